@@ -1,0 +1,38 @@
+import { writeSync } from 'node:fs';
+import { errorCode } from './errors.js';
+import { escapeControls, redact } from './text.js';
+
+/** Writes to the descriptor itself: Codex silently drops what `process.stdout` sends to a socket pair. */
+export function writeAll(fd: number, text: string | Buffer): void {
+  const bytes = Buffer.from(text);
+  for (let offset = 0; offset < bytes.length;) {
+    try {
+      offset += writeSync(fd, bytes, offset);
+    } catch (error) {
+      if (errorCode(error) !== 'EAGAIN') return;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+    }
+  }
+}
+
+/** Every line that rw shows passes through here, so none carries a credential or a terminal escape. */
+export function printable(line: string): string {
+  return escapeControls(redact(line));
+}
+
+export function print(lines: readonly string[], fd = 1): void {
+  writeAll(fd, lines.map((line) => `${printable(line)}\n`).join(''));
+}
+
+/** Advice and notices: on stderr, each line starting `rw:`. */
+export function say(...lines: string[]): void {
+  print(
+    lines.map((line) => `rw: ${line}`),
+    2,
+  );
+}
+
+export function printJson(value: unknown): void {
+  const json = JSON.stringify(value, (_, field: unknown) => (typeof field === 'string' ? redact(field) : field), 2);
+  writeAll(1, `${json.split('\n').map(escapeControls).join('\n')}\n`);
+}

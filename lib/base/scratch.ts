@@ -1,0 +1,26 @@
+import { mkdirSync, mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { attempt, UserError } from './errors.js';
+import { remove } from './files.js';
+
+/** A private folder in the first of `parents` that takes one. A sandbox may name a TMPDIR that does not exist. */
+export function makeScratch(parents: readonly string[] = [tmpdir(), '/tmp', process.cwd()]): string {
+  for (const parent of parents) {
+    const folder = attempt(() => {
+      mkdirSync(parent, { recursive: true });
+      return mkdtempSync(join(parent, `.rw-${process.pid}-`));
+    });
+    if (folder) return folder;
+  }
+  throw new UserError('no temporary folder is writable; point TMPDIR at one that is');
+}
+
+export async function withScratch<T>(work: (folder: string) => Promise<T>, parents?: readonly string[]): Promise<T> {
+  const folder = makeScratch(parents);
+  try {
+    return await work(folder);
+  } finally {
+    remove(folder);
+  }
+}

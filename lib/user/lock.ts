@@ -1,0 +1,35 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { listFolder, remove } from '../base/files.js';
+import { stateDir } from '../base/paths.js';
+import { removeAbandoned } from '../base/processes.js';
+
+/**
+ * Each contender leaves a claim named after its process, and holds the lock if it then sees no other live claim.
+ * Unlike a lock that expires by age, this one is free the moment its holder dies, and is never taken from a live one.
+ */
+function tryClaim(folder: string, claim: string): boolean {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, claim), '');
+  removeAbandoned(folder);
+  if (listFolder(folder).every((name) => name === claim)) return true;
+  remove(join(folder, claim));
+  return false;
+}
+
+/** Resolves to 'busy' when another process still holds the lock after `patienceMs`. */
+export async function withLock<T>(name: string, patienceMs: number, work: () => Promise<T>): Promise<T | 'busy'> {
+  const folder = join(stateDir(), 'locks', name);
+  const claim = String(process.pid);
+  const deadline = Date.now() + patienceMs;
+  while (!tryClaim(folder, claim)) {
+    if (Date.now() > deadline) return 'busy';
+    await sleep(10 + Math.random() * 60);
+  }
+  try {
+    return await work();
+  } finally {
+    remove(join(folder, claim));
+  }
+}

@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import * as v from 'valibot';
+import { errorCode, errorMessage, UserError } from '../base/errors.js';
+import { withLock } from './lock.js';
+
+export const FORMAT_VERSION = 1;
+export const Version = v.literal(FORMAT_VERSION);
+
+/** Parses any of rw's stored formats. The error's message says what is wrong with the text. */
+export function parseVersioned<S extends v.GenericSchema>(schema: S, text: string): v.InferOutput<S> {
+  let data: unknown;
+  try {
+    data = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    // JSON.parse's own message quotes the text, which may hold a secret.
+    throw new Error('it is cut short or is not JSON');
+  }
+  const version = (data as { version?: unknown } | null)?.version;
+  if (typeof version === 'number' && version > FORMAT_VERSION) {
+    throw new Error(`it has format version ${version}, which needs a newer rw-flush`);
+  }
+  const result = v.safeParse(schema, data, { abortEarly: true });
+  if (result.success) return result.output;
+  const field = v.getDotPath(result.issues[0]);
+  throw new Error(field ? `its field "${field.slice(0, 60)}" is not valid` : 'its content is not valid');
+}
+
+/** Reads a file in the user's own folders, without conf: that needs a writable home, and is slow to load. */
+export function readStored<S extends v.GenericSchema>(schema: S, file: string): v.InferOutput<S> | undefined {
+  try {
+    return parseVersioned(schema, readFileSync(file, 'utf8'));
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR'].includes(errorCode(error))) return undefined;
+    throw new UserError(`cannot use ${file}: ${errorMessage(error)}. Mend the file, or move it away.`);
+  }
+}
+
+/** Changes top-level keys and keeps the rest. `change` runs under a lock, which conf does not have. */
+export async function updateStored(file: string, change: () => Record<string, unknown>): Promise<void> {
+  const { default: Conf } = await import('conf');
+  const configName = basename(file, '.json');
+  const outcome = await withLock(configName, 10_000, async () => {
+    const values = { version: FORMAT_VERSION, ...change() };
+    const deserialize = (text: string): Record<string, unknown> => JSON.parse(text.replace(/^\uFEFF/, ''));
+    new Conf({ cwd: dirname(file), configName, deserialize, accessPropertiesByDotNotation: false }).set(values);
+  });
+  if (outcome === 'busy') throw new UserError(`another rw is changing ${file}. Try again when it has finished.`);
+}
