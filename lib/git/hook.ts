@@ -1,0 +1,59 @@
+import { join, resolve } from 'node:path';
+import { isExecutable } from '../base/files.js';
+import { expandHome } from '../base/paths.js';
+import type { GitConfig } from './config.js';
+import type { Repository } from './repository.js';
+
+export function hooksFolder(repository: Repository, config: GitConfig): string {
+  const configured = config.get('core.hookspath');
+  return configured ? resolve(repository.worktree, expandHome(configured)) : join(repository.commonDir, 'hooks');
+}
+
+/** Husky's generated hook runs the file of the same name one folder up, if there is one. */
+export function huskyScriptOf(hookFile: string): string | undefined {
+  return /\/_\/[^/]+$/.test(hookFile) ? hookFile.replace(/\/_(\/[^/]+)$/, '$1') : undefined;
+}
+
+export interface PrePushHook {
+  file: string | undefined;
+  /** Shell commands from `hook.<name>.command`, which newer versions of git run as well. */
+  commands: string[];
+}
+
+export function findPrePushHook(repository: Repository, config: GitConfig): PrePushHook {
+  const file = join(hooksFolder(repository, config), 'pre-push');
+  const commands = config
+    .named('hook', 'event')
+    .filter(([name, event]) => event === 'pre-push' && config.get(`hook.${name}.enabled`) !== 'false')
+    .flatMap(([name]) => config.get(`hook.${name}.command`) ?? []);
+  return { file: isExecutable(file) ? file : undefined, commands };
+}
+
+/** Each program to run, in git's order. Going through sh lets a hook without a `#!` line run, as it does under git. */
+export function prePushCommands({ file, commands }: PrePushHook, remote: string, url: string): string[][] {
+  return [
+    ...commands.map((command) => ['/bin/sh', '-c', `${command} "$@"`, command, remote, url]),
+    ...(file ? [['/bin/sh', '-c', 'exec "$0" "$@"', file, remote, url]] : []),
+  ];
+}
+
+interface HookUpdate {
+  source: string | null;
+  destination: string;
+  oid: string | null;
+}
+
+/** The hook's standard input, as githooks(5) gives it. */
+export function prePushInput<U extends HookUpdate>(
+  updates: readonly U[],
+  remoteOid: (update: U) => string | null | undefined,
+): string {
+  const zero = '0'.repeat(updates.map((update) => update.oid ?? remoteOid(update)).find(Boolean)?.length ?? 40);
+  return updates
+    .filter((update) => update.oid === null || update.oid !== remoteOid(update))
+    .map((update) => {
+      const local = update.oid === null ? `(delete) ${zero}` : `${update.source ?? update.oid} ${update.oid}`;
+      return `${local} ${update.destination} ${remoteOid(update) ?? zero}\n`;
+    })
+    .join('');
+}

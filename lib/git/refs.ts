@@ -1,0 +1,14 @@
+export const isBranch = (ref: string): boolean => ref.startsWith('refs/heads/');
+export const isTag = (ref: string): boolean => ref.startsWith('refs/tags/');
+export const shortRef = (ref: string): string => ref.replace(/^refs\/(heads|tags|remotes)\//, '');
+export const shortId = (oid: string): string => oid.slice(0, 7);
+
+export const OBJECT_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
+
+// The rules of git-check-ref-format(1).
+// eslint-disable-next-line no-control-regex
+const FORBIDDEN = /[\x00-\x20\x7f~^:?*[\\]|\.\.|@\{|\/\.|\/\/|\.lock(\/|$)|[/.]$/;
+
+export function isFullRefName(name: string): boolean {
+  return name.startsWith('refs/') && name.length <= 1024 && !FORBIDDEN.test(name);
+}
