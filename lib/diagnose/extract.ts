@@ -1,0 +1,57 @@
+import { isIP } from 'node:net';
+
+/** EPERM, EACCES and EROFS, as C, Node, Go, Rust, Python and Java spell them. */
+export const REFUSED =
+  /\bE(?:PERM|ACCES|ROFS)\b|not permitted|permission denied|read-only file ?system|AccessDeniedException|ReadOnlyFileSystemException|\bPermissionDenied\b/i;
+
+const PATHS = [
+  /['"`‘“]((?:~?\/|\.{0,2}\/?\.git\/)[^'"`’”]+)['"`’”]/,
+  // Unquoted, a path may hold blanks, and ends where the error's wording begins.
+  /(?:^|[\s=])((?:~?\/|\.git\/)(?:[^\s:]|:(?! )| (?![/(-])){1,400}?)(?:: | \()(?:\[?errno|operation not|permission den|read-only)/i,
+  /(?:^|[\s=])((?:~?\/|\.git\/)[^\s:,;'"()]+)/,
+];
+
+export function pathIn(line: string): string | null {
+  // A shell or a program may give its own path first: "/bin/sh: 1: cannot create …".
+  const text = line.replace(/^\s*\S*\/\S+: (?:(?:line )?\d+: |(?=cannot|can't|unable|failed))/, '');
+  const quoted = /^(?:.*?, )?(?:rename|copyfile|symlink|link) '[^']*' -> '([^']+)'/.exec(text)?.[1];
+  return (
+    quoted ??
+    PATHS.map((pattern) => pattern.exec(text)?.[1])
+      .find(Boolean)
+      ?.replace(/\.$/, '') ??
+    null
+  );
+}
+
+export interface Address {
+  resource: string | null;
+  port?: number;
+}
+
+const NAME = String.raw`[a-z\d_][\w.-]{0,252}`;
+const ADDRESSES = [
+  `getaddrinfo (?:EAI_AGAIN|ENOTFOUND|EAI_FAIL|EPERM) (${NAME})`,
+  `resolve (?:host(?:name)?|address(?: for)?)?:? ?['"‘]?(${NAME})(?=['"’:;)]|\\s*$| \\()`,
+  `(?:lookup|UnknownHostException:|unable to look up) (?!address)(${NAME})`,
+  `connect(?:ing)? to (?:host )?(${NAME})(?: port |:)(\\d+)`,
+  `error connecting to (${NAME})`,
+  `host='(${NAME})', port=(\\d+)`,
+  `CONNECT (${NAME}):(\\d+)`,
+].map((source) => new RegExp(source, 'i'));
+
+export function urlIn(line: string): Address | undefined {
+  const [, scheme, host, port] = /\b(https?):\/\/(?:[^\s/]*@)?([a-z\d_][\w.-]*)(?::(\d+))?/i.exec(line) ?? [];
+  return host === undefined ? undefined : { resource: host, port: Number(port) || (scheme === 'http' ? 80 : 443) };
+}
+
+export function addressIn(line: string): Address {
+  const url = urlIn(line);
+  const [, host, port] = ADDRESSES.map((pattern) => pattern.exec(line)).find(Boolean) ?? [];
+  if (host === undefined) {
+    const [, bare, barePort] = /(?:^|[\s/(])((?:\d{1,3}\.){3}\d{1,3}|localhost):(\d+)/.exec(line) ?? [];
+    return url ?? { resource: bare ?? null, port: Number(barePort) || undefined };
+  }
+  const name = host.replace(/\.$/, '');
+  return url && (url.resource === name || isIP(name)) ? url : { resource: name, port: Number(port) || undefined };
+}

@@ -1,0 +1,11 @@
+import type { Rule } from '../types.js';
+
+export const childOutput: Rule = {
+  trigger: /'test failed'/,
+  match(line) {
+    const suspicion = { capability: 'ipc', resource: null, detail: 'child-output' } as const;
+    if (/\bspawn(?:Sync)? (?:.* )?EPERM/.test(line)) return suspicion;
+    // All that `node --test` can say of a file whose output never reached it.
+    return line.includes("'test failed'") ? { ...suspicion, needsProof: true, weak: true } : undefined;
+  },
+};

@@ -1,0 +1,19 @@
+import { addressIn, REFUSED } from '../extract.js';
+import type { Rule } from '../types.js';
+
+const NO_ROUTE =
+  /ENETUNREACH|EHOSTUNREACH|network is unreachable|no route to host|ERR_INTERNET_DISCONNECTED|ERR_NETWORK_ACCESS_DENIED/i;
+const CONNECTING =
+  /\bconnect(?:\(2\))?\b|\bdial (?:tcp|udp)|new connection|SocketException|ConnectException|urlopen error|\bsocket:/i;
+const VAGUE =
+  /fetch failed|(?:failed to|couldn't|could not) connect to (?:server|[\w.-]+ port)|request in offline mode|trouble with your network/i;
+
+export const connect: Rule = {
+  trigger:
+    /UNREACH|no route to|_DISCONNECTED|_ACCESS_DENIED|fetch failed|(?:to|n't|not) connect to|offline mode|your network/,
+  match(line) {
+    const isCut = NO_ROUTE.test(line) || (CONNECTING.test(line) && REFUSED.test(line));
+    if (!isCut && !VAGUE.test(line)) return undefined;
+    return { capability: 'network', ...addressIn(line), weak: !isCut, ...(/\bssh: /.test(line) && { detail: 'ssh' }) };
+  },
+};

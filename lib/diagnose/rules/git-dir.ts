@@ -1,0 +1,18 @@
+import { pathIn, REFUSED } from '../extract.js';
+import type { Rule } from '../types.js';
+
+const OBJECT_STORE =
+  /unable to create temporary file|insufficient permission for adding an object|cannot lock ref|could not lock config file \.git/i;
+// A package cache may hold a file or a clone called .git; only what git keeps inside one counts.
+const IN_GIT_DIR = /(?:^|\/)\.git\/./;
+
+export const gitDir: Rule = {
+  trigger: /insufficient permission|lock config file/,
+  match(line) {
+    if (/\bremote: /.test(line)) return undefined;
+    if (!REFUSED.test(line) && !/insufficient permission|resource busy/i.test(line)) return undefined;
+    const path = pathIn(line);
+    if (path === null ? !OBJECT_STORE.test(line) : !IN_GIT_DIR.test(path)) return undefined;
+    return { capability: 'git-write', resource: path };
+  },
+};

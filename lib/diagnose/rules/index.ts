@@ -1,0 +1,31 @@
+import type { Rule } from '../types.js';
+import { childOutput } from './child-output.js';
+import { connect } from './connect.js';
+import { dns } from './dns.js';
+import { files } from './files.js';
+import { gitDir } from './git-dir.js';
+import { ipc } from './ipc.js';
+import { keyAgents } from './key-agents.js';
+import { keychain } from './keychain.js';
+import { listen } from './listen.js';
+import { missingPath } from './missing-path.js';
+import { npmPath } from './npm-path.js';
+import { proxy } from './proxy.js';
+import { unixSocket } from './unix-socket.js';
+
+/** The first rule that matches a line has it, so the specific ones come before `files`. */
+export const RULES: readonly Rule[] = [
+  childOutput,
+  ipc,
+  keyAgents,
+  keychain,
+  proxy,
+  dns,
+  unixSocket,
+  listen,
+  connect,
+  npmPath,
+  gitDir,
+  files,
+  missingPath,
+];

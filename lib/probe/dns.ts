@@ -1,0 +1,42 @@
+import { Resolver } from 'node:dns/promises';
+import { readFileSync } from 'node:fs';
+import { isIP } from 'node:net';
+import { attempt, errorCode } from '../base/errors.js';
+
+export type Lookup = { address: string } | 'no-address' | 'no-resolver';
+
+const SILENCE = ['ECONNREFUSED', 'ETIMEOUT', 'ECANCELLED'];
+
+/** Asks the user's resolver. `dns.lookup` cannot be cancelled, and does not tell silence from an answer. */
+export async function askResolver(host: string, timeoutMs: number): Promise<Lookup> {
+  const resolver = new Resolver({ timeout: timeoutMs, tries: 1 });
+  const deadline = setTimeout(() => resolver.cancel(), timeoutMs);
+  try {
+    const [address] = await resolver.resolve4(host).catch((error: unknown) => {
+      if (errorCode(error) === 'ENODATA') return resolver.resolve6(host);
+      throw error;
+    });
+    return address ? { address } : 'no-address';
+  } catch (error) {
+    return SILENCE.includes(errorCode(error)) ? 'no-resolver' : 'no-address';
+  } finally {
+    clearTimeout(deadline);
+  }
+}
+
+/** For when no host is known. The name asked for gives nothing away and leads nowhere. */
+export async function hasResolver(timeoutMs = 1200): Promise<boolean> {
+  return (await askResolver('localhost', timeoutMs)) !== 'no-resolver';
+}
+
+function fromHostsFile(host: string): string | undefined {
+  return (attempt(() => readFileSync('/etc/hosts', 'utf8')) ?? '')
+    .split('\n')
+    .map((line) => line.replace(/#.*/, '').trim().split(/\s+/))
+    .find(([, ...names]) => names.includes(host))?.[0];
+}
+
+export async function lookUp(host: string, timeoutMs: number): Promise<Lookup> {
+  const address = isIP(host) ? host : host === 'localhost' ? '127.0.0.1' : fromHostsFile(host);
+  return address ? { address } : askResolver(host, timeoutMs);
+}

@@ -1,0 +1,66 @@
+import fs from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { attempt, failureOf } from '../base/errors.js';
+import { isWithin, lineage, realPath } from '../base/paths.js';
+import { isPolicyError } from './types.js';
+
+const { O_NONBLOCK, O_RDONLY, O_WRONLY } = fs.constants;
+const READ_BIT = 4;
+const WRITE_BIT = 2;
+
+function nearestExisting(path: string): { path: string; stats: fs.Stats } | undefined {
+  for (const step of lineage(path)) {
+    const stats = attempt(() => fs.statSync(step));
+    if (stats) return { path: step, stats };
+  }
+  return undefined;
+}
+
+/** Where the mode bits say no, the refusal is the file's own and no sandbox's. */
+function modeAllows(stats: fs.Stats, bit: number): boolean {
+  const shift = stats.uid === process.getuid?.() ? 6 : process.getgroups?.().includes(stats.gid) ? 3 : 0;
+  return ((stats.mode >> shift) & bit) !== 0;
+}
+
+const tryOpen = (path: string, flags: number): string | null =>
+  failureOf(() => fs.closeSync(fs.openSync(path, flags | O_NONBLOCK)));
+
+function tryCreateIn(folder: string): string | null {
+  return failureOf(() => fs.rmdirSync(fs.mkdtempSync(join(folder, '.rw-probe-'))));
+}
+
+/** Really tries: `access` does not see Landlock. Changes no existing file. */
+export function isWriteDenied(path: string): boolean {
+  const found = nearestExisting(path);
+  if (!found || !modeAllows(found.stats, WRITE_BIT)) return false;
+  const code = found.stats.isDirectory()
+    ? tryCreateIn(found.path)
+    : found.stats.isFile()
+      ? tryOpen(found.path, O_WRONLY)
+      : null;
+  return code === 'EROFS' || isPolicyError(code);
+}
+
+/** On Linux a sandbox hides a path in the home folder by mounting something empty over it. */
+function isMaskedByMount(path: string): boolean {
+  const home = realPath(homedir());
+  const mounts = attempt(() => fs.readFileSync('/proc/self/mountinfo', 'utf8').split('\n')) ?? [];
+  const unescape = (text: string): string =>
+    text.replace(/\\(\d{3})/g, (_, octal) => String.fromCharCode(parseInt(octal, 8)));
+  const last = mounts
+    .map((line) => ({ point: unescape(line.split(' ')[4] ?? '-'), isEmpty: / - (dev)?tmpfs /.test(line) }))
+    .findLast(({ point }) => isWithin(path, point));
+  return last !== undefined && last.isEmpty && last.point !== home && isWithin(last.point, home);
+}
+
+export function isReadDenied(path: string): boolean {
+  if (isMaskedByMount(realPath(path))) return true;
+  const found = nearestExisting(path);
+  if (!found || !modeAllows(found.stats, READ_BIT)) return false;
+  return (found.stats.isFile() || found.stats.isDirectory()) && isPolicyError(tryOpen(path, O_RDONLY));
+}
+
+export function isHomeReadOnly(): boolean {
+  return fs.existsSync(homedir()) && isWriteDenied(homedir());
+}

@@ -1,0 +1,41 @@
+import { exec } from '../base/exec.js';
+import { linesOf } from '../base/text.js';
+import type { GitConfig } from '../git/config.js';
+import { parseGitUrl } from '../git/url.js';
+import { proxyFor } from './proxy.js';
+import type { Endpoint } from './types.js';
+
+const DEFAULT_PORTS = { http: 80, https: 443, git: 9418, ssh: 22 };
+
+/** `ssh -G` applies the user's aliases and proxies without connecting. */
+async function sshEndpoint(command: string, host: string, port: number | undefined, hops = 3): Promise<Endpoint> {
+  const args = ['-G', ...(port ? ['-p', String(port)] : []), '--', host];
+  // As in git, the ssh command is the user's own shell text, and the arguments are passed apart from it.
+  const { stdout } = await exec(['/bin/sh', '-c', `${command} "$@"`, 'ssh', ...args], { timeoutMs: 1000 });
+  const option = (name: string): string | undefined =>
+    linesOf(stdout)
+      .find((line) => line.startsWith(`${name} `))
+      ?.slice(name.length + 1);
+  const jump = parseGitUrl(`ssh://${option('proxyjump')?.split(',')[0] ?? ''}`);
+  if (jump?.protocol === 'ssh' && hops > 0) return sshEndpoint(command, jump.host, jump.port, hops - 1);
+  const realHost = option('hostname') ?? host;
+  const proxy = option('proxycommand') ? proxyFor(realHost, 'https') : undefined;
+  return { host: realHost, port: Number(option('port')) || port || DEFAULT_PORTS.ssh, proxy };
+}
+
+function configuredProxy(config: GitConfig, url: string, remote: string): string | undefined {
+  const forUrl = config.named('http', 'proxy').findLast(([prefix]) => url.startsWith(prefix))?.[1];
+  return config.get(`remote.${remote}.proxy`) ?? forUrl ?? config.get('http.proxy');
+}
+
+/** Where git connects for a URL without credentials. Undefined for a local path or a remote helper. */
+export async function endpointOf(config: GitConfig, url: string, remote: string): Promise<Endpoint | undefined> {
+  const parsed = parseGitUrl(url);
+  if (!parsed || parsed.protocol === 'file') return undefined;
+  const { protocol, host, port } = parsed;
+  if (protocol === 'ssh') {
+    return sshEndpoint(process.env.GIT_SSH_COMMAND || config.get('core.sshcommand') || 'ssh', host, port);
+  }
+  const proxy = protocol === 'git' ? undefined : proxyFor(host, protocol, configuredProxy(config, url, remote));
+  return { host, port: port ?? DEFAULT_PORTS[protocol], proxy };
+}

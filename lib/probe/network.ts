@@ -1,0 +1,40 @@
+import { hasResolver, lookUp } from './dns.js';
+import { askProxy, parseProxy } from './proxy.js';
+import { isConfined } from './sandbox.js';
+import { isListenDenied, tryConnect } from './sockets.js';
+import { isPolicyError, type Endpoint, type Reach } from './types.js';
+
+/** For the whole probe. What is left of two seconds is for starting Node and for queueing. */
+export const PROBE_DEADLINE_MS = 1200;
+
+async function afterConnect(code: string | null, address: string, timeLeft: () => number): Promise<Reach> {
+  if (code === null) return 'open';
+  if (isPolicyError(code)) return 'denied';
+  if (code !== 'ECONNREFUSED' && code !== 'ECONNRESET') return 'blocked';
+  // A Linux sandbox has a loopback of its own, on which the user's local servers do not exist.
+  const maybePrivate = process.platform === 'linux' && /^127\.|^::1$/.test(address) && isConfined();
+  return maybePrivate && !(await hasResolver(timeLeft())) ? 'blocked' : 'open';
+}
+
+/** Takes the way that the tool would take: its proxy if it has one, otherwise DNS and then the port. */
+export async function probeEndpoint(endpoint: Endpoint): Promise<Reach> {
+  const deadline = Date.now() + PROBE_DEADLINE_MS;
+  const timeLeft = (): number => Math.max(deadline - Date.now(), 300);
+  const proxy = endpoint.proxy === undefined ? undefined : parseProxy(endpoint.proxy);
+  const found = await lookUp(proxy?.hostname.replace(/^\[|\]$/g, '') ?? endpoint.host, timeLeft());
+  if (found === 'no-resolver') return 'blocked';
+  if (found === 'no-address') return 'open';
+  const { address } = found;
+  if (!proxy)
+    return afterConnect(await tryConnect({ host: address, port: endpoint.port }, timeLeft()), address, timeLeft);
+  const answer = await askProxy(proxy, address, endpoint, timeLeft());
+  if (typeof answer === 'object') return afterConnect(answer.error, address, timeLeft);
+  if (answer === 'sandbox-refuses') return 'denied';
+  return answer === 'refuses' && isConfined() ? 'blocked' : 'open';
+}
+
+/** For an error that names no host. */
+export async function probeAnyNetwork(): Promise<Reach> {
+  if (await hasResolver(PROBE_DEADLINE_MS)) return 'open';
+  return (await isListenDenied()) ? 'denied' : 'blocked';
+}

@@ -1,0 +1,15 @@
+/**
+ * - `open`: nothing stands in the way, or the other side itself said no.
+ * - `blocked`: it cannot be reached from here. Being offline looks the same.
+ * - `denied`: refused in a way that only a sandbox refuses.
+ */
+export type Reach = 'open' | 'blocked' | 'denied';
+
+export interface Endpoint {
+  host: string;
+  port: number;
+  /** The proxy that the tool would use. It may hold a credential. */
+  proxy?: string;
+}
+
+export const isPolicyError = (code: string | null): boolean => code === 'EPERM' || code === 'EACCES';
