@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { AGENT_NAMES, CAPABILITIES } from '../agents/types.js';
+import { attempt } from '../base/errors.js';
+import { readPlainFile, writeIfChanged } from '../base/files.js';
+import { sha256 } from '../base/hash.js';
+import type { Repository } from '../git/repository.js';
+import { FORMAT_VERSION, parseVersioned, Version } from '../user/stored.js';
+import { isBehindLink, jsonFiles, readablePlaces, writeSomewhere } from './places.js';
+
+const RECORD_LIMIT = 200;
+
+const DenialRecord = v.object({
+  version: Version,
+  agent: v.picklist([...AGENT_NAMES, 'unknown']),
+  capability: v.picklist(CAPABILITIES),
+  resource: v.nullable(v.pipe(v.string(), v.maxLength(1024))),
+  /** For a path: whether it is known to be a folder. */
+  isFolder: v.boolean(),
+});
+export type DenialRecord = v.InferOutput<typeof DenialRecord>;
+
+export function readDenials(repository: Repository): DenialRecord[] {
+  return readablePlaces(repository)
+    .filter((place) => !isBehindLink(place, 'denials'))
+    .flatMap((place) => jsonFiles(place, 'denials').slice(0, RECORD_LIMIT))
+    .flatMap((file) => attempt(() => parseVersioned(DenialRecord, readPlainFile(file, 2 ** 20).toString())) ?? []);
+}
+
+/** Keeps a denial for `rw grant`, where the repository can be written to. */
+export function recordDenial(repository: Repository, denial: Omit<DenialRecord, 'version'>): void {
+  const text = `${JSON.stringify({ version: FORMAT_VERSION, ...denial })}\n`;
+  const stored = readablePlaces(repository).flatMap((place) => jsonFiles(place, 'denials'));
+  if (stored.length >= RECORD_LIMIT && denial.capability !== 'network') return;
+  const name = `${sha256(text).slice(0, 16)}.json`;
+  attempt(() => writeSomewhere(repository, 'denials', (folder) => writeIfChanged(join(folder, name), text)));
+}

@@ -1,0 +1,55 @@
+import { dirname, join } from 'node:path';
+import { errorCode, UserError } from '../base/errors.js';
+import { findLink, listFolder, lstat, writeIfChanged } from '../base/files.js';
+import { unique } from '../base/text.js';
+import { allWorktrees, type Repository } from '../git/repository.js';
+
+/** rw's folder inside a repository. It holds `queue/` and `denials/`. */
+export interface Place {
+  folder: string;
+  /** Set where the folder lies in a working tree, so that a commit could have brought its files. */
+  worktree?: Repository;
+}
+
+const inGitDir = (repository: Repository): Place => ({ folder: join(repository.commonDir, 'rw') });
+const inWorktree = (worktree: Repository): Place => ({ folder: join(worktree.worktree, '.rw'), worktree });
+
+export function readablePlaces(repository: Repository): Place[] {
+  return [inGitDir(repository), ...allWorktrees(repository).map(inWorktree)];
+}
+
+export function isBehindLink({ folder }: Place, name: string): boolean {
+  return findLink(dirname(folder), join(folder, name)) !== undefined;
+}
+
+export function jsonFiles({ folder }: Place, name: string): string[] {
+  if (!lstat(folder)) return [];
+  return listFolder(join(folder, name))
+    .filter((file) => file.endsWith('.json'))
+    .map((file) => join(folder, name, file));
+}
+
+export function hasQueueFiles(repository: Repository): boolean {
+  return readablePlaces(repository).some((place) => jsonFiles(place, 'queue').length > 0);
+}
+
+/** Calls `write` with a folder called `name`: in the git directory, or failing that in the working tree. */
+export function writeSomewhere<T>(repository: Repository, name: string, write: (folder: string) => T): T {
+  const failures: string[] = [];
+  for (const place of [inGitDir(repository), inWorktree(repository)]) {
+    try {
+      if (isBehindLink(place, name)) throw Object.assign(new Error('a link is in the way'), { code: 'ELOOP' });
+      if (place.worktree) writeIfChanged(join(place.folder, '.gitignore'), '*\n');
+      return write(join(place.folder, name));
+    } catch (error) {
+      if (!errorCode(error)) throw error;
+      failures.push(errorCode(error));
+    }
+  }
+  const isFull = failures.includes('ENOSPC') || failures.includes('EDQUOT');
+  throw new UserError(isFull ? 'the disk is full' : `the repository cannot be written to (${unique(failures)})`);
+}
+
+export function tarballOf(entryFile: string): string {
+  return entryFile.replace(/\.json$/, '.tgz');
+}

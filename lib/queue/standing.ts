@@ -1,0 +1,53 @@
+import { homedir } from 'node:os';
+import { UserError } from '../base/errors.js';
+import { configDir, isWithin, realPath } from '../base/paths.js';
+import { shortList } from '../base/text.js';
+import type { GitConfig } from '../git/config.js';
+import { vouchedWorktrees, workspaceFolders, type Repository } from '../git/repository.js';
+import { changedNames, findWorkspaceReference, fingerprintOf, publicPushUrls } from '../git/transport.js';
+import { readTrusts, writeTrust, type Trust } from '../user/trust.js';
+import type { Hold, Standing } from './holds.js';
+
+export function findTrust(repository: Repository): Trust | undefined {
+  const trust = readTrusts().find(({ commonDir }) => commonDir === repository.commonDir);
+  // Any folder can point its `.git` at a trusted repository. Only one that the repository points back at shares its trust.
+  const owned = [trust?.worktree, ...vouchedWorktrees(repository).map(({ worktree }) => worktree)];
+  return owned.includes(repository.worktree) ? trust : undefined;
+}
+
+export function standingOf(repository: Repository, config: GitConfig, stores?: string[]): Standing {
+  const trust = findTrust(repository);
+  const holds: Hold[] = trust ? [] : [{ kind: 'untrusted' }];
+  const changed = trust ? changedNames(trust.fingerprint, fingerprintOf(repository, config, stores)) : [];
+  if (changed.length > 0) holds.push({ kind: 'settings', subject: shortList(changed, 3) });
+  const reference = findWorkspaceReference(repository, config);
+  if (reference) holds.push({ kind: 'workspace-program', subject: reference });
+  return { trust, folders: workspaceFolders(repository), holds };
+}
+
+/** Trusts the repository with the URLs and settings of `config`, which is what the user has been shown. */
+export async function trustAsItIs(
+  repository: Repository,
+  config: GitConfig,
+  { only, stores }: { only: string[]; stores?: string[] },
+): Promise<Trust> {
+  const { commonDir, worktree } = repository;
+  if ([homedir(), configDir()].some((folder) => isWithin(realPath(folder), worktree))) {
+    throw new UserError(
+      "this repository holds your home folder or rw's settings, so its agents could rewrite their own trust. Its pushes stay held; review them with rw-flush.",
+    );
+  }
+  if (/\n/.test(commonDir + worktree)) throw new UserError('the path has a line break in it. Rename the folder.');
+  // The first worktree that the git directory vouches for is the main one, which outlives the linked ones.
+  const vouched = vouchedWorktrees(repository).map((other) => other.worktree);
+  const [main = worktree] = vouched.includes(worktree) ? vouched : [];
+  const trust = {
+    commonDir,
+    worktree: main,
+    urls: publicPushUrls(repository, config),
+    only,
+    fingerprint: fingerprintOf(repository, config, stores),
+  };
+  await writeTrust(commonDir, trust);
+  return trust;
+}

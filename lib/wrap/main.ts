@@ -1,0 +1,23 @@
+import { exitAs, type Call, type Ending } from './launch.js';
+import { wrapPush } from './push.js';
+import { watch } from './watch.js';
+
+function parseCall([tool = '', program = '', facts = '', ...args]: string[]): Call & { isPush: boolean } {
+  const words = facts.split(' ');
+  const { RW_NODE_OPTIONS: nodeOptions, ...inherited } = process.env;
+  const env = nodeOptions === undefined ? inherited : { ...inherited, NODE_OPTIONS: nodeOptions };
+  const extraFds = words.map(Number).filter(Boolean);
+  const launch = { program, args, env, ignoresHangup: words.includes('nohup'), extraFds };
+  return { tool, launch, maybeSandboxed: words.includes('sandbox'), isPush: words.includes('push') };
+}
+
+async function wrapOther(call: Call): Promise<Ending> {
+  // Loaded apart so that a push which succeeds pays for none of it. If it cannot be loaded, the tool still runs.
+  const module = await import('./tool.js').catch(() => undefined);
+  return module?.wrapTool(call) ?? watch(call.launch);
+}
+
+export async function main(argv: string[]): Promise<never> {
+  const call = parseCall(argv);
+  return exitAs(await (call.isPush ? wrapPush(call) : wrapOther(call)));
+}
