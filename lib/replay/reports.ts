@@ -1,0 +1,53 @@
+import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import * as v from 'valibot';
+import { attempt } from '../base/errors.js';
+import { listFolder, remove, writeDurably } from '../base/files.js';
+import { stateDir } from '../base/paths.js';
+import { isAbandoned, removeAbandoned } from '../base/processes.js';
+import { FORMAT_VERSION, readStored, Version } from '../user/stored.js';
+
+/** What a replay in the background has to say about one repository. */
+const Report = v.object({
+  version: Version,
+  lines: v.array(v.string()),
+  /** Each is said once in a shell, by its key. */
+  notices: v.array(v.object({ key: v.string(), line: v.string() })),
+  shouldRetry: v.boolean(),
+});
+export type Report = Omit<v.InferOutput<typeof Report>, 'version'>;
+
+const reportsDir = (): string => join(stateDir(), 'reports');
+
+/** `owner` is the process id of the shell or hook that started the replay. */
+export function leaveReport(owner: string, report: Report): void {
+  if (report.lines.length + report.notices.length === 0 && !report.shouldRetry) return;
+  const name = `${owner}-${process.hrtime.bigint()}.json`;
+  writeDurably(join(reportsDir(), name), JSON.stringify({ version: FORMAT_VERSION, ...report }), 0o600);
+}
+
+/** Takes the owner's reports, and with `orphans` also those that nobody is left to take. */
+export function takeReports(owner: string, { orphans }: { orphans: boolean }): Report[] {
+  const folder = reportsDir();
+  return listFolder(folder)
+    .filter(
+      (name) => name.endsWith('.json') && (name.startsWith(`${owner}-`) || (orphans && isAbandoned(folder, name))),
+    )
+    .flatMap((name) => {
+      const report = attempt(() => readStored(Report, join(folder, name)));
+      remove(join(folder, name));
+      return report ?? [];
+    });
+}
+
+/** The notices that this shell has not had yet, which now count as had. */
+export function unseenNotices(shell: string, notices: Report['notices']): Report['notices'] {
+  const folder = join(stateDir(), 'shells');
+  removeAbandoned(folder);
+  const file = join(folder, `${shell}.seen`);
+  const seen = new Set(attempt(() => readFileSync(file, 'utf8').split('\n')));
+  const unseen = notices.filter(({ key }) => !seen.has(key) && seen.add(key));
+  mkdirSync(folder, { recursive: true });
+  appendFileSync(file, unseen.map(({ key }) => `${key}\n`).join(''));
+  return unseen;
+}

@@ -1,0 +1,84 @@
+import { readdirSync, rmdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { attempt } from '../base/errors.js';
+import { listFolder, lstat } from '../base/files.js';
+import { stateDir } from '../base/paths.js';
+import { removeAbandoned } from '../base/processes.js';
+import { withScratch } from '../base/scratch.js';
+import { createBare } from '../git/bare.js';
+import { listRefs, type Git } from '../git/command.js';
+import { GitConfig } from '../git/config.js';
+import { inertGit, inspectingGit, outsideEnv } from '../git/inspect.js';
+import type { Repository } from '../git/repository.js';
+import { objectStores } from '../git/transport.js';
+import type { Standing } from '../queue/holds.js';
+import { standingOf } from '../queue/standing.js';
+
+/** A repository that sandboxed code has had its hands on, opened so that none of its configuration takes effect. */
+export interface Workspace {
+  repository: Repository;
+  config: GitConfig;
+  standing: Standing;
+  stores: string[];
+  env: NodeJS.ProcessEnv;
+  /** A folder of rw's own, gone when the work is done. */
+  scratch: string;
+  viewDir: string;
+  /** Git in a bare repository of rw's own, whose refs and objects are links to the workspace's. */
+  view: Git;
+  refs: Map<string, string>;
+}
+
+export const usesReftable = (config: GitConfig): boolean => config.get('extensions.refstorage') === 'reftable';
+
+/** Links the folders of objects one by one, leaving out `info`, whose `alternates` reaches other repositories. */
+function linkObjects(store: string, viewDir: string): string | undefined {
+  let strayLink: string | undefined;
+  for (const name of listFolder(store).filter((one) => /^([0-9a-f]{2}|pack)$/.test(one))) {
+    const folder = join(store, name);
+    const odd = attempt(() => readdirSync(folder, { withFileTypes: true }))?.find(
+      (file) => !file.isFile() && !file.isDirectory(),
+    );
+    if (lstat(folder)?.isSymbolicLink()) strayLink = folder;
+    else if (odd) strayLink = join(folder, odd.name);
+    symlinkSync(folder, join(viewDir, 'objects', name));
+  }
+  return strayLink;
+}
+
+function createView(viewDir: string, repository: Repository, config: GitConfig, borrow: string[]): void {
+  const { commonDir } = repository;
+  const keepsLogs = lstat(join(commonDir, 'logs')) !== undefined || usesReftable(config);
+  const storage = usesReftable(config) ? '[extensions]\nrefStorage = reftable\n' : '';
+  createBare(viewDir, {
+    like: { repository, config },
+    borrow,
+    extraConfig: `[core]\nlogAllRefUpdates = ${keepsLogs}\n${storage}`,
+  });
+  if (usesReftable(config)) writeFileSync(join(viewDir, 'HEAD'), 'ref: refs/heads/.invalid\n');
+  else rmdirSync(join(viewDir, 'refs'));
+  for (const name of usesReftable(config) ? ['reftable'] : ['refs', 'packed-refs', 'logs']) {
+    symlinkSync(join(commonDir, name), join(viewDir, name));
+  }
+}
+
+export async function withWorkspace<T>(repository: Repository, work: (workspace: Workspace) => Promise<T>): Promise<T> {
+  const config = await GitConfig.read(inspectingGit(repository));
+  const stores = objectStores(repository);
+  const standing = standingOf(repository, config, stores);
+  const env = outsideEnv(repository);
+  const ownTemp = join(stateDir(), 'tmp');
+  removeAbandoned(ownTemp);
+  // A replay holds a lock in the state folder, so it never gets to the shared ones: those are for `rw status` in a sandbox.
+  const parents = [ownTemp, tmpdir(), '/tmp', repository.worktree];
+  return withScratch(async (scratch) => {
+    const viewDir = join(scratch, 'view');
+    const [own = '', ...borrowed] = stores;
+    createView(viewDir, repository, config, borrowed);
+    const strayLink = linkObjects(own, viewDir);
+    if (strayLink) standing.holds.push({ kind: 'object-link', subject: strayLink });
+    const view = inertGit({ ...env, GIT_DIR: viewDir }, scratch);
+    return work({ repository, config, standing, stores, env, scratch, viewDir, view, refs: await listRefs(view) });
+  }, parents);
+}
