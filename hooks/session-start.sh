@@ -1,0 +1,5 @@
+#!/bin/sh
+# Claude Code's SessionStart hook. It puts the wrappers on the session's PATH, and never replays.
+
+line=@SOURCE_LINE@
+[ -z "${CLAUDE_ENV_FILE-}" ] || printf '%s\n' "$line" >>"$CLAUDE_ENV_FILE"

@@ -1,0 +1,31 @@
+import { basename } from 'node:path';
+import type { Command } from 'commander';
+import { AGENT_NAMES } from '../agents/types.js';
+import { print } from '../base/output.js';
+import { readQueue } from '../queue/read.js';
+import { SETTING_VALUES } from '../user/settings.js';
+import { chooseRepositories } from './shared/select.js';
+
+const CHOICES: Record<string, readonly string[]> = {
+  '--agent': AGENT_NAMES,
+  config: Object.keys(SETTING_VALUES),
+  replay: ['auto', 'ask'],
+  autoPush: ['true', 'false'],
+};
+
+async function operandsOf(command: string): Promise<readonly string[]> {
+  if (command === 'agents') return AGENT_NAMES;
+  const queues =
+    command === 'flush' || command === 'drop' ? await Promise.all(chooseRepositories().map(readQueue)) : [];
+  return queues.flatMap(({ items }) => items.map(({ entry }) => entry.id));
+}
+
+/** Prints what may follow `words`, the command line up to the word being typed. */
+export async function complete(program: Command, [first = 'rw', ...rest]: string[]): Promise<void> {
+  const words = basename(first) === 'rw-flush' ? ['flush', ...rest] : rest;
+  if (words.length === 0) return print([...program.commands.map((command) => command.name()), '--help', '--version']);
+  const command = program.commands.find((one) => one.name() === words[0]);
+  const choices = Object.entries(CHOICES).find(([after]) => after === words.at(-1))?.[1];
+  if (!command || words.includes('--')) return;
+  print(choices ?? [...(await operandsOf(command.name())), ...command.options.flatMap(({ long }) => long ?? [])]);
+}

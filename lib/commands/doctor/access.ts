@@ -1,0 +1,84 @@
+import { existsSync } from 'node:fs';
+import { findTool } from '../../base/which.js';
+import { GitConfig } from '../../git/config.js';
+import { pushUrls, remoteNames } from '../../git/remotes.js';
+import { exposedSettings } from '../../git/transport.js';
+import { publicUrl } from '../../git/url.js';
+import { registriesOf } from '../../npm/registries.js';
+import { hasResolver, lookUp } from '../../probe/dns.js';
+import { isHomeReadOnly, isWriteDenied } from '../../probe/files.js';
+import { endpointOf } from '../../probe/git-remote.js';
+import { PROBE_DEADLINE_MS, probeEndpoint } from '../../probe/network.js';
+import { areChildPipesBroken } from '../../probe/services.js';
+import { isListenDenied, isUnixSocketDenied, tryConnect } from '../../probe/sockets.js';
+import type { Endpoint } from '../../probe/types.js';
+import type { Check, Here } from './check.js';
+
+function check(name: string, isBlocked: boolean, [works, fails]: [string, string]): Check {
+  return { name, status: isBlocked ? 'blocked' : 'ok', detail: isBlocked ? fails : works };
+}
+
+async function endpointCheck(name: string, endpoint: Endpoint): Promise<Check> {
+  const { host, port, proxy } = endpoint;
+  const where = `${host}:${port}${proxy ? ', through the proxy' : ''}`;
+  if ((await probeEndpoint(endpoint)) !== 'open') return { name, status: 'blocked', detail: where };
+  // Nothing is in the way, which does not yet mean that anything is there.
+  const found = proxy ? undefined : await lookUp(host, PROBE_DEADLINE_MS);
+  if (typeof found === 'string') return { name, status: 'warn', detail: `${host} is not in the DNS` };
+  const isRefused = found && (await tryConnect({ host: found.address, port }, PROBE_DEADLINE_MS)) !== null;
+  return isRefused
+    ? { name, status: 'warn', detail: `${where} refuses connections` }
+    : { name, status: 'ok', detail: where };
+}
+
+function remoteChecks({ repository, config }: Here): Promise<Check>[] {
+  // The doctor may be outside any sandbox, and must not run an ssh command that the workspace names.
+  const exposed = new Set(exposedSettings(repository, config).filter(({ key }) => key === 'core.sshcommand'));
+  const safe = new GitConfig(config.settings.filter((setting) => !exposed.has(setting)));
+  return remoteNames(config).flatMap((remote) =>
+    pushUrls(config, remote).map(async (actual): Promise<Check> => {
+      const name = `remote ${remote}`;
+      const url = publicUrl(actual, repository.worktree);
+      const endpoint = await endpointOf(safe, url, remote);
+      if (endpoint) return endpointCheck(name, endpoint);
+      if (!existsSync(url)) return { name, status: 'warn', detail: `${url} cannot be probed` };
+      return check(name, isWriteDenied(url), [url, `${url} is read-only`]);
+    }),
+  );
+}
+
+async function registryChecks(): Promise<Check[]> {
+  const program = findTool('npm');
+  if (!program) return [];
+  const endpoints = await registriesOf('npm', { program, args: ['install'], env: process.env }, 'install').catch(
+    () => undefined,
+  );
+  if (!endpoints) return [{ name: 'registry', status: 'warn', detail: 'npm config list fails here' }];
+  return Promise.all(endpoints.map((endpoint) => endpointCheck('registry', endpoint)));
+}
+
+/** What this shell may do. */
+export async function accessChecks(here: Here | undefined): Promise<Check[]> {
+  const [resolves, remotes, registries] = await Promise.all([
+    hasResolver(),
+    Promise.all(here ? remoteChecks(here) : []),
+    registryChecks(),
+  ]);
+  const writable: [string, string] = ['writable', 'read-only'];
+  return [
+    check('DNS', !resolves, ['a resolver answers', 'no resolver answers']),
+    ...remotes,
+    ...registries,
+    check('home', isHomeReadOnly(), writable),
+    ...(here ? [check('git directory', isWriteDenied(here.repository.commonDir), writable)] : []),
+    check('ports', await isListenDenied(), ['can listen on loopback', 'cannot listen']),
+    check('sockets', await isUnixSocketDenied(process.env.SSH_AUTH_SOCK || null), [
+      'Unix sockets work',
+      'Unix sockets are denied',
+    ]),
+    check('child pipes', areChildPipesBroken(), [
+      "Node reads its children's output",
+      "Node loses its children's output",
+    ]),
+  ];
+}

@@ -1,0 +1,73 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt } from '../../base/errors.js';
+import { isExecutable } from '../../base/files.js';
+import { abbreviateHome, dataDir, wrappersDir } from '../../base/paths.js';
+import { findTool, holdsWrappers, pathFolders } from '../../base/which.js';
+import { hooksFolder } from '../../git/hook.js';
+import { hasBlock } from '../../install/blocks.js';
+import { callsRw, postCommitFile } from '../../install/post-commit.js';
+import { startupFiles } from '../../install/shells.js';
+import { wrappedTools } from '../../install/wrappers.js';
+import { explainHold } from '../../queue/holds.js';
+import { standingOf } from '../../queue/standing.js';
+import type { Check, Here } from './check.js';
+
+/** `problem` is the first thing that is wrong, with its cure. */
+function check(name: string, works: string, ...problems: (string | false | undefined)[]): Check {
+  const problem = problems.find(Boolean);
+  return problem ? { name, status: 'warn', detail: problem } : { name, status: 'ok', detail: works };
+}
+
+const disabled = (): string | false => (process.env.RW_DISABLE || '0') !== '0' && 'RW_DISABLE is set';
+
+function wrappersCheck(): Check {
+  const tools = wrappedTools(pathFolders().find(holdsWrappers) ?? wrappersDir());
+  const firstFolder = (tool: string): string => pathFolders().find((folder) => isExecutable(join(folder, tool))) ?? '';
+  const bypassed = tools.filter((tool) => !holdsWrappers(firstFolder(tool)));
+  const stale = tools.filter((tool) => !findTool(tool));
+  return check(
+    'wrappers',
+    tools.join(', '),
+    tools.length === 0 && 'not installed: run rw setup',
+    disabled(),
+    !pathFolders().some(holdsWrappers) && 'not on the PATH: restart this shell or agent',
+    bypassed.length > 0 &&
+      `another ${bypassed.join(', ')} comes first on the PATH: move rw's block to the end of your start-up file`,
+    stale.length > 0 && `${stale.join(', ')} is no longer installed: run rw setup`,
+  );
+}
+
+async function promptCheck(): Promise<Check> {
+  const files = (await startupFiles()).map(({ file }) => file);
+  const lacking = files.filter((file) => !hasBlock(attempt(() => readFileSync(file, 'latin1')) ?? ''));
+  return check(
+    'prompt hook',
+    'in the start-up files',
+    (lacking.length === files.length || !isExecutable(join(dataDir(), 'launch'))) && 'not installed: run rw setup',
+    lacking.length > 0 && `missing from ${lacking.map(abbreviateHome).join(', ')}: run rw setup`,
+    disabled(),
+    !pathFolders().includes(wrappersDir()) && 'this shell has not read it: open a new one',
+  );
+}
+
+function repositoryChecks({ repository, config }: Here): Check[] {
+  const [hold] = standingOf(repository, config).holds;
+  const isInstalled = callsRw(postCommitFile(repository, config)) && isExecutable(join(dataDir(), 'post-commit'));
+  return [
+    check(
+      'post-commit hook',
+      'installed',
+      !isInstalled && 'not installed: run rw init',
+      !isExecutable(join(hooksFolder(repository, config), 'post-commit')) &&
+        'git does not run it here: run npx husky, or make it executable',
+      disabled(),
+    ),
+    check('trust', 'ordinary pushes replay unasked', hold && `${explainHold(hold)}: see rw init`),
+  ];
+}
+
+/** Whether rw is really in effect. */
+export async function installChecks(here: Here | undefined): Promise<Check[]> {
+  return [wrappersCheck(), await promptCheck(), ...(here ? repositoryChecks(here) : [])];
+}

@@ -1,0 +1,42 @@
+import { basename } from 'node:path';
+import { EXIT, UserError } from '../base/errors.js';
+import { lstat } from '../base/files.js';
+import { print } from '../base/output.js';
+import { requireRepository, type Repository } from '../git/repository.js';
+import { isHomeReadOnly } from '../probe/files.js';
+import { readQueue } from '../queue/read.js';
+import { summarize } from '../queue/summary.js';
+import { dequeue, removeEntryFile } from '../queue/write.js';
+import { holdOrphanedTags } from '../replay/orphans.js';
+import { problemLine } from '../replay/wording.js';
+import { selectByIds } from './shared/select.js';
+
+async function dropFrom(repository: Repository, ids?: ReadonlySet<string>): Promise<void> {
+  const { items, problems } = await readQueue(repository);
+  const isChosen = ({ file }: { file: string }): boolean => ids?.has(basename(file, '.json')) ?? true;
+  const chosen = items.filter(isChosen);
+  const orphans = isHomeReadOnly() ? [] : await holdOrphanedTags(repository, items, chosen);
+  for (const item of chosen) {
+    dequeue(item, 'dropped');
+    print([`Dropped ${item.entry.id}: ${summarize(item.entry)}`]);
+  }
+  print(orphans.map(({ entry }) => `${entry.id} is now held, as it carries the same commits: ${summarize(entry)}`));
+  for (const problem of problems.filter(isChosen)) {
+    const isDroppable = problem.droppable && !lstat(problem.file)?.isDirectory();
+    if (isDroppable) removeEntryFile(problem.file);
+    else process.exitCode = EXIT.failed;
+    print([
+      isDroppable
+        ? `Dropped ${basename(problem.file)}: ${problem.reason}`
+        : `${problemLine(problem)} Remove it by hand.`,
+    ]);
+  }
+  if (items.length + problems.length === 0) print(['Nothing is queued.']);
+}
+
+export async function drop(prefixes: string[], options: { all?: boolean }): Promise<void> {
+  if (prefixes.length > 0 === Boolean(options.all))
+    throw new UserError('give either ids or --all. rw status lists the ids.', EXIT.usage);
+  if (options.all) return dropFrom(requireRepository());
+  for (const { repository, ids } of selectByIds(prefixes)) await dropFrom(repository, ids);
+}

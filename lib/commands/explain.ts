@@ -1,0 +1,52 @@
+import { isatty } from 'node:tty';
+import { errorCode, EXIT, UserError } from '../base/errors.js';
+import { print, printJson } from '../base/output.js';
+import { causeLine, fixLines, unconfirmedLine } from '../diagnose/advice.js';
+import { confirm, isReal } from '../diagnose/confirm.js';
+import { asUtf8, readChunks } from '../diagnose/decode.js';
+import { Scanner } from '../diagnose/scanner.js';
+import type { Finding, Suspicion } from '../diagnose/types.js';
+
+const UNREADABLE: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+async function scan(file: string | undefined): Promise<Suspicion[]> {
+  const isStdin = file === undefined || file === '-';
+  if (isStdin && isatty(0))
+    throw new UserError('give a log file, or pipe one in: npm test 2>&1 | rw explain', EXIT.usage);
+  const scanner = new Scanner();
+  try {
+    for await (const chunk of asUtf8(readChunks(isStdin ? undefined : file))) scanner.write(chunk);
+  } catch (error) {
+    const why = UNREADABLE[errorCode(error)];
+    throw why ? new UserError(`cannot read ${file}: ${why}. Give the path of a saved log.`) : error;
+  }
+  return scanner.finish();
+}
+
+export async function explain(file: string | undefined, options: { json?: boolean }): Promise<void> {
+  const { sandbox, findings } = await confirm(await scan(file));
+  const isConfirmed = (finding: Finding): boolean => sandbox !== null && isReal(finding);
+  const advice = (some: Finding[]): string[] => [
+    causeLine({ sandbox, findings: some }),
+    ...fixLines({ sandbox, findings: some }),
+  ];
+  if (options.json) {
+    const describe = (finding: Finding): object => ({
+      capability: finding.capability,
+      resource: finding.resource,
+      confirmed: isConfirmed(finding),
+      advice: isConfirmed(finding) ? advice([finding]).join(' ') : unconfirmedLine(finding, sandbox),
+    });
+    return printJson({ sandbox, findings: findings.map(describe) });
+  }
+  const confirmed = findings.filter(isConfirmed);
+  const lines = [
+    ...(confirmed.length > 0 ? advice(confirmed) : []),
+    ...findings.filter((finding) => !isConfirmed(finding)).map((finding) => unconfirmedLine(finding, sandbox)),
+  ];
+  print((lines.length > 0 ? lines : ['nothing in this log reads like a sandbox denial.']).map((line) => `rw: ${line}`));
+}

@@ -1,0 +1,101 @@
+import { errorMessage, EXIT, UserError } from '../base/errors.js';
+import { print, say } from '../base/output.js';
+import { abbreviateHome } from '../base/paths.js';
+import { isHomeReadOnly } from '../probe/files.js';
+import type { Repository } from '../git/repository.js';
+import { summarize } from '../queue/summary.js';
+import { flushRepository } from '../replay/flush.js';
+import type { Answer, Outcome, Reviewer } from '../replay/run.js';
+import { outcomeLines, problemLine } from '../replay/wording.js';
+import { listingLines, listQueues } from './shared/listing.js';
+import { chooseRepositories, selectByIds } from './shared/select.js';
+import { ask, hasPersonAtTerminal, makeSpinner, type Spinner } from './shared/terminal.js';
+
+const LOCK_PATIENCE_MS = 60_000;
+
+interface Target {
+  repository: Repository;
+  ids?: Set<string>;
+}
+
+function makeReviewer(spinner: Spinner): Reviewer {
+  return {
+    clear: spinner.clear,
+    async ask(lines, offersAlways): Promise<Answer> {
+      spinner.clear();
+      print(lines, 2);
+      const answer = await ask(offersAlways ? 'Go ahead? [y/N/a]' : 'Go ahead? [y/N]');
+      if (offersAlways && /^a(lways)?$/.test(answer)) return 'always';
+      return /^y(es)?$/.test(answer) ? 'yes' : 'no';
+    },
+  };
+}
+
+async function preview(targets: readonly Target[]): Promise<void> {
+  for (const { repository, ids } of targets) {
+    for (const listing of await listQueues([repository])) {
+      print(
+        listingLines({ ...listing, verdicts: listing.verdicts.filter(({ item }) => ids?.has(item.entry.id) ?? true) }),
+      );
+    }
+  }
+}
+
+/** Resolves to the states of the entries that were tried. */
+async function flushOne({ repository, ids }: Target, spinner: Spinner): Promise<Outcome['state'][]> {
+  const states: Outcome['state'][] = [];
+  spinner.show(`waiting for ${abbreviateHome(repository.worktree)}`);
+  const problems = await flushRepository(repository, LOCK_PATIENCE_MS, {
+    ids,
+    retriesFailed: true,
+    reviewer: hasPersonAtTerminal() ? makeReviewer(spinner) : undefined,
+    onStart: ({ entry }) => spinner.show(summarize(entry)),
+    onOutcome(outcome) {
+      spinner.clear();
+      states.push(outcome.state);
+      say(...outcomeLines(outcome));
+    },
+  }).finally(spinner.clear);
+  if (problems === 'busy') {
+    say('another rw is still replaying this queue. Try again when it has finished.');
+    return ['held'];
+  }
+  const relevant = problems.filter(({ file }) => !ids || [...ids].some((id) => file.endsWith(`/${id}.json`)));
+  say(...relevant.map(problemLine));
+  return [...states, ...relevant.map(() => 'held' as const)];
+}
+
+export async function flush(prefixes: string[], options: { all?: boolean; dryRun?: boolean }): Promise<void> {
+  if (prefixes.length > 0 && options.all) throw new UserError('give ids or --all, not both.', EXIT.usage);
+  const targets: Target[] =
+    prefixes.length > 0 ? selectByIds(prefixes) : chooseRepositories(options.all).map((repository) => ({ repository }));
+  if (targets.length === 0) return say('nothing is queued.');
+  if (options.dryRun || isHomeReadOnly()) {
+    await preview(targets);
+    say(
+      options.dryRun
+        ? 'a dry run: what is ready would be replayed, and what is held asked about.'
+        : "nothing was replayed: this is a sandbox, where the home folder is read-only. It waits for the user's own shell.",
+    );
+    process.exitCode = EXIT.queued;
+    return;
+  }
+  const spinner = await makeSpinner();
+  const states: Outcome['state'][] = [];
+  for (const target of targets) {
+    if (targets.length > 1) say(`in ${abbreviateHome(target.repository.worktree)}:`);
+    try {
+      states.push(...(await flushOne(target, spinner)));
+    } catch (error) {
+      say(`the replay stopped: ${errorMessage(error)}. What had not gone out is still queued.`);
+      states.push('failed');
+    }
+  }
+  if (states.includes('held') && !hasPersonAtTerminal())
+    say('only a person at a terminal, with no sign of an agent, can say yes to what is held.');
+  process.exitCode = states.includes('failed')
+    ? EXIT.failed
+    : states.every((state) => state === 'done')
+      ? EXIT.ok
+      : EXIT.queued;
+}

@@ -1,0 +1,30 @@
+// What the prompt and post-commit hooks start:
+//   replay|report SHELL-PID [WORKTREE…]    at a prompt
+//   commit                                 after a commit
+import { hasAgentSign } from '../agents/index.js';
+import { EXIT } from '../base/errors.js';
+import { say } from '../base/output.js';
+import { takeReports, unseenNotices } from '../replay/reports.js';
+import { inBackground } from './hook/background.js';
+
+async function atPrompt(why: string, shell: string, worktrees: string[]): Promise<void> {
+  if (hasAgentSign()) return;
+  if (why === 'replay') await inBackground([require.resolve('./hook/worker.js'), 'prompt', shell, ...worktrees]);
+  const reports = takeReports(shell, { orphans: true });
+  const notices = unseenNotices(
+    shell,
+    reports.flatMap((report) => report.notices),
+  );
+  say(...reports.flatMap((report) => report.lines), ...notices.map((notice) => notice.line));
+  if (reports.some((report) => report.shouldRetry)) process.exitCode = EXIT.queued;
+}
+
+async function main([why = '', shell = '', ...worktrees]: string[]): Promise<void> {
+  if (why === 'commit') await (await import('./hook/commit.js')).afterCommit();
+  else await atPrompt(why, shell, worktrees);
+}
+
+// A hook has nobody to complain to. Whatever is queued stays so, and rw status tells the rest.
+main(process.argv.slice(2))
+  .catch(() => {})
+  .finally(() => process.exit());

@@ -1,0 +1,16 @@
+import { spawn, type SpawnOptions } from 'node:child_process';
+
+/** Counted from the start of this process. The rest of two seconds is for the shell and for printing. */
+const HOOK_DEADLINE_MS = 1500;
+
+/**
+ * Starts Node in a session of its own, where it has no terminal to read, and waits for it until the deadline.
+ * Resolves to whether it has finished; if not, it carries on.
+ */
+export function inBackground(args: readonly string[], options: SpawnOptions = {}): Promise<boolean> {
+  const child = spawn(process.execPath, args, { stdio: 'ignore', ...options, detached: true });
+  return new Promise((resolve) => {
+    setTimeout(resolve, HOOK_DEADLINE_MS - process.uptime() * 1000, false);
+    child.on('exit', () => resolve(true)).on('error', () => resolve(true));
+  });
+}

@@ -1,0 +1,61 @@
+import { openSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { hasAgentSign } from '../../agents/index.js';
+import { say } from '../../base/output.js';
+import { withScratch } from '../../base/scratch.js';
+import { linesOf, shortList } from '../../base/text.js';
+import { findTool } from '../../base/which.js';
+import { findRepository, type Repository } from '../../git/repository.js';
+import { isHomeReadOnly } from '../../probe/files.js';
+import { readQueue } from '../../queue/read.js';
+import { summarize } from '../../queue/summary.js';
+import { planAutoPush, queueAutoPush, type AutoPush } from '../../replay/auto-push.js';
+import { takeReports } from '../../replay/reports.js';
+import { readSettings } from '../../user/settings.js';
+import { inBackground } from './background.js';
+
+/** Inside a sandbox the push is tried as the wrapper would try it, and so is queued if it is blocked. */
+function pushFromSandbox({ remote, branch, setUpstream }: AutoPush): Promise<void> {
+  return withScratch(async (folder) => {
+    const file = join(folder, 'output');
+    const output = openSync(file, 'a');
+    const push = ['push', ...(setUpstream ? ['--set-upstream'] : []), '--', remote, `${branch}:${branch}`];
+    const call = [require.resolve('../../wrap/main.js'), 'git', findTool('git') ?? 'git', 'push sandbox', ...push];
+    const env = { ...process.env, GIT_TERMINAL_PROMPT: '0', GIT_INDEX_FILE: undefined, RW_RUN: undefined };
+    const start = 'require(process.argv[1]).main(process.argv.slice(2))';
+    const hasFinished = await inBackground(['-e', start, '--', ...call], { env, stdio: ['ignore', output, output] });
+    const lines = linesOf(readFileSync(file, 'utf8'));
+    const advice = lines.filter((line) => line.startsWith('rw: ')).map((line) => line.slice(4));
+    if (!hasFinished)
+      say('autoPush is still under way, and ends with this sandbox. git status will tell whether it arrived.');
+    else say(...(advice.length > 0 ? advice : lines.map((line) => `autoPush: ${line.trim()}`)));
+  });
+}
+
+async function remind(repository: Repository): Promise<void> {
+  const { items } = await readQueue(repository);
+  if (items.length > 0)
+    say(
+      `still queued, and NOT gone out: ${shortList(
+        items.map(({ entry }) => summarize(entry)),
+        3,
+        '; ',
+      )}.`,
+    );
+}
+
+export async function afterCommit(): Promise<void> {
+  const repository = findRepository();
+  if (!repository) return;
+  const isSandboxed = isHomeReadOnly();
+  if (!isSandboxed && !hasAgentSign()) {
+    const owner = String(process.pid);
+    await inBackground([require.resolve('./worker.js'), 'commit', owner, repository.worktree]);
+    const reports = takeReports(owner, { orphans: false });
+    return say(...reports.flatMap(({ lines, notices }) => [...lines, ...notices.map(({ line }) => line)]));
+  }
+  const plan = readSettings().autoPush ? await planAutoPush(repository) : undefined;
+  if (plan && isSandboxed) return pushFromSandbox(plan);
+  if (plan) await queueAutoPush(repository, plan);
+  await remind(repository);
+}

@@ -1,0 +1,24 @@
+import { basename } from 'node:path';
+import { print, printJson, say } from '../base/output.js';
+import { count, table } from '../base/text.js';
+import { readLog } from '../user/log.js';
+
+function localTime(iso: string): string {
+  const time = new Date(iso);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16).replace('T', ' ') ?? iso;
+}
+
+export function log(options: { json?: boolean }): void {
+  const { events, unreadableLines } = readLog();
+  if (unreadableLines > 0)
+    say(`passed over ${count(unreadableLines, 'line')} of the log, cut short or of a newer format.`);
+  if (options.json) return printJson({ entries: events });
+  const rows = events.map(({ at, event, id, repository, summary, reason }) => [
+    localTime(at),
+    event,
+    id,
+    basename(repository),
+    reason ? `${summary}: ${reason}` : summary,
+  ]);
+  print(rows.length > 0 ? table(rows) : ['Nothing has been replayed or dropped yet.']);
+}

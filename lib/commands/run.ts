@@ -1,0 +1,68 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, EXIT, UserError } from '../base/errors.js';
+import { remove } from '../base/files.js';
+import { say } from '../base/output.js';
+import { packageRoot, wrappersDir } from '../base/paths.js';
+import { makeScratch } from '../base/scratch.js';
+import { count } from '../base/text.js';
+import { findRepository } from '../git/repository.js';
+import { wrappedTools, writeWrappers } from '../install/wrappers.js';
+import { isConfined } from '../probe/sandbox.js';
+import { summarize } from '../queue/summary.js';
+import { repositoriesAt } from '../replay/known.js';
+import { exitAs, type Launch } from '../wrap/launch.js';
+import { runAndExplain } from '../wrap/tool.js';
+import { watch, type Watched } from '../wrap/watch.js';
+import { listQueues } from './shared/listing.js';
+
+const SUMMARY_LIMIT = 10;
+
+async function summarizeQueues(journal: string): Promise<void> {
+  const worktrees = [
+    findRepository()?.worktree ?? '',
+    ...(attempt(() => readFileSync(journal, 'utf8').split('\0')) ?? []),
+  ];
+  const verdicts = (await listQueues(repositoriesAt(worktrees.filter(Boolean)))).flatMap((listing) => listing.verdicts);
+  if (verdicts.length === 0) return;
+  const lines = verdicts.map(
+    ({ item: { entry }, state, reason }) =>
+      `  ${entry.id} ${summarize(entry)} (${state}${reason ? `: ${reason}` : ''})`,
+  );
+  say(
+    `${count(verdicts.length, 'operation has', 'operations have')} NOT gone out, and will wait for the user's shell or rw-flush:`,
+    ...lines.slice(0, SUMMARY_LIMIT),
+    ...(lines.length > SUMMARY_LIMIT ? ['  and more: see rw status'] : []),
+  );
+}
+
+/** A folder with wrappers of its own, so that no set-up is needed, and with the journal that they write to. */
+function prepare(): string {
+  const folder = makeScratch();
+  writeWrappers(join(folder, 'bin'), packageRoot, wrappedTools(wrappersDir()));
+  writeFileSync(join(folder, 'journal'), '');
+  return folder;
+}
+
+async function runWrapped(folder: string, launch: Launch): Promise<Watched> {
+  const journal = join(folder, 'journal');
+  const env = { ...launch.env, PATH: `${join(folder, 'bin')}:${launch.env.PATH}`, RW_RUN: journal };
+  const ending = await runAndExplain({ tool: 'rw', launch: { ...launch, env }, maybeSandboxed: isConfined() });
+  await summarizeQueues(journal).catch(() => {});
+  remove(folder);
+  return ending;
+}
+
+export async function run([program = '', ...args]: string[]): Promise<void> {
+  if (program === '') throw new UserError('give a command to run, as in rw run -- npm test.', EXIT.usage);
+  const launch = { program, args, env: process.env };
+  const isEnabled = (process.env.RW_DISABLE || '0') === '0';
+  const folder = isEnabled ? attempt(prepare) : undefined;
+  if (isEnabled && !folder) say('no temporary folder is writable, so the command runs without the wrappers.');
+  const ending = await (folder ? runWrapped(folder, launch) : watch(launch));
+  if (ending.startError)
+    say(
+      `cannot run ${program}: ${ending.startError === 'ENOENT' ? 'there is no such command' : 'it is not executable'}.`,
+    );
+  exitAs(ending);
+}

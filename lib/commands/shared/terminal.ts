@@ -1,0 +1,47 @@
+import { createInterface } from 'node:readline';
+import { isatty } from 'node:tty';
+import { hasAgentSign } from '../../agents/index.js';
+import { UserError } from '../../base/errors.js';
+import { printable, writeAll } from '../../base/output.js';
+import { isHomeReadOnly } from '../../probe/files.js';
+
+/** The only place where a yes counts. */
+export function hasPersonAtTerminal(): boolean {
+  return isatty(0) && isatty(2) && !hasAgentSign();
+}
+
+export function requireWritableHome(command: string): void {
+  if (isHomeReadOnly())
+    throw new UserError(`the home folder is read-only here, as in a sandbox. Run ${command} in a shell of your own.`);
+}
+
+/** Resolves to the answer in lower case; to the empty string at the end of input. */
+export function ask(question: string): Promise<string> {
+  writeAll(2, `${printable(question)} `);
+  const lines = createInterface({ input: process.stdin, terminal: false });
+  return new Promise((resolve) => {
+    lines.once('close', () => resolve(''));
+    lines.once('line', (line) => {
+      resolve(line.trim().toLowerCase());
+      lines.close();
+    });
+  });
+}
+
+export interface Spinner {
+  show(text: string): void;
+  clear(): void;
+}
+
+/** Shows nothing without a terminal. */
+export async function makeSpinner(): Promise<Spinner> {
+  if (!isatty(2) || !process.stderr.columns) return { show() {}, clear() {} };
+  const { default: ora } = await import('ora');
+  // ora would otherwise swallow what is typed ahead.
+  const spinner = ora({
+    discardStdin: false,
+    isEnabled: process.env.TERM !== 'dumb',
+    color: process.env.NO_COLOR ? false : 'cyan',
+  });
+  return { show: (text) => void spinner.start(printable(text)), clear: () => void spinner.stop() };
+}

@@ -1,0 +1,46 @@
+import { rmdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { attempt } from '../base/errors.js';
+import { listFolder, remove } from '../base/files.js';
+import { print } from '../base/output.js';
+import { abbreviateHome, configDir, dataDir, isWithin, lineage, stateDir } from '../base/paths.js';
+import { ledgerFile, readLedger } from '../install/ledger.js';
+import { undoChanges } from '../install/undo.js';
+import { trustFile } from '../user/trust.js';
+import { listingLines, listQueues } from './shared/listing.js';
+import { chooseRepositories } from './shared/select.js';
+import { requireWritableHome } from './shared/terminal.js';
+
+function removeIfEmpty(folder: string): void {
+  for (const step of [folder, ...lineage(dirname(folder)).filter((above) => isWithin(dirname(above), homedir()))]) {
+    attempt(() => rmdirSync(step));
+  }
+}
+
+export async function uninstall(): Promise<void> {
+  requireWritableHome('rw uninstall');
+  const unpushed = await listQueues(chooseRepositories(true));
+  if (unpushed.length > 0) {
+    print([
+      'This has NOT gone out. It stays queued in its repository, and nothing will replay it now:',
+      ...unpushed.flatMap(listingLines),
+    ]);
+  }
+  const restored = await undoChanges(() => true);
+  print(restored.map((file) => `Restored ${abbreviateHome(file)}.`));
+  // The marks say which queued commands have already been started, so they last as long as those do.
+  const kept = ['log.jsonl', ...(unpushed.length > 0 ? ['repositories'] : [])];
+  const state = listFolder(stateDir())
+    .filter((name) => !kept.includes(name))
+    .map((name) => join(stateDir(), name));
+  for (const path of [dataDir(), trustFile(), ...(readLedger().length === 0 ? [ledgerFile()] : []), ...state])
+    remove(path);
+  [dataDir(), configDir(), stateDir()].forEach(removeIfEmpty);
+  const left = [configDir(), stateDir()].filter((folder) => listFolder(folder).length > 0).map(abbreviateHome);
+  print([
+    'Removed the wrappers, the hooks and all trust. Open tabs and running agents need a restart.',
+    ...(left.length > 0 ? [`Your settings and log, if you want them, are still in ${left.join(' and ')}.`] : []),
+    'To remove the package too: npm uninstall -g rw-flush',
+  ]);
+}

@@ -1,0 +1,32 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { lineage } from '../base/paths.js';
+import { putBlock, type BlockStyle } from './blocks.js';
+import { noteChange } from './ledger.js';
+import { readBytes, targetOf, toBytes, writeBytes } from './user-file.js';
+
+export function creationOf(file: string, header: string): { header: string; folders: string[] } | null {
+  return existsSync(file) ? null : { header, folders: lineage(dirname(file)).filter((folder) => !existsSync(folder)) };
+}
+
+interface BlockEdit extends BlockStyle {
+  body: readonly string[];
+  /** What a new file starts with. */
+  header?: string;
+  mode?: number;
+}
+
+/** Puts rw's block into a user's file, and notes how to take it out. Resolves to whether the file changed. */
+export async function addBlock(
+  owner: string,
+  path: string,
+  { body, header = '', mode, ...style }: BlockEdit,
+): Promise<boolean> {
+  const file = targetOf(path);
+  const before = readBytes(file);
+  const { text, lead } = putBlock(before ?? header, body.map(toBytes), style);
+  if (text === before) return false;
+  if (lead !== undefined) await noteChange(owner, { type: 'block', file, lead, created: creationOf(file, header) });
+  writeBytes(file, text, mode);
+  return true;
+}

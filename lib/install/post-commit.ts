@@ -1,0 +1,117 @@
+import { existsSync, mkdirSync, readlinkSync, renameSync, symlinkSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { attempt, UserError } from '../base/errors.js';
+import { isExecutable, listFolder, lstat, readSmallText } from '../base/files.js';
+import { isWithin } from '../base/paths.js';
+import type { GitConfig } from '../git/config.js';
+import { hooksFolder, huskyScriptOf } from '../git/hook.js';
+import type { Repository } from '../git/repository.js';
+import { hasBlock } from './blocks.js';
+import { addBlock } from './edit.js';
+import { noteChange } from './ledger.js';
+import { sameNameFolder } from './undo.js';
+import { inWorktree } from './user-file.js';
+
+const PROGRAM = '"${XDG_DATA_HOME:-$HOME/.local/share}/rw-flush/post-commit"';
+/** Names no path of this machine, and does nothing for a teammate without rw. */
+const CALL = `[ ! -x ${PROGRAM} ] || ${PROGRAM} || true`;
+const SCRIPT = { comment: 'hash', position: 'start', header: '#!/bin/sh\n', mode: 0o755 } as const;
+
+export const initOwner = ({ commonDir }: Repository): string => `init ${commonDir}`;
+
+/** The file in which the user keeps their post-commit hook. */
+export function postCommitFile(repository: Repository, config: GitConfig): string {
+  const file = join(hooksFolder(repository, config), 'post-commit');
+  return huskyScriptOf(file) ?? file;
+}
+
+export const callsRw = (file: string): boolean => hasBlock(readSmallText(file) ?? '');
+
+function isPlainShellScript(file: string): boolean {
+  return isExecutable(file) && /^#!\s*\S*(\/| )(ba|da|k|z)?sh\b|^(?!#!)[^\0]*$/.test(readSmallText(file) ?? '\0');
+}
+
+/**
+ * Moves a hook that cannot take a line of shell, and returns its new name. A script keeps its folder, where its imports
+ * are. A link keeps its name, which a dispatcher shared by several hooks goes by.
+ */
+async function setAside(owner: string, file: string): Promise<string> {
+  const link = attempt(() => readlinkSync(file));
+  const aside = `${file}.before-rw`;
+  if (lstat(aside)) throw new UserError(`${aside} is in the way. Move it, then run rw init again.`);
+  await noteChange(owner, { type: 'set-aside', file, aside });
+  renameSync(file, aside);
+  if (link === undefined) return basename(aside);
+  mkdirSync(sameNameFolder(aside), { recursive: true });
+  symlinkSync(isAbsolute(link) ? link : `../${link}`, join(sameNameFolder(aside), basename(file)));
+  return join(basename(sameNameFolder(aside)), basename(file));
+}
+
+async function addToGitHooks(repository: Repository, file: string): Promise<void> {
+  const owner = initOwner(repository);
+  const isExposed = isWithin(file, repository.worktree) && !isWithin(file, repository.commonDir);
+  if (isExposed) inWorktree(repository.worktree, dirname(file));
+  if (callsRw(file)) return;
+  const chained = lstat(file) && !isPlainShellScript(file) ? `"\${0%/*}/${await setAside(owner, file)}"` : undefined;
+  await addBlock(owner, file, {
+    ...SCRIPT,
+    body: [CALL, ...(chained ? [`[ ! -x ${chained} ] || exec ${chained} "$@"`] : [])],
+  });
+}
+
+async function addToHusky(repository: Repository, file: string, body: string[]): Promise<void> {
+  await addBlock(initOwner(repository), inWorktree(repository.worktree, file), { ...SCRIPT, header: '', body });
+}
+
+/** husky switches off the hooks that were there, so each gets a husky hook that calls it. */
+async function startHusky(repository: Repository, config: GitConfig): Promise<Map<string, string[]>> {
+  const { worktree } = repository;
+  const folders = ['.husky', '.husky/_'].map((name) => inWorktree(worktree, name));
+  const previous = config.get('core.hookspath');
+  const oldFolder = hooksFolder(repository, config);
+  const hooksPath =
+    config.settings.findLast(({ key, scope }) => key === 'core.hookspath' && scope === 'local')?.value ?? null;
+  await noteChange(initOwner(repository), {
+    type: 'husky',
+    worktree,
+    hooksPath,
+    made: folders.filter((folder) => !existsSync(folder)),
+  });
+  process.chdir(worktree);
+  const problem = (await import('husky')).default();
+  if (problem) throw new UserError(`husky could not be installed: ${problem.trim()}. Run rw init without --husky.`);
+  if (oldFolder === folders[0]) return new Map();
+  const lookUp =
+    previous === undefined
+      ? '$(git rev-parse --git-common-dir)/hooks'
+      : previous.replace(/["$`\\]/g, '\\$&').replace(/^~/, '$HOME');
+  const names = listFolder(oldFolder).filter(
+    (name) => existsSync(join(worktree, '.husky/_', name)) && isExecutable(join(oldFolder, name)),
+  );
+  return new Map(names.map((name) => [name, [`[ ! -x "${lookUp}/${name}" ] || "${lookUp}/${name}" "$@"`]]));
+}
+
+/** Resolves to the files that now call rw. */
+export async function installPostCommit(
+  repository: Repository,
+  config: GitConfig,
+  wantsHusky: boolean,
+): Promise<string[]> {
+  const current = postCommitFile(repository, config);
+  const huskyFile = join(repository.worktree, '.husky/post-commit');
+  if (dirname(current) !== hooksFolder(repository, config)) {
+    if (!callsRw(current)) await addToHusky(repository, current, [CALL]);
+    return [current];
+  }
+  if (wantsHusky) {
+    const chains = await startHusky(repository, config);
+    chains.set('post-commit', [CALL, ...(chains.get('post-commit') ?? [])]);
+    for (const [name, body] of chains) await addToHusky(repository, `.husky/${name}`, body);
+    return [huskyFile];
+  }
+  await addToGitHooks(repository, current);
+  // In a fresh clone husky takes over at the first `npm install`, and git's own folder is then ignored.
+  if (current === huskyFile || !existsSync(dirname(huskyFile))) return [current];
+  if (!callsRw(huskyFile)) await addToHusky(repository, huskyFile, [CALL]);
+  return [current, huskyFile];
+}

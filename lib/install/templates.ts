@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { AGENT_VARIABLES } from '../agents/index.js';
+import { dataDir, packageRoot, stateDir } from '../base/paths.js';
+import { quoteForShell } from '../base/text.js';
+
+export const quoteForFish = (word: string): string => `'${word.replace(/[\\']/g, '\\$&')}'`;
+
+/** Reads the file if it is there, and leaves a status of 0 if it is not. */
+export function sourceLine(): string {
+  const file = quoteForShell(join(dataDir(), 'shell.sh'));
+  return `[ ! -r ${file} ] || . ${file}`;
+}
+
+/** A file from `hooks/`, with its `@NAME@` places filled in. `root` is the copy of the package that it will start. */
+export function renderHook(name: string, root: string): string {
+  const isFish = name.endsWith('.fish');
+  const quote = isFish ? quoteForFish : quoteForShell;
+  const values: Record<string, string> = {
+    // A Node that a project installed is one that its sandbox can replace.
+    NODE: quote(process.execPath.includes('/node_modules/') ? '' : process.execPath),
+    ROOT: quote(root),
+    DATA: quote(dataDir()),
+    STATE: quote(stateDir()),
+    SOURCE_LINE: quote(sourceLine()),
+    AGENT_VARIABLES: AGENT_VARIABLES.map((variable) => (isFish ? `$${variable}` : `\${${variable}-}`)).join(''),
+  };
+  return readFileSync(join(packageRoot, 'hooks', name), 'utf8').replace(
+    /@([A-Z_]+)@/g,
+    (place, key: string) => values[key] ?? place,
+  );
+}

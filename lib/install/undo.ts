@@ -1,0 +1,68 @@
+import { renameSync, rmdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, errorMessage } from '../base/errors.js';
+import { lstat, remove } from '../base/files.js';
+import { say } from '../base/output.js';
+import { abbreviateHome, realPath } from '../base/paths.js';
+import { inspectingGit } from '../git/inspect.js';
+import { repositoryAt } from '../git/repository.js';
+import { takeBlock } from './blocks.js';
+import { changeLedger, readLedger, type Change, type Row } from './ledger.js';
+import { takeSessionHook } from './session-hook.js';
+import { readBytes, targetOf, writeBytes } from './user-file.js';
+
+function undoText(change: Extract<Change, { created: unknown }>): void {
+  const { file, created } = change;
+  // The ledger holds real paths, so a link here is a newer one, and may have been planted.
+  if (targetOf(file) !== file) throw new Error('it has become a link');
+  const before = readBytes(file);
+  if (before === undefined) return;
+  const after = change.type === 'block' ? takeBlock(before, change.lead) : takeSessionHook(before, change.inserted);
+  if (after === created?.header) {
+    rmSync(file);
+    for (const folder of created.folders) attempt(() => rmdirSync(folder));
+  } else if (after !== before) writeBytes(file, after);
+}
+
+async function undoHusky({ worktree, hooksPath, made }: Extract<Change, { type: 'husky' }>): Promise<void> {
+  const repository = repositoryAt(worktree);
+  if (!repository) return;
+  const setting = hooksPath === null ? ['--unset', 'core.hooksPath'] : ['core.hooksPath', hooksPath];
+  await inspectingGit(repository)(['config', '--local', ...setting]);
+  const [generated, folder] = [join(worktree, '.husky/_'), join(worktree, '.husky')];
+  if (made.includes(generated) && realPath(generated) === generated) remove(generated);
+  if (made.includes(folder)) attempt(() => rmdirSync(folder));
+}
+
+/** Beside a link that was set aside: a folder with a second link to the same program, under the hook's own name. */
+export const sameNameFolder = (aside: string): string => `${aside}.d`;
+
+function putBack({ file, aside }: Extract<Change, { type: 'set-aside' }>): void {
+  if (!lstat(aside)) return;
+  if (lstat(file)) throw new Error(`it has been edited; the original is at ${aside}`);
+  renameSync(aside, file);
+  remove(sameNameFolder(aside));
+}
+
+/** Takes back the changes of the matching owners, newest first. Resolves to what was restored. */
+export async function undoChanges(isOwner: (owner: string) => boolean): Promise<string[]> {
+  const undone: Row[] = [];
+  const subject = ({ change }: Row): string => ('file' in change ? change.file : join(change.worktree, '.husky'));
+  for (const row of readLedger()
+    .filter(({ owner }) => isOwner(owner))
+    .reverse()) {
+    const { change } = row;
+    try {
+      if (change.type === 'husky') await undoHusky(change);
+      else if (change.type === 'set-aside') putBack(change);
+      else undoText(change);
+      undone.push(row);
+    } catch (error) {
+      say(`could not restore ${abbreviateHome(subject(row))}: ${errorMessage(error)}. Take rw's part out by hand.`);
+      process.exitCode = 1;
+    }
+  }
+  const gone = new Set(undone.map((row) => JSON.stringify(row)));
+  if (gone.size > 0) await changeLedger((rows) => rows.filter((row) => !gone.has(JSON.stringify(row))));
+  return [...new Set(undone.map(subject))];
+}
