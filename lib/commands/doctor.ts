@@ -1,8 +1,7 @@
 import { findAgent } from '../agents/index.js';
 import { print, printJson } from '../base/output.js';
 import { table } from '../base/text.js';
-import { GitConfig } from '../git/config.js';
-import { inspectingGit } from '../git/inspect.js';
+import { readWorkspaceConfig } from '../git/inspect.js';
 import { findRepository } from '../git/repository.js';
 import { detectSandbox } from '../probe/sandbox.js';
 import { accessChecks } from './doctor/access.js';
@@ -13,7 +12,7 @@ const LABELS = { ok: 'ok', blocked: 'BLOCKED', warn: 'WARNING' };
 
 export async function doctor(options: { json?: boolean }): Promise<void> {
   const repository = findRepository();
-  const here = repository && { repository, config: await GitConfig.read(inspectingGit(repository)) };
+  const here = repository && { repository, config: await readWorkspaceConfig(repository) };
   const spinner = await makeSpinner();
   spinner.show('probing');
   const [sandbox, access, install] = await Promise.all([

@@ -3,8 +3,7 @@ import { relative } from 'node:path';
 import { EXIT, UserError } from '../base/errors.js';
 import { print } from '../base/output.js';
 import { abbreviateHome, isWithin, wrappersDir } from '../base/paths.js';
-import { GitConfig } from '../git/config.js';
-import { inspectingGit } from '../git/inspect.js';
+import { readWorkspaceConfig } from '../git/inspect.js';
 import { requireRepository, type Repository } from '../git/repository.js';
 import { exposedSettings, showSetting } from '../git/transport.js';
 import { initOwner, installPostCommit } from '../install/post-commit.js';
@@ -40,7 +39,7 @@ export async function init(options: Options): Promise<void> {
   if (options.undo) return undo(repository);
 
   const { worktree } = repository;
-  const config = await GitConfig.read(inspectingGit(repository));
+  const config = await readWorkspaceConfig(repository);
   // Renewing trust must not widen it by accident.
   const only = options.only ?? findTrust(repository)?.only ?? [];
   const { urls } = await trustAsItIs(repository, config, { only });
@@ -53,7 +52,7 @@ export async function init(options: Options): Promise<void> {
       : 'It has no remote yet: add one, then run rw init again.',
     ...urls.map((url) => `  ${url}`),
     ...exposedSettings(repository, config).map((setting) => `  with ${showSetting(setting)}`),
-    `Post-commit hook: ${hooks.map((file) => (isWithin(file, worktree) ? relative(worktree, file) : abbreviateHome(file))).join(', ')}`,
+    `Post-commit hook: ${hooks.map((file) => (isWithin(file, worktree) ? relative(worktree, file) : abbreviateHome(file))).join(', ') || 'none, as core.hooksPath switches hooks off'}`,
     'Any agent that works here can now get such a push out, even one whose network request you turned down.',
     'To narrow that: rw init --only REF-GLOB, or rw config replay ask.',
     ...(existsSync(wrappersDir()) ? [] : ['The wrappers and the prompt hook are not installed yet: run rw setup.']),

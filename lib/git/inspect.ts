@@ -1,6 +1,7 @@
 import { UserError } from '../base/errors.js';
 import { findTool, pathOutside } from '../base/which.js';
 import { makeGit, type Git } from './command.js';
+import { GitConfig } from './config.js';
 import { findRepository, workspaceFolders, type Repository } from './repository.js';
 
 // The user's own choices of transport and of configuration files. Every other GIT_* variable describes some repository.
@@ -36,4 +37,10 @@ export function inspectingGit(repository: Repository): Git {
   const { gitDir, commonDir, worktree } = repository;
   const env = { ...outsideEnv(repository), GIT_DIR: gitDir, GIT_COMMON_DIR: commonDir, GIT_WORK_TREE: worktree };
   return inertGit(env, worktree);
+}
+
+/** The configuration that the user's own git would see, without the switches that `inertGit` adds. */
+export async function readWorkspaceConfig(repository: Repository): Promise<GitConfig> {
+  const { settings } = await GitConfig.read(inspectingGit(repository));
+  return new GitConfig(settings.filter(({ scope }) => scope !== 'command'));
 }

@@ -24,6 +24,27 @@ export function pushUrls(config: GitConfig, target: string): string[] {
   return redirected.length > 0 ? redirected : urls.map(plain);
 }
 
+/**
+ * Whether a remote's tracking refs speak for this push URL. A pushurl is often the same repository by another protocol,
+ * so the last two parts of the path decide; a fork or a mirror may never have had the branch.
+ */
+export function isFetchedFrom(config: GitConfig, remote: string, pushUrl: string): boolean {
+  const [fetchUrl = pushUrl] = config.all(`remote.${remote}.url`);
+  const tail = (url: string): string =>
+    url
+      .replace(/^\w+:\/\/[^/]*|^[^/]*:/, '')
+      .replace(/\/?(\.git)?\/?$/, '')
+      .split('/')
+      .filter(Boolean)
+      .slice(-2)
+      .join('/');
+  const fetched = rewrite(config, fetchUrl, 'insteadof') ?? fetchUrl;
+  return (
+    tail(fetched) === tail(pushUrl) ||
+    (pushUrls(config, remote).length === 1 && pushUrls(config, remote)[0] === fetched)
+  );
+}
+
 /** The remote that a bare `git push` uses on this branch (a short name). */
 export function defaultPushRemote(config: GitConfig, branch: string | undefined): string {
   const [only, ...others] = remoteNames(config);

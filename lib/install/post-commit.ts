@@ -109,6 +109,8 @@ export async function installPostCommit(
     for (const [name, body] of chains) await addToHusky(repository, `.husky/${name}`, body);
     return [huskyFile];
   }
+  // core.hooksPath=/dev/null is how people switch all hooks off.
+  if (dirname(current) === '/dev/null') return [];
   await addToGitHooks(repository, current);
   // In a fresh clone husky takes over at the first `npm install`, and git's own folder is then ignored.
   if (current === huskyFile || !existsSync(dirname(huskyFile))) return [current];

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { listRefs } from '../git/command.js';
-import { GitConfig } from '../git/config.js';
+import type { GitConfig } from '../git/config.js';
 import { findPrePushHook, huskyScriptOf } from '../git/hook.js';
-import { inspectingGit } from '../git/inspect.js';
+import { inspectingGit, readWorkspaceConfig } from '../git/inspect.js';
 import { shortRef } from '../git/refs.js';
 import { defaultPushRemote, pushUrls, remoteNames, trackingOf } from '../git/remotes.js';
 import type { Repository } from '../git/repository.js';
@@ -21,7 +21,7 @@ export interface AutoPush {
 export async function planAutoPush(repository: Repository): Promise<AutoPush | undefined> {
   if (!findTrust(repository)) return undefined;
   const git = inspectingGit(repository);
-  const [config, head] = await Promise.all([GitConfig.read(git), git(['symbolic-ref', '-q', 'HEAD'])]);
+  const [config, head] = await Promise.all([readWorkspaceConfig(repository), git(['symbolic-ref', '-q', 'HEAD'])]);
   const branch = head.stdout.trim();
   const remote = defaultPushRemote(config, shortRef(branch));
   const setUpstream = config.get(`branch.${shortRef(branch)}.merge`) === undefined;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { lstat } from '../base/files.js';
 import { notContained } from '../git/history.js';
 import { isBranch, shortRef } from '../git/refs.js';
+import { isFetchedFrom } from '../git/remotes.js';
 import { isOrdinary, isPush, type Item, type PushEntry, type Update } from '../queue/entry.js';
 import { destinationHolds, explainHold, type Hold } from '../queue/holds.js';
 import { behind, held, holdsOf } from './policy.js';
@@ -10,6 +11,7 @@ import { Remote } from './remote.js';
 import { asOutcome, type Outcome, type Run } from './run.js';
 import { recordPush } from './tracking.js';
 import { Transport, TransportError } from './transport.js';
+import type { Workspace } from './workspace.js';
 
 type Push = Item<PushEntry>;
 
@@ -19,7 +21,8 @@ function soleBranch({ entry }: Push): Update | undefined {
   return update && isPlain && isOrdinary(update) && isBranch(update.destination) ? update : undefined;
 }
 
-function vanishedHolds(lacking: readonly Update[], remote: Remote): Hold[] {
+function vanishedHolds({ config }: Workspace, entry: PushEntry, lacking: readonly Update[], remote: Remote): Hold[] {
+  if (entry.remote === null || !isFetchedFrom(config, entry.remote, entry.url)) return [];
   return lacking
     .filter(({ destination, base, oid }) => base !== null && oid !== null && !remote.refs.has(destination))
     .map(({ destination }) => ({ kind: 'vanished', subject: shortRef(destination) }));
@@ -74,7 +77,7 @@ export class Pusher {
     if (lacking.length === 0) return this.settle([item], remote, 'the remote already had it');
     if (blocker) return stay([]);
 
-    const vanished = vanishedHolds(lacking, remote);
+    const vanished = vanishedHolds(workspace, entry, lacking, remote);
     if (vanished[0]) run.mark(item, { state: 'held', reason: explainHold(vanished[0]) });
     const holds = [...holdsOf(run.survey, item, lacking), ...vanished];
     const isNew = (hold: Hold): boolean => !agreed.some((other) => explainHold(other) === explainHold(hold));

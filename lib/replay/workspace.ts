@@ -8,8 +8,8 @@ import { removeAbandoned } from '../base/processes.js';
 import { withScratch } from '../base/scratch.js';
 import { createBare } from '../git/bare.js';
 import { listRefs, type Git } from '../git/command.js';
-import { GitConfig } from '../git/config.js';
-import { inertGit, inspectingGit, outsideEnv } from '../git/inspect.js';
+import type { GitConfig } from '../git/config.js';
+import { inertGit, outsideEnv, readWorkspaceConfig } from '../git/inspect.js';
 import type { Repository } from '../git/repository.js';
 import { objectStores } from '../git/transport.js';
 import type { Standing } from '../queue/holds.js';
@@ -64,7 +64,7 @@ function createView(viewDir: string, repository: Repository, config: GitConfig, 
 }
 
 export async function withWorkspace<T>(repository: Repository, work: (workspace: Workspace) => Promise<T>): Promise<T> {
-  const config = await GitConfig.read(inspectingGit(repository));
+  const config = await readWorkspaceConfig(repository);
   const stores = objectStores(repository);
   const standing = standingOf(repository, config, stores);
   const env = outsideEnv(repository);

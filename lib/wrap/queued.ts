@@ -13,7 +13,8 @@ import type { Ending } from './launch.js';
 export const NEEDS_A_YES = 'It is held until the user runs rw-flush and says yes.';
 
 export function queuedLine(entries: readonly Entry[]): string {
-  return `Queued as ${entries.map((entry) => `${entry.id}: ${summarize(entry)}`).join(', and ')}.`;
+  const where = (entry: Entry): string => (entries.length > 1 && entry.kind === 'push' ? ` at ${entry.url}` : '');
+  return `Queued as ${entries.map((entry) => `${entry.id}: ${summarize(entry)}${where(entry)}`).join(', and ')}.`;
 }
 
 /** What will become of these pushes, as far as can be told from inside. */

@@ -1,0 +1,31 @@
+// `npm start`: the main job, with real git in a real sandbox, in a throwaway folder on a private network.
+import { RELEASE } from '../world/release.js';
+import { World } from '../world/world.js';
+
+const world = await World.create(undefined, { port: 80, homeName: 'home', repoName: 'app' });
+world.script('release.sh', RELEASE);
+await world.plain('git add . && git commit -qm "Add the release script" && git push -q');
+
+async function show(title, command, options) {
+  if (title) console.log(`\n# ${title}`);
+  console.log(`$ ${command}`);
+  const { stdout, code } = await world.run(`{ ${command}; } 2>&1`, options);
+  console.log(`${stdout.trimEnd()}${code === 0 ? '' : `\n(exit ${code})`}`);
+}
+
+await show(
+  "An agent, in a sandbox with no network and a read-only home, with Cursor's variables",
+  'rw run -- ./release.sh',
+  { in: 'cursor' },
+);
+await show('You, outside it. Opening a shell would deliver the queue; here it is done by hand', 'rw status');
+await show('', 'rw-flush');
+await show('The remote now has the release', 'git ls-remote --refs origin');
+
+const refs = await world.remoteRefs();
+const expected = await world.plain('git rev-parse main v0.2.4.8+1');
+await world.close();
+if (`${refs['refs/heads/main']}\n${refs['refs/tags/v0.2.4.8+1']}` !== expected) {
+  console.error('\nThe release did not arrive.');
+  process.exitCode = 1;
+}

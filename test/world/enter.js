@@ -1,0 +1,57 @@
+// Runs a script in a private network: node enter.js SCRIPT [ARG…]. It needs no root, and reaches nothing outside.
+import { spawn, spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { checkout, here, systemPath } from './paths.js';
+
+function whatIsMissing() {
+  if (process.platform !== 'linux') return 'Linux namespaces, which this system does not have. Use Linux or WSL 2';
+  const has = (tool) => spawnSync('sh', ['-c', 'command -v "$0"', tool], { env: { PATH: systemPath } }).status === 0;
+  const lacking = ['git', 'bash', 'unshare', 'mount', 'script'].filter((tool) => !has(tool));
+  if (!has('ip') && !has('perl')) lacking.push('ip');
+  if (lacking.length > 0)
+    return `${lacking.join(', ')}. On Debian: apt-get install git util-linux bsdutils mount iproute2`;
+  const { status, stderr } = spawnSync('unshare', ['-Urnm', 'true'], { encoding: 'utf8' });
+  if (status === 0) return undefined;
+  return `unprivileged user namespaces (${stderr.trim()}). On Ubuntu 24.04: sysctl kernel.apparmor_restrict_unprivileged_userns=0`;
+}
+
+const missing = whatIsMissing();
+if (missing) {
+  console.error(`No sandbox can be made here. It needs ${missing}.`);
+  process.exit(1);
+}
+
+// Not in /tmp, which Codex leaves writable.
+const root = realpathSync(mkdtempSync('/var/tmp/rw-'));
+
+// The package as a global install lays it out.
+const installed = join(root, 'prefix/lib/node_modules/rw-flush');
+for (const name of ['package.json', 'bin', 'dist', 'hooks'])
+  cpSync(join(checkout, name), join(installed, name), { recursive: true });
+symlinkSync(join(checkout, 'node_modules'), join(installed, 'node_modules'));
+mkdirSync(join(root, 'prefix/bin'));
+for (const name of ['rw', 'rw-flush']) symlinkSync(join(installed, 'bin', name), join(root, 'prefix/bin', name));
+
+// ssh takes its home folder from the password file, not from HOME.
+mkdirSync(join(root, 'account'));
+const account = (name, id) => `${name}:x:${id}:${id}::${join(root, 'account')}:/bin/sh\n`;
+writeFileSync(join(root, 'passwd'), account('root', 0) + account('git', 1000));
+writeFileSync(join(root, 'resolv.conf'), 'nameserver 127.0.0.1\noptions timeout:1 attempts:1\n');
+writeFileSync(join(root, 'nsswitch.conf'), 'passwd: files\ngroup: files\nhosts: files dns\n');
+
+const env = {
+  PATH: systemPath,
+  HOME: join(root, 'account'),
+  LANG: 'C.UTF-8',
+  RW_WORLD: root,
+  TERM: process.env.TERM ?? 'dumb',
+};
+const inside = ['sh', join(here, 'network.sh'), process.execPath, join(here, 'host.js'), ...process.argv.slice(2)];
+// The PID namespace ends every server and shell of a run along with it.
+const child = spawn('unshare', ['-Urnmpf', '--mount-proc', '--kill-child', ...inside], { env, stdio: 'inherit' });
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.kill('SIGKILL'));
+child.on('exit', (code) => {
+  rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+  process.exit(code ?? 1);
+});

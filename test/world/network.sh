@@ -1,0 +1,9 @@
+#!/bin/sh
+# The first process of the private world. It stays, to reap what the tests' processes leave behind.
+set -e
+sh "${0%/*}/loopback.sh"
+for file in resolv.conf nsswitch.conf passwd; do
+  [ ! -e "/etc/$file" ] || mount --bind "$RW_WORLD/$file" "/etc/$file"
+done
+"$@"
+exit
