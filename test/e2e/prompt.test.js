@@ -1,0 +1,51 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { shellScenarios } from '../world/shell-scenarios.js';
+import { World } from '../world/world.js';
+
+shellScenarios('bash');
+
+const PROMPT_COMMANDS = {
+  'a string with a comment': 'PROMPT_COMMAND=\'echo "theirs $?" # note\'',
+  'an array': 'PROMPT_COMMAND=(: \'echo "theirs $?"\')',
+  'strict options': 'set -fuC; shopt -s failglob; PROMPT_COMMAND=\'echo "theirs $?";\'',
+};
+
+for (const [name, line] of Object.entries(PROMPT_COMMANDS)) {
+  test(`bash: the hook joins ${name}, once`, async (t) => {
+    const world = await World.create(t, { setup: false });
+    world.write('../.bashrc', `${world.read('../.bashrc')}${line}\n`);
+    await world.ok('rw setup');
+    await world.commit();
+    await world.queue('bash -lc "git push"');
+    const terminal = await world.shell();
+    await world.promptSays(terminal, /pushed main/);
+    await terminal.type('. ~/.local/share/rw-flush/shell.sh; (exit 7)\n').expect(/theirs 7/);
+    await terminal.type('declare -p PROMPT_COMMAND | grep -o _rw_prompt | wc -l\n').expect(/^1$/m);
+    assert.doesNotMatch(terminal.text, /bash: /);
+  });
+}
+
+test('a push that needs a password gets one notice, and the prompt asks for nothing', async (t) => {
+  const world = await World.create(t);
+  await world.commit();
+  await world.queue();
+  world.server.password = 'hunter2';
+  const terminal = await world.shell();
+  await world.promptSays(terminal, /needs a password.*rw-flush/);
+  await terminal.type('echo still $((1 + 1))\n').expect(/still 2[^]*ready> /);
+  assert.equal(terminal.text.match(/needs a password|Username/g).length, 1);
+});
+
+test('an unreachable remote is tried again when the retry is due', async (t) => {
+  const world = await World.create(t);
+  await world.commit();
+  await world.queue();
+  world.server.intercept = (request) => request.socket.destroy();
+  const terminal = await world.shell();
+  await world.promptSays(terminal, /cannot be reached/);
+  world.server.intercept = undefined;
+  await terminal.type('echo $((1 + 1))\n').expect(/2\n[^]*ready> /);
+  assert.equal(world.entryFiles().length, 1);
+  await world.promptSays(terminal.type('SECONDS=1000\n'), /pushed main/);
+});

@@ -1,0 +1,212 @@
+import assert from 'node:assert/strict';
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { test } from 'node:test';
+import { CURSOR } from '../world/sandboxes.js';
+import { until } from '../world/terminal.js';
+import { installed, World } from '../world/world.js';
+
+// An agent's variable makes the wrapper watch every verb that it ever would.
+const MODES = { idle: {}, watching: CURSOR };
+const outcome = ({ code, signal, bytes, stderr }) => ({ code, signal, stdout: bytes.toString('latin1'), stderr });
+
+async function assertLikePlain(world, command, options = {}) {
+  const plain = await world.run(command, { ...options, env: { ...options.env, PATH: world.plainPath } });
+  assert.deepEqual(outcome(await world.run(command, options)), outcome(plain), String(command));
+  return plain;
+}
+
+const processesIn = (session) =>
+  fs.readdirSync('/proc').filter((pid) => {
+    try {
+      const [state, , , owner] = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
+      return Number(owner) === session && state !== 'Z';
+    } catch {
+      return false;
+    }
+  });
+
+for (const [mode, env] of Object.entries(MODES)) {
+  test(`${mode}: output and status are those of plain git`, async (t) => {
+    const world = await World.create(t);
+    await world.plain(
+      `git config alias.words '!printf "[%s]"' && git config alias.l 'log -1' && git config alias.loop loop`,
+    );
+    const commands = [
+      'git', 'git --version', 'git status', 'git log', 'git nonsense', 'git l', 'git loop', 'git -C nowhere push', 'git -c', 'git push',
+      'git push --bogus', 'git push origin nothing', 'git fetch -v', 'git commit', 'git add missing', 'git branch -d nope',
+      'git push -v 2>&1', 'git fetch <&- >&-', `git words "a b" "it's" '"q"' '' '$HOME' '*' ä`,
+      'GIT_TRACE_PACKET=7 git ls-remote 7>trace; grep -c refs/heads/main trace; rm trace',
+    ]; // prettier-ignore
+    for (const command of commands) await assertLikePlain(world, command, { env });
+  });
+
+  test(`${mode}: binary input and output arrive whole`, async (t) => {
+    const world = await World.create(t);
+    await world.plain(`git config alias.copy '!cat'`);
+    const input = randomBytes(3e6);
+    for (const command of ['git hash-object --stdin', 'git copy', 'git copy 2>&1'])
+      await assertLikePlain(world, command, { env, input });
+  });
+
+  test(`${mode}: a password prompt, an editor and a pager get the terminal`, async (t) => {
+    const world = await World.create(t);
+    const interactive = (name, last) =>
+      world.script(`../${name}`, `[ -t 1 ] && printf '${name}? ' && read -r word </dev/tty && ${last}`);
+    const GIT_EDITOR = `'${interactive('editor', 'echo "$word" >"$1"')}'`;
+    const GIT_PAGER = `'${interactive('pager', 'cat')}'`;
+    world.server.password = 'hunter2';
+    const terminal = world.terminal('git commit --allow-empty && git log -1 && git push', {
+      env: { ...env, GIT_EDITOR, GIT_PAGER },
+    });
+    const dialogue = [[/editor\? /, 'typed in'], [/pager\? /, 'q'], [/typed in[^]*Username.*: /, 'dev'], [/Password.*: /, 'hunter2']]; // prettier-ignore
+    for (const [prompt, reply] of dialogue) {
+      await terminal.expect(prompt);
+      terminal.type(`${reply}\n`);
+    }
+    assert.equal(await terminal.exit, 0, terminal.text);
+    assert.match(terminal.text, /Writing objects: 100%/);
+    assert.doesNotMatch(terminal.text, /hunter2/);
+    assert.equal(await world.remoteMain(), await world.plain('git rev-parse HEAD'));
+  });
+
+  test(`${mode}: Ctrl-C ends a hanging push with 130, and queues nothing`, async (t) => {
+    const world = await World.create(t);
+    let isConnected = false;
+    world.server.intercept = (request) => (
+      request.socket.on('close', () => (isConnected = false)),
+      (isConnected = true)
+    );
+    const terminal = await world.shell(undefined, { cwd: world.repo, env });
+    terminal.type('git push\n');
+    await until(() => isConnected);
+    await terminal.type('\x03').expect(/ready> /);
+    await terminal.type('echo "status $?"\n').expect(/status 130/);
+    await until(() => !isConnected);
+    assert.deepEqual(await world.entries(), []);
+  });
+
+  test(`${mode}: a closed pipe ends git as it ends plain git`, async (t) => {
+    const world = await World.create(t);
+    await world.plain(`git config alias.flood '!yes'`);
+    const plain = await assertLikePlain(world, ['bash', '-c', 'git flood 2>&1 | head -1; echo "${PIPESTATUS[0]}"'], {
+      env,
+    });
+    assert.equal(plain.stdout, 'y\n141\n');
+  });
+}
+
+for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
+  test(`${signal} ends the wrapper by that signal, and leaves no child`, async (t) => {
+    const world = await World.create(t);
+    await world.commit();
+    world.script('.git/hooks/pre-push', 'echo $PPID >../started; while kill -0 $PPID 2>/dev/null; do sleep 0.05; done');
+    const { child, result } = world.start(['git', 'push']);
+    await until(() => world.exists('../started'));
+    child.kill(signal);
+    assert.equal((await result).signal, signal);
+    await until(() => processesIn(child.pid).length === 0);
+  });
+}
+
+test('nohup still protects a watched tool', async (t) => {
+  const world = await World.create(t);
+  world.script('../tools/mocha', 'kill -HUP 0; sleep 0.1; echo survived');
+  world.env.PATH += `:${world.path('../tools')}`;
+  await world.ok('rw setup');
+  assert.equal(await world.ok(['nohup', 'mocha']), 'survived');
+});
+
+test('a process that git leaves running neither holds the wrapper nor loses its stderr', async (t) => {
+  const world = await World.create(t);
+  await world.commit();
+  world.script(
+    '.git/hooks/pre-push',
+    '(until [ -e ../go ]; do sleep 0.05; done; echo late >/dev/stderr) >/dev/null </dev/null &',
+  );
+  assert.match((await world.run('git push -q && touch ../go')).stderr, /late/);
+});
+
+test('NODE_OPTIONS and oddly named variables reach the tool, and do not break rw', async (t) => {
+  const world = await World.create(t);
+  await world.plain(`git config alias.options '!echo "$NODE_OPTIONS"'`);
+  assert.equal(
+    await world.ok('git options', { env: { ...CURSOR, NODE_OPTIONS: '--require=missing' } }),
+    '--require=missing',
+  );
+  const env = { 'npm_config_@odd:registry': 'http://odd.example.test/' };
+  assert.equal(await world.ok(['npm', 'config', 'get', '@odd:registry'], { env }), 'http://odd.example.test/');
+});
+
+function repoint(world, from, to) {
+  const wrapper = join(world.wrappers, 'git');
+  assert.ok(world.read(wrapper).includes(from));
+  world.write(wrapper, world.read(wrapper).replace(from, to));
+}
+
+const BREAKAGES = {
+  'Node is off the PATH': (world) => withoutNode(world),
+  'Node is gone': (world) => (repoint(world, process.execPath, '/gone/node'), withoutNode(world)),
+  'the package is removed': (world) => repoint(world, installed, '/gone'),
+  'the package is corrupt'(world) {
+    world.write('../broken/dist/wrap/main.js', 'this is not JavaScript');
+    repoint(world, installed, world.path('../broken'));
+  },
+  'the wrappers are on the PATH twice'(world) {
+    fs.cpSync(world.wrappers, world.path('../second'), { recursive: true });
+    world.env.PATH = `${world.wrappers}:${world.path('../second')}:${world.env.PATH}`;
+  },
+  'a shim leads back to the wrapper'(world) {
+    world.script('../shims/git', `exec '${world.wrappers}/git' "$@"`);
+    world.env.PATH = `${world.wrappers}:${world.path('../shims')}:${world.plainPath}`;
+  },
+  'no temporary folder exists': (world) => void (world.env.TMPDIR = '/dev/null/tmp'),
+};
+
+async function withoutNode(world) {
+  const git = await world.plain('command -v git');
+  fs.mkdirSync(world.path('../only-git'));
+  fs.symlinkSync(git, world.path('../only-git/git'));
+  world.env.PATH = `${world.wrappers}:${world.path('../only-git')}`;
+}
+
+for (const [name, breakIt] of Object.entries(BREAKAGES)) {
+  test(`git still works when ${name}`, async (t) => {
+    const world = await World.create(t);
+    await breakIt(world);
+    assert.equal(
+      (await world.expectExit(0, 'git commit -q --allow-empty -m x && git push -q', { env: CURSOR })).stderr,
+      '',
+    );
+    assert.equal(await world.remoteMain(), await world.plain('git rev-parse HEAD'));
+    await world.expectExit(1, 'git push origin nothing');
+  });
+}
+
+test('RW_DISABLE makes the wrapper and the hooks a pass-through', async (t) => {
+  const world = await World.create(t);
+  const env = { RW_DISABLE: '1' };
+  await world.commit();
+  assert.deepEqual((await world.expectExit(128, 'git push', { in: 'cursor', env })).advice, []);
+  await world.queue();
+  await world.ok('git commit -q --allow-empty -m x', { env });
+  await world.shell(undefined, { env });
+  assert.equal(world.entryFiles().length, 1);
+});
+
+test('read-only verbs, and a commit with nothing queued, never start Node', async (t) => {
+  const world = await World.create(t);
+  const spy = world.script('../spy/node', 'touch "$HOME/node-started"');
+  for (const file of [join(world.wrappers, 'git'), join(dirname(world.wrappers), 'launch')]) {
+    world.write(file, world.read(file).replace(process.execPath, spy));
+  }
+  await world.plain('git config alias.st status');
+  const reads = ['status', '-C . -c a.b=c log', 'st', '-C . st', 'diff', 'branch', 'branch --show-current', 'tag -l "v*"', 'remote -v',
+    'remote get-url origin', 'config user.name', 'config --get user.name', 'stash list', 'worktree list', 'rev-parse HEAD']; // prettier-ignore
+  await world.ok(reads.map((read) => `git ${read}`).join(' && '), { env: CURSOR });
+  await world.ok('git commit -q --allow-empty -m x');
+  assert.ok(!world.exists('../node-started'));
+  await world.run('git tag v1', { env: CURSOR });
+  assert.ok(world.exists('../node-started'));
+});
