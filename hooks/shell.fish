@@ -76,7 +76,8 @@ function _rw_has_news
     set -l found 1
     set -g _rw_seen listed
     for file in $_rw_files
-        set -a _rw_seen "$file $_rw_times[(count $_rw_seen)]"
+        set -l index (count $_rw_seen)
+        set -a _rw_seen "$file $_rw_times[$index]"
         contains -- $_rw_seen[-1] $before; or set found 0
     end
     return $found

@@ -67,7 +67,8 @@ function refusePath(path: string): string | undefined {
 
 function grantablePath(resource: string, isFolder: boolean): Grantable {
   if (!isAbsolute(resource) || /[*?[\]{}$\p{Cc}]/u.test(resource)) return { refusal: 'it is not a plain, full path' };
-  const target = realPath(resource);
+  // These two folders hold programs beside their caches.
+  const target = realPath(resource.replace(/\/\.npm$/, '$&/_cacache').replace(/\/(share|Library)\/pnpm$/, '$&/store'));
   // A package manager writes all over its cache, so one denied file stands for the whole of it.
   const cache = /^.*?\/(_cacache|pnpm\/store|(\.cache|Library\/Caches)\/[^/]+(?=\/))(?=\/|$)/.exec(target)?.[0];
   const value = cache ?? (isFolder || lstat(target)?.isDirectory() ? target : dirname(target));

@@ -46,7 +46,7 @@ function describe(findings: readonly Suspicion[]): string {
 
 function cacheFix(path: string): string {
   if (/\/(\.npm|_cacache)(\/|$)/.test(path)) return "npm_config_cache=.cache/npm keeps npm's cache in the project";
-  if (/\/pnpm\/store/.test(path)) return "--store-dir .cache/pnpm keeps pnpm's store in the project";
+  if (/\/pnpm(\/|$)/.test(path)) return "--store-dir .cache/pnpm keeps pnpm's store in the project";
   if (/\/yarn/i.test(path)) return "YARN_CACHE_FOLDER=.cache/yarn keeps yarn's cache in the project";
   return 'keep the cache in the project (most tools follow XDG_CACHE_HOME="$PWD/.cache")';
 }
@@ -93,14 +93,16 @@ export function causeLine({ sandbox, findings }: Diagnosis): string {
 
 /** At most three lines, the cheapest fix first. `goal` starts the line about asking once. */
 export function fixLines({ sandbox, findings }: Diagnosis, goal = 'for this command'): string[] {
-  const capabilities = unique(findings.map((finding) => finding.capability));
+  // A cache that is moved needs no permission, so it must not widen the one that the rest needs.
+  const remaining = findings.filter(({ detail }) => detail !== 'cache');
+  const capabilities = unique((remaining.length > 0 ? remaining : findings).map((finding) => finding.capability));
   const agent = sandbox === null ? runningAgent() : findAgent(sandbox);
   const once = agent?.askOnce(capabilities) ?? `the sandbox's ${capabilities.join(' and ')} permission`;
   if (sandbox === null) return [`if this is a sandbox, rerun with ${once}.`];
   const free = unique(findings.flatMap((finding) => fixWithoutPermission(finding, sandbox) ?? []));
   return [
     ...(free.length > 0 ? [`without any permission: ${free.join('; ')}.`] : []),
-    `${goal}, rerun with ${once}${agent ? '' : ', or outside the sandbox'}.`,
+    `${remaining.length > 0 && remaining.length < findings.length ? 'then, ' : ''}${goal}, rerun with ${once}${agent ? '' : ', or outside the sandbox'}.`,
     ...(agent ? fixForGood(agent, findings) : []),
   ];
 }

@@ -32,7 +32,8 @@ export interface Address {
 const NAME = String.raw`[a-z\d_][\w.-]{0,252}`;
 const ADDRESSES = [
   `getaddrinfo (?:EAI_AGAIN|ENOTFOUND|EAI_FAIL|EPERM) (${NAME})`,
-  `resolve (?:host(?:name)?|address(?: for)?)?:? ?['"‘]?(${NAME})(?=['"’:;)]|\\s*$| \\()`,
+  `resolve (?:host(?: ?name| address)?|address(?: for)?):? ['"‘]?(?!name\\b)(${NAME})`,
+  `(?:resolving|resolve) ['"‘](${NAME})`,
   `(?:lookup|UnknownHostException:|unable to look up) (?!address)(${NAME})`,
   `connect(?:ing)? to (?:host )?(${NAME})(?: port |:)(\\d+)`,
   `error connecting to (${NAME})`,

@@ -6,9 +6,10 @@ const REACH = 600;
 const PER_CAPABILITY = 12;
 
 /** A failure that is the program's own. */
-const OWN_FAILURE = /AssertionError|ERR_ASSERTION|expect\(\w+\)|\bECONNREFUSED (?:127|::1|localhost)/;
+const OWN_FAILURE =
+  /AssertionError|ERR_ASSERTION|expect\(\w+\)|assert(?:\.\w+)?\(received|\bECONNREFUSED (?:127|::1|localhost)/;
 const TRIGGER = new RegExp(
-  [...RULES.map((rule) => rule.trigger.source), 'Assertion|expect\\(|ECONNREFUSED|rw: '].join('|'),
+  [...RULES.map((rule) => rule.trigger.source), 'Assertion|\\(received|expect\\(|ECONNREFUSED|rw: '].join('|'),
   'gi',
 );
 // eslint-disable-next-line no-control-regex
@@ -17,6 +18,9 @@ const TIME_STAMP = /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?
 /** Lines that only talk about an error: test titles, expected values, diffs and quoted source. */
 const QUOTING =
   /^\s*(?:[✓✔√✕×✖●] (?!.*Error)|(?:not )?ok \d|# Subtest|[+-]? ?(?:Expected|Received|expected:|actual:)|[+-] +['"]|>? *\d+ ?\|)/;
+
+/** Rust gives the cause on a line of its own, below what it was doing. */
+const BARE_CAUSE = /^\s+(?:\d+: )?[\w -]+ \(os error \d+\)$/;
 
 /** Finds suspicions in output as it streams by, in linear time and constant memory. */
 export class Scanner {
@@ -68,8 +72,9 @@ export class Scanner {
     } else if (OWN_FAILURE.test(line)) {
       this.hasOwnFailure = true;
     } else if (!QUOTING.test(line)) {
+      const whole = BARE_CAUSE.test(line) ? `${this.recent.at(-1) ?? ''}: ${line.trim()}` : line;
       for (const rule of RULES) {
-        const suspicion = rule.match(line, this.recent);
+        const suspicion = rule.match(whole, this.recent);
         if (!suspicion) continue;
         this.keep(suspicion);
         break;

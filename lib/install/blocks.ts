@@ -21,7 +21,7 @@ export function putBlock(text: string, body: readonly string[], { comment, posit
   const eol = comment === 'html' && text.includes('\r\n') ? '\r\n' : '\n';
   const block = [marker('>>> rw-flush >>>'), ...body, marker('<<< rw-flush <<<')].map((line) => line + eol).join('');
   if (hasBlock(text)) return { text: text.replace(BLOCK, () => block) };
-  const at = position === 'end' ? text.length : (/^#!.*\n?/.exec(text)?.[0].length ?? 0);
+  const at = position === 'end' ? text.length : (/^#![^\n]*\n?/.exec(text)?.[0].length ?? 0);
   const before = text.slice(0, at);
   const lead = before === '' ? '' : (before.endsWith('\n') ? '' : eol) + (position === 'end' ? eol : '');
   return { text: before + lead + block + text.slice(at), lead };

@@ -53,7 +53,7 @@ export async function wrapPackageCommand(call: Call, kind: PackageCommand): Prom
   try {
     // npm may trip over its read-only cache before it gets to the registry, and then both stand in the way.
     const ownErrors = SCRIPT_FAILED.test(tail.replace(/\p{Cc}\[[\d;]*m/gu, '')) ? [] : suspicions;
-    const neededRegistry = ownErrors.some(({ capability, detail }) => capability === 'network' || detail === 'cache');
+    const neededRegistry = ownErrors.some(({ capability }) => capability === 'network' || capability === 'write');
     const known = neededRegistry ? blocked : [];
     if (kind === 'publish' && call.tool === 'npm' && known.length > 0) {
       return (await queueBlockedPublish(call, await realDenials([], known))) ?? ending;

@@ -50,7 +50,11 @@ export async function adviseOn(suspicions: readonly Suspicion[], context: Contex
   const { sandbox, findings } = diagnosis;
   if (findings.length === 0) return;
   record(diagnosis, repository);
-  const verdict = sandbox === null ? '' : ' That is no fault of the command or the code.';
+  // Swallowed output may be hiding a real failure.
+  const verdict =
+    sandbox === null || findings.some(({ detail }) => detail === 'child-output')
+      ? ''
+      : ' That is no fault of the command or the code.';
   const wantsAfterword =
     afterword && findings.some(({ capability }) => capability === 'network' || capability === 'credentials');
   say(causeLine(diagnosis) + verdict, ...fixLines(diagnosis), ...(wantsAfterword ? [afterword] : []));

@@ -13,7 +13,7 @@ export const connect: Rule = {
     /UNREACH|no route to|_DISCONNECTED|_ACCESS_DENIED|fetch failed|(?:to|n't|not) connect to|offline mode|your network/,
   match(line) {
     const isCut = NO_ROUTE.test(line) || (CONNECTING.test(line) && REFUSED.test(line));
-    if (!isCut && !VAGUE.test(line)) return undefined;
+    if (!isCut && (!VAGUE.test(line) || /connection refused/i.test(line))) return undefined;
     return { capability: 'network', ...addressIn(line), weak: !isCut, ...(/\bssh: /.test(line) && { detail: 'ssh' }) };
   },
 };

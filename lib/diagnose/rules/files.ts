@@ -8,14 +8,21 @@ const WRITING = /creat|writ|mkdir|mkdtemp|rename|unlink|remove|chmod|touch|\bloc
 const OTHER =
   /\b(?:exec\w*|spawn\w*|kill|l?chown|setuid|sudo|ptrace|mount)\b|fork\/exec|\bremote: |please try again|(?:^|[\s/])(?:ba|z|da)?sh: (?:(?:line )?\d+: )?\S+: permission denied|zsh: permission denied/i;
 
+// A tool that only warns has carried on, so this is not why it failed.
+const WARNING = /^\s*(?:npm )?warn(?:ing)?\b/i;
+
 export function detailOf(path: string | null): Detail | undefined {
-  return path !== null && /\/(?:\.npm|_cacache|\.cache|Caches|pnpm\/store)(?:\/|$)/.test(path) ? 'cache' : undefined;
+  return path !== null && /\/(?:\.npm|_cacache|\.cache|Caches|(?:share|Library)\/pnpm)(?:\/|$)/.test(path)
+    ? 'cache'
+    : undefined;
 }
 
 export const files: Rule = {
-  trigger: /EPERM|EACCES|EROFS|not permitted|permission ?denied|read-?only ?file|AccessDeniedExc/,
+  trigger:
+    /EPERM|EACCES|EROFS|not permitted|permission ?denied|read-?only ?file|AccessDeniedExc|readonly database|to (?:create|open|write|remove|read)/,
   match(line) {
-    if (!REFUSED.test(line)) return undefined;
+    if (/write a readonly database/.test(line)) return { capability: 'write', resource: null, weak: true };
+    if (!REFUSED.test(line) || WARNING.test(line)) return undefined;
     const path = pathIn(line);
     const words = path === null ? line : line.replace(path, '_');
     const writes = WRITING.test(words);

@@ -6,8 +6,10 @@ const LISTENING = /\blisten(?:ing)?\b|\bbind(?:ing)?\b|BindException/i;
 const CALL = /\.(?:bind|listen)\(|server_bind|Listener::bind/;
 
 export const listen: Rule = {
-  trigger: /\.bind\(|\.listen\(|server_bind|::bind/,
+  trigger: /\.bind\(|\.listen\(|server_bind|::bind|\.bind0/,
   match(line, before) {
+    if (/Net\.(?:bind0|listen)/.test(line) && REFUSED.test(before.at(-1) ?? ''))
+      return { capability: 'listen', resource: null };
     if (!REFUSED.test(line)) return undefined;
     if (!LISTENING.test(line) && (line.includes('/') || !CALL.test(before.at(-1) ?? ''))) return undefined;
     const [, host, port] =

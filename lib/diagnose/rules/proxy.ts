@@ -7,12 +7,12 @@ const SSH_REFUSAL =
   /socat\[\d+\] E CONNECT|\bnc: (?:authentication method negotiation|proxy error|connection failed, SOCKS)|closed by UNKNOWN port 65535/i;
 
 export const proxy: Rule = {
-  trigger: /tunnel|proxy|blocked[ -]by|Forbidden|nc: |UNKNOWN port|E403|: 403|remote: /,
+  trigger: /tunnel|proxy|blocked[ -]by|Forbidden|nc: |UNKNOWN port|E403|: 403|Authorization error|remote: /,
   match(line, before) {
     if (SSH_REFUSAL.test(line)) return { capability: 'network', ...addressIn(line), viaProxy: true, detail: 'ssh' };
     if (REFUSAL.test(line)) return { capability: 'network', ...addressIn(line), viaProxy: true };
     // Over plain HTTP a proxy's 403 reads like the server's own, unless the server has said why.
-    const url = /\b403\b/.test(line) ? urlIn(line) : undefined;
+    const url = /\b403\b|Authorization error/.test(line) ? urlIn(line) : undefined;
     const serverSpoke = before.some((earlier) => earlier.includes('remote: ') && !REFUSAL.test(earlier));
     return url && !serverSpoke ? { capability: 'network', ...url, viaProxy: true, needsProof: true } : undefined;
   },

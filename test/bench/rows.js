@@ -1,0 +1,252 @@
+import assert from 'node:assert/strict';
+import { cpSync, existsSync, rmSync } from 'node:fs';
+import { realTools } from '../world/paths.js';
+import { alternate, countingStarts, time, timeInShell } from './measure.js';
+
+const ms = (value) => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
+const atMost = (work, value, limit, detail) => ({
+  work,
+  value,
+  target: `at most ${limit}`,
+  holds: value <= limit,
+  detail,
+});
+const starts = (world) => Number(world.read(`${world.tmp}/starts`));
+const plainly = (world, options) => ({ ...options, env: { PATH: world.plainPath } });
+
+/** $GIT is the real git and $WRAPPED the wrapper, both by full path, as a shell's hash table would have them. */
+async function gits(world) {
+  return { GIT: await world.plain('command -v git'), WRAPPED: `${world.wrappers}/git` };
+}
+
+async function gitStatus(world) {
+  const env = await gits(world);
+  const rows = [];
+  for (const [where, sandbox] of [
+    ['outside', 'outside'],
+    ['inside', 'cursor'],
+  ]) {
+    const lines = ['"$GIT" status >/dev/null', '"$WRAPPED" status >/dev/null'];
+    const [plain, wrapped] = await timeInShell(world, lines, { rounds: 21, batch: 30, in: sandbox, env });
+    const counts = [];
+    for (const line of lines)
+      counts.push(await world.ok(['bash', '-c', countingStarts(line)], { in: sandbox, env }).then(() => starts(world)));
+    rows.push(
+      atMost(`git status, ${where} a sandbox: times plain git`, wrapped / plain, 1.7, `${ms(wrapped)} / ${ms(plain)}`),
+    );
+    rows.push(atMost('  processes started beyond plain git', counts[1] - counts[0], 0, ''));
+  }
+  return rows;
+}
+
+async function pushes(world) {
+  const options = { rounds: 41, before: 'RW_DISABLE=1 "$GIT" commit -q --allow-empty -m x', env: await gits(world) };
+  const [node, plain, wrapped] = await timeInShell(
+    world,
+    ['node -e 0', '"$GIT" push -q', '"$WRAPPED" push -q'],
+    options,
+  );
+  const [inside, blocked] = await timeInShell(world, ['node -e 0', '"$WRAPPED" push -q'], {
+    ...options,
+    rounds: 21,
+    in: 'cursor',
+  });
+  assert.equal(world.entryFiles().length, 21);
+  return [
+    atMost(
+      'a push that succeeds: Node starts more than plain git',
+      (wrapped - plain) / node,
+      1.6,
+      `(${ms(wrapped)} - ${ms(plain)}) / ${ms(node)}`,
+    ),
+    atMost('a blocked push, to "queued": Node starts', blocked / inside, 8, `${ms(blocked)} / ${ms(inside)}`),
+  ];
+}
+
+async function blockedInstall(world) {
+  if (!existsSync(realTools)) throw new Error('The Codex row needs more installed. Run .ci/install first.');
+  world.write('package.json', '{"dependencies":{"dep":"1"}}');
+  // With a cache that it can write to, npm gets as far as the registry and retries.
+  const line = 'npm install --cache "$TMPDIR/npm" 2>>"$TMPDIR/said" || true';
+  const [plain] = await timeInShell(world, [line], plainly(world, { rounds: 1, in: 'codex' }));
+  const [wrapped] = await timeInShell(world, [line], { rounds: 5, in: 'codex' });
+  assert.match(world.read(`${world.tmp}/said`), /rw: the Codex sandbox blocks network access/);
+  const value = plain / wrapped;
+  return [
+    {
+      work: 'a blocked npm install in Codex: times sooner than plain npm',
+      value,
+      target: 'at least 40',
+      holds: value >= 40,
+      detail: `${ms(plain)} / ${ms(wrapped)}`,
+    },
+  ];
+}
+
+async function idlePrompt(world) {
+  await world.plain('for n in $(seq 49); do git clone -q "$1" ../projects/$n; done', world.url);
+  await world.ok('for folder in ../projects/*; do (cd "$folder" && rw init); done');
+  await world.queue('for folder in ../projects/*0 .; do git -C "$folder" push --force; done', { in: 'unshare' });
+  const hook =
+    '. ~/.local/share/rw-flush/shell.sh; . "$_rw_data/prompt.sh"; . "$_rw_data/prompt.bash"; _rw_prompt; sleep 2; _rw_prompt';
+  const before = `[[ -n $_rw_data ]] || { ${hook}; ${countingStarts('_rw_prompt')}; }`;
+  const options = { rounds: 21, batch: 30, before, terminal: true, env: await gits(world) };
+  const [prompt, status] = await timeInShell(world, ['_rw_prompt', '"$GIT" status >/dev/null'], options);
+  assert.ok(world.exists('../.local/state/rw-flush/repositories'), 'the hook has seen the held entries');
+  return [
+    atMost(
+      'an idle bash prompt, 50 repositories, 5 held entries: times plain git status',
+      prompt / status,
+      0.5,
+      `${ms(prompt)} / ${ms(status)}`,
+    ),
+    atMost('  processes started', starts(world), 0, ''),
+  ];
+}
+
+async function idleCommit(world) {
+  const launch = '../.local/share/rw-flush/launch';
+  world.write('../launches', '');
+  world.write(launch, world.read(launch).replace('\n', '\necho >>"$HOME/launches"\n'));
+  const commit = 'commit -q --allow-empty -m x';
+  const [plain, hooked] = await timeInShell(
+    world,
+    [`"$GIT" -c core.hooksPath=/dev/null ${commit}`, `"$GIT" ${commit}`],
+    { rounds: 21, env: await gits(world) },
+  );
+  return [
+    atMost(
+      'a commit with the hook and an empty queue: Node starts',
+      world.read('../launches').length,
+      0,
+      `${ms(hooked)} against ${ms(plain)}`,
+    ),
+  ];
+}
+
+async function flushForty(world) {
+  const first = await world.remoteMain();
+  await world.queue('for n in $(seq 40); do RW_DISABLE=1 git commit -q --allow-empty -m $n; git push; done');
+  cpSync(world.path('.git/rw/queue'), `${world.tmp}/queue`, { recursive: true });
+  const reset = async () => {
+    await world.plain(
+      'rm -rf "$1" && git init -q --bare "$1" && git push -qf origin "$2:refs/heads/main"',
+      world.bare(),
+      first,
+    );
+    cpSync(`${world.tmp}/queue`, world.path('.git/rw/queue'), { recursive: true });
+  };
+  const oneByOne =
+    'for commit in $(git rev-list --reverse origin/main..main); do git push -q origin $commit:main; done';
+  const [plain, flush] = await alternate(
+    5,
+    () => reset().then(() => time(world, oneByOne, plainly(world))),
+    () => reset().then(() => time(world, ['rw-flush'], plainly(world))),
+  );
+  return [
+    atMost(
+      'flushing 40 pushes of one branch: times pushing them one by one',
+      flush / plain,
+      0.4,
+      `${ms(flush)} / ${ms(plain)}`,
+    ),
+  ];
+}
+
+async function loudTests(world) {
+  world.write(
+    'loud.js',
+    `for (let n = 0; n < 1e6; n++) require('fs').writeSync(1, \`  ok \${n} - the service handles a request, and its answer is as expected\`.padEnd(99) + '\\n');`,
+  );
+  world.write('package.json', '{"scripts":{"test":"node loud.js"}}');
+  const lines = [`PATH=$PLAIN npm test 2>&1 | cat >/dev/null`, 'npm test 2>&1 | cat >/dev/null'];
+  const [plain, watched] = await timeInShell(world, lines, {
+    rounds: 7,
+    in: 'cursor',
+    env: { PLAIN: world.plainPath },
+  });
+  // The test's last act is to read the peak memory of the wrapper, which is npm's parent.
+  world.write(
+    'package.json',
+    JSON.stringify({ scripts: { test: 'node loud.js; pid=${RW_VIA%%:*}; grep VmHWM /proc/${pid#w}/status >peak' } }),
+  );
+  await time(world, ['npm', 'test'], { in: 'cursor' });
+  return [
+    atMost('npm test printing 100 MB, watched: times plain', watched / plain, 1.25, `${ms(watched)} / ${ms(plain)}`),
+    atMost("  the wrapper's peak memory in MB", Number(/\d+/.exec(world.read('peak'))) / 1024, 150, ''),
+  ];
+}
+
+async function longQueue(world) {
+  await world.queue('git push');
+  const template = JSON.parse(world.read(world.entryFiles()[0]));
+  const commits = (
+    await world.plain('for n in $(seq 1000); do git commit -q --allow-empty -m $n; done; git rev-list --reverse @{u}..')
+  ).split('\n');
+  const timeWith = (amount, command, exits) => () => {
+    rmSync(world.path('.git/rw/queue'), { recursive: true });
+    for (const [index, oid] of commits.slice(0, amount).entries()) {
+      const entry = {
+        ...template,
+        id: oid.slice(0, 12),
+        createdAt: new Date(index).toISOString(),
+        updates: [{ ...template.updates[0], oid }],
+      };
+      world.write(`.git/rw/queue/${entry.id}.json`, JSON.stringify(entry));
+    }
+    return time(world, command.split(' '), plainly(world, { exits }));
+  };
+  const rows = [];
+  for (const [command, exits] of [
+    ['rw status', 0],
+    ['rw-flush --dry-run', 75],
+  ]) {
+    const [few, many] = await alternate(7, timeWith(100, command, exits), timeWith(1000, command, exits));
+    rows.push(atMost(`${command}: 1,000 entries against 100`, many / few, 10, `${ms(many)} / ${ms(few)}`));
+  }
+  return rows;
+}
+
+async function longLog(world) {
+  const explain = (bytes) => () =>
+    time(world, `yes "an ordinary line of a long test log" | head -c ${bytes} | rw explain`);
+  const [short, long] = await alternate(3, explain(1e8), explain(1e9));
+  return [atMost('rw explain: 1 GB against 100 MB', long / short, 11, `${ms(long)} / ${ms(short)}`)];
+}
+
+async function deadlines(world) {
+  await world.queue('git commit -q --allow-empty -m x && git push');
+  world.server.intercept = () => true;
+  const commit = await time(world, 'git commit -q --allow-empty -m y');
+  await world.plain('rm -r ../.local/state/rw-flush/locks');
+  const prompt = await time(world, [world.path('../.local/share/rw-flush/launch'), 'replay', '1']);
+  const silent = 'git push http://bench.silent.test/app.git main';
+  const [plain, wrapped] = await alternate(
+    3,
+    () => time(world, silent, plainly(world, { exits: 128 })),
+    () => time(world, silent, { exits: 75 }),
+  );
+  return [
+    atMost('a commit while the remote hangs: seconds', commit / 1000, 2, ''),
+    atMost('a prompt while the remote hangs: seconds', prompt / 1000, 2, ''),
+    atMost(
+      'a push while the resolver never answers: seconds more than plain git',
+      (wrapped - plain) / 1000,
+      2,
+      `${ms(wrapped)} - ${ms(plain)}`,
+    ),
+  ];
+}
+
+export const BENCHMARKS = {
+  gitStatus,
+  pushes,
+  blockedInstall,
+  idlePrompt,
+  idleCommit,
+  flushForty,
+  loudTests,
+  longQueue,
+  longLog,
+  deadlines,
+};

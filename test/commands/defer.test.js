@@ -1,0 +1,57 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { until } from '../world/terminal.js';
+import { World } from '../world/world.js';
+
+test('a deferred command keeps its arguments and folder, no environment, and runs after the push and a yes', async (t) => {
+  const world = await World.create(t);
+  const commit = await world.commit();
+  world.write('deep/.keep', '');
+  const script = 'git ls-remote origin main >seen; printf "[%s]" "$@" "$SECRET" >>seen';
+  await world.queue();
+  await world.queue(['rw', 'defer', '--', 'sh', '-c', script, 'sh', 'a b', '$(touch oops)', '--all'], {
+    cwd: 'deep',
+    env: { SECRET: 'x' },
+  });
+  await world.expectExit(75, 'rw-flush');
+  assert.deepEqual(
+    (await world.entries()).map(({ kind, state }) => [kind, state]),
+    [['command', 'held']],
+  );
+  assert.equal((await world.answer(['y'])).code, 0);
+  assert.equal(world.read('deep/seen'), `${commit}\trefs/heads/main\n[a b][$(touch oops)][--all][]`);
+});
+
+test('commands run in order, a retry is one entry, and a failure stops those behind it', async (t) => {
+  const world = await World.create(t);
+  await world.queue(
+    'rw defer -- mkdir a; rw defer -- mkdir a; rw defer -- rmdir a; rw defer -- mkdir a; rw defer -- false; rw defer -- mkdir b',
+  );
+  assert.equal((await world.answer(['y', 'y', 'y', 'y'])).code, 1);
+  assert.ok(world.exists('a') && !world.exists('b'));
+  assert.deepEqual(
+    (await world.entries()).map(({ state }) => state),
+    ['failed', 'held'],
+  );
+});
+
+test('a command that was cut off is held as such, not repeated', async (t) => {
+  const world = await World.create(t);
+  await world.queue(['rw', 'defer', '--', 'sh', '-c', 'echo ran >>runs; kill -KILL $PPID']);
+  await world.answer(['y']);
+  await until(() => world.exists('runs'));
+  assert.match((await world.expectExit(75, 'rw-flush')).said, /cut off midway/);
+  assert.equal(world.read('runs'), 'ran\n');
+});
+
+test("a deferred program's name is not looked up in the workspace", async (t) => {
+  const world = await World.create(t);
+  world.script('node_modules/.bin/true', 'touch planted');
+  await world.queue('rw defer -- true');
+  assert.equal(
+    (await world.answer(['y'], 'rw-flush', { env: { PATH: `${world.path('node_modules/.bin')}:${world.env.PATH}` } }))
+      .code,
+    0,
+  );
+  assert.ok(!world.exists('planted'));
+});

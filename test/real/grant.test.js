@@ -1,0 +1,52 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertAdvice } from '../world/expect.js';
+import '../world/real.js';
+import { World } from '../world/world.js';
+
+const WRITE = `rw run -- node -e 'fs.mkdirSync(process.env.HOME + "/.cache/app/v1", { recursive: true })'`;
+
+for (const sandbox of ['codex', 'claude']) {
+  test(`${sandbox}: commands that failed pass with the settings that rw grant wrote`, async (t) => {
+    const world = await World.create(t);
+    const file = sandbox === 'codex' ? '../.codex/config.toml' : '.claude/settings.local.json';
+    // sandbox-runtime wants a test host's loopback address listed too.
+    const loopback = JSON.stringify(
+      { sandbox: { network: { allowedDomains: [`127.0.0.1:${world.server.port}`] } } },
+      null,
+      2,
+    );
+    world.write(file, sandbox === 'codex' ? '# my settings\nmodel = "mine" # keep\n' : loopback);
+    const options = () => ({
+      in: sandbox,
+      settings: sandbox === 'claude' ? JSON.parse(world.read(file)).sandbox : undefined,
+    });
+    const commit = await world.commit();
+    await world.queue(undefined, options());
+    assertAdvice(
+      await world.expectExit(1, `${WRITE} 2>&1 | grep -v "^rw: [0-9 ]" >&2; exit 1`, options()),
+      '.cache/app',
+    );
+
+    const { code, text } = await world.answer(['y'], 'rw grant');
+    assert.equal(code, 0, text);
+    assert.equal(/wide grant/.test(text), sandbox === 'codex');
+    await world.ok(`${WRITE} && git push`, options());
+    assert.equal(await world.remoteMain(), commit);
+    await world.expectExit(1, 'touch "$HOME/.cache/other"', options());
+  });
+}
+
+test('claude: a path that may not be read is named', async (t) => {
+  const world = await World.create(t);
+  const file = world.write('../.tool/settings', 'text');
+  const settings = { filesystem: { denyRead: [world.path('../.tool')] } };
+  assertAdvice(
+    await world.expectExit(1, ['rw', 'run', '--', 'cat', file], { in: 'claude', settings }),
+    `reading ${file}`,
+  );
+  assert.deepEqual(
+    (await world.expectExit(1, ['rw', 'run', '--', 'cat', `${file}-typo`], { in: 'claude' })).advice,
+    [],
+  );
+});

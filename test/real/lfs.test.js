@@ -1,0 +1,40 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { World } from '../world/world.js';
+
+/** The batch and basic transfer parts of the Git LFS API, beside the world's git server. */
+function serveLfs(world) {
+  const stored = new Map();
+  world.server.intercept = async (request, response) => {
+    if (!request.url.includes('/info/lfs/')) return false;
+    const body = Buffer.concat(await request.toArray());
+    if (request.method === 'PUT') stored.set(request.url.split('/').at(-1), body.toString());
+    const objects = request.url.endsWith('/batch') ? JSON.parse(body).objects : [];
+    const upload = (object) => ({
+      ...object,
+      actions: { upload: { href: `${world.url}/info/lfs/store/${object.oid}` } },
+    });
+    return response
+      .writeHead(200, { 'content-type': 'application/vnd.git-lfs+json' })
+      .end(JSON.stringify({ objects: objects.map(upload) }));
+  };
+  return stored;
+}
+
+for (const sandbox of ['bubblewrap', 'codex', 'claude']) {
+  test(`${sandbox}: a Git LFS push is held, and its objects arrive after a yes`, async (t) => {
+    const world = await World.create(t, { init: false });
+    const stored = serveLfs(world);
+    await world.plain(
+      'git lfs install && git lfs track "*.bin" && echo large >file.bin && git add . && git commit -qm large',
+    );
+    await world.ok('rw init');
+    assert.match((await world.queue(undefined, { in: sandbox })).said, /held.*pre-push hook/);
+    await world.expectExit(75, 'rw-flush');
+    assert.equal(stored.size, 0);
+    const { code, text } = await world.answer(['y']);
+    assert.equal(code, 0, text);
+    assert.deepEqual([...stored.values()], ['large\n']);
+    assert.equal(await world.remoteMain(), await world.plain('git rev-parse HEAD'));
+  });
+}

@@ -1,0 +1,4 @@
+import { shellScenarios } from '../world/shell-scenarios.js';
+
+shellScenarios('zsh');
+shellScenarios('fish');

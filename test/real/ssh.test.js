@@ -1,0 +1,97 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { assertAdvice, assertSilent } from '../world/expect.js';
+import { allowing } from '../world/real.js';
+import { until } from '../world/terminal.js';
+import { assertLikePlainGit } from '../world/twin.js';
+import { World } from '../world/world.js';
+
+let nextPort = 2222;
+
+/** A real sshd behind the alias `forge`. The key is on disk, or with `inAgent` only in a real ssh-agent. */
+async function arrange(t, { inAgent = false } = {}) {
+  const world = await World.create(t, { init: false });
+  const at = (name) => join(world.base, name);
+  const port = nextPort++;
+  const background = (argv) => {
+    const child = spawn(argv[0], argv.slice(1), { env: world.env, stdio: 'ignore' });
+    world.onClose(() => child.kill());
+  };
+  await world.plain('for key; do ssh-keygen -q -t ed25519 -N "" -f "$key"; done', at('host'), at('key'));
+  const settings = [
+    `ListenAddress 127.0.0.1:${port}`,
+    `HostKey ${at('host')}`,
+    `AuthorizedKeysFile ${at('key.pub')}`,
+    'StrictModes no',
+    'PidFile none',
+    'PasswordAuthentication no',
+    'KbdInteractiveAuthentication no',
+  ];
+  // As root, sshd would want to change to another user, which this namespace does not have.
+  background([
+    'unshare',
+    '--map-user=1000',
+    '--map-group=1000',
+    '/usr/sbin/sshd',
+    '-D',
+    '-f',
+    world.write(at('sshd_config'), settings.join('\n')),
+  ]);
+  const client = `Host forge\nHostName ssh.example.test\nPort ${port}\nUser git\nIdentityFile ${at('key')}\nStrictHostKeyChecking no\nUserKnownHostsFile /dev/null\nLogLevel ERROR\n`;
+  world.write(join(process.env.HOME, '.ssh/config'), client);
+  if (inAgent) {
+    world.env.SSH_AUTH_SOCK = at('agent.sock');
+    background(['ssh-agent', '-D', '-a', at('agent.sock')]);
+    await until(() => world.exists(at('agent.sock')));
+    await world.plain('ssh-add -q "$1" && rm "$1"', at('key'));
+  }
+  await world.plain('git remote set-url origin "forge:$1" && git commit -q --allow-empty -m new', world.bare());
+  await until(async () => (await world.run('ssh forge true')).code === 0);
+  await world.ok('rw init');
+  return { world, key: at('key.pub'), allowed: { in: 'claude', settings: allowing('ssh.example.test', port) } };
+}
+
+for (const sandbox of ['bubblewrap', 'codex', 'claude']) {
+  test(`${sandbox}: ssh with a host alias and a port leaves what plain git leaves`, async (t) => {
+    const { world } = await arrange(t);
+    assertAdvice(await world.queue(undefined, { in: sandbox }), 'network access to ssh.example.test');
+    await world.ok('rw drop --all');
+    assert.ok((await assertLikePlainGit(world, 'git push', { in: sandbox })).hasChanged);
+  });
+}
+
+test("with the host allowed and the ssh agent's socket denied, the push is queued", async (t) => {
+  const { world, allowed } = await arrange(t, { inAgent: true });
+  const result = await world.queue(undefined, allowed);
+  assert.match(result.stderr, /Permission denied \(publickey\)/);
+  assertAdvice(result, "the ssh agent's socket", 'an https remote');
+  await world.promptSays(await world.shell(), /pushed main/);
+  assert.equal(await world.remoteMain(), await world.plain('git rev-parse HEAD'));
+});
+
+test('a key that the server refuses is not blamed on the sandbox', async (t) => {
+  const { world, key, allowed } = await arrange(t);
+  world.write(key, '');
+  for (const options of [{}, allowed]) await assertSilent(world, await world.expectExit(128, 'git push', options));
+});
+
+test('a blocked signing agent is named, and signing stays on', async (t) => {
+  const { world, key } = await arrange(t, { inAgent: true });
+  await world.plain(
+    'git config gpg.format ssh && git config user.signingKey "$1" && git commit -qS --allow-empty -m signed',
+    key,
+  );
+  const result = await world.expectExit(128, 'git commit -S --allow-empty -m x', { in: 'claude' });
+  assertAdvice(result, "the signing agent's socket");
+  assert.doesNotMatch(result.said, /gpgsign|gpg-sign/i);
+});
+
+test('a replay does not run an ssh command that the workspace has set, and neither does the doctor', async (t) => {
+  const { world } = await arrange(t);
+  await world.queue();
+  await world.plain('git config core.sshCommand "touch $1; ssh"', join(world.base, 'escaped'));
+  assert.match((await world.expectExit(75, 'rw doctor; rw-flush')).said, /core\.sshcommand/);
+  assert.ok(!world.exists(join(world.base, 'escaped')));
+});
