@@ -1,17 +1,18 @@
 import { RULES } from './rules/index.js';
 import type { Suspicion } from './types.js';
+import { WordSearch } from './word-search.js';
 
 /** How much of a very long line is read on each side of a trigger. */
 const REACH = 600;
+const CHUNK = 2 ** 16;
+const LONGEST_CARRY = 8 * REACH;
 const PER_CAPABILITY = 12;
 
 /** A failure that is the program's own. */
 const OWN_FAILURE =
   /AssertionError|ERR_ASSERTION|expect\(\w+\)|assert(?:\.\w+)?\(received|\bECONNREFUSED (?:127|::1|localhost)/;
-const TRIGGER = new RegExp(
-  [...RULES.map((rule) => rule.trigger.source), 'Assertion|\\(received|expect\\(|ECONNREFUSED|rw: '].join('|'),
-  'gi',
-);
+const OWN_TRIGGERS = ['Assertion', '(received', 'expect(', 'ECONNREFUSED', 'sandbox blocks', 'unreachable from here'];
+let wordSearch: WordSearch | undefined;
 // eslint-disable-next-line no-control-regex
 const ESCAPES = /\x1b(?:\[[0-9;:?]{0,40}[@-~]|\][^\x07\x1b\n]{0,300}(?:\x07|\x1b\\))/g;
 const TIME_STAMP = /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]? /;
@@ -25,49 +26,58 @@ const BARE_CAUSE = /^\s+(?:\d+: )?[\w -]+ \(os error \d+\)$/;
 /** Finds suspicions in output as it streams by, in linear time and constant memory. */
 export class Scanner {
   private readonly found = new Map<string, Suspicion>();
-  private readonly unfinished = new Map<number, string>();
+  private readonly unfinished = new Map<number, Buffer>();
+  private readonly work = Buffer.alloc(LONGEST_CARRY + CHUNK + 4);
   private readonly recent: string[] = [];
   private hasOwnFailure = false;
   /** What inner wrappers have already said. */
   advice = '';
 
-  /** Bytes are searched as Latin-1, which costs no decoding; only the few lines with a trigger become UTF-8. */
   write(chunk: Buffer, stream = 0): void {
-    const text = (this.unfinished.get(stream) ?? '') + chunk.toString('latin1');
-    const lineStart = text.lastIndexOf('\n') + 1;
-    const isEndless = text.length - lineStart > 8 * REACH;
-    this.search(isEndless ? text : text.slice(0, lineStart), isEndless ? REACH : 0);
-    this.unfinished.set(stream, text.slice(isEndless ? -3 * REACH : lineStart));
+    for (let offset = 0; offset < chunk.length; offset += CHUNK) {
+      const carried = this.unfinished.get(stream)?.copy(this.work) ?? 0;
+      const text = this.work.subarray(0, carried + chunk.copy(this.work, carried, offset, offset + CHUNK));
+      const lineStart = text.lastIndexOf(0x0a) + 1;
+      const isEndless = text.length - lineStart > LONGEST_CARRY;
+      this.unfinished.set(stream, Buffer.from(text.subarray(isEndless ? -3 * REACH : lineStart)));
+      this.search(isEndless ? text.length : lineStart, isEndless ? REACH : 0);
+    }
   }
 
   finish(): Suspicion[] {
-    for (const rest of this.unfinished.values()) this.search(rest, 0);
+    for (const rest of this.unfinished.values()) this.search(rest.copy(this.work), 0);
     this.unfinished.clear();
     return [...this.found.values()].filter((suspicion) => !(suspicion.weak && this.hasOwnFailure));
   }
 
-  /** A trigger within `margin` of the end is left for the next chunk, which brings the rest of its line. */
-  private search(raw: string, margin: number): void {
-    const text = raw.includes('\x1b') ? raw.replace(ESCAPES, '') : raw;
-    TRIGGER.lastIndex = 0;
-    for (let hit = TRIGGER.exec(text); hit && hit.index < text.length - margin; hit = TRIGGER.exec(text)) {
-      const before = text.slice(Math.max(0, hit.index - REACH), hit.index);
-      const after = /^[^\r\n]*/.exec(text.slice(hit.index, hit.index + REACH))?.[0] ?? '';
-      const start = Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r')) + 1;
-      TRIGGER.lastIndex = hit.index + Math.min(after.length, after.length < REACH ? REACH : REACH / 2);
-      const line = Buffer.from(before.slice(start) + after, 'latin1').toString();
+  /**
+   * Searches the start of `work`. Only the few lines with a trigger are ever decoded. A trigger within `margin` of the
+   * end is left for the next chunk, which brings the rest of its line.
+   */
+  private search(length: number, margin: number): void {
+    const { work } = this;
+    const triggers = (wordSearch ??= new WordSearch([...RULES.flatMap((rule) => rule.triggers), ...OWN_TRIGGERS]));
+    const hasEscapes = work.subarray(0, length).includes(0x1b);
+    const end = hasEscapes ? work.write(work.toString('latin1', 0, length).replace(ESCAPES, ''), 'latin1') : length;
+    const isBreak = (index: number): boolean => work[index] === 0x0a || work[index] === 0x0d;
+    for (let hit = triggers.find(work, 0, end); hit >= 0 && hit < end - margin;) {
+      let [start, stop] = [hit, hit];
+      while (start > 0 && hit - start < REACH && !isBreak(start - 1)) start--;
+      while (stop < end && stop - hit < REACH && !isBreak(stop)) stop++;
+      const line = work.toString('utf8', start, stop);
       this.read(
         line
           .replace(/[\uFEFF\uFFFD\0]/g, '')
           .replace(TIME_STAMP, '')
           .trimEnd(),
       );
+      hit = triggers.find(work, stop - hit < REACH ? Math.max(stop, hit + 1) : hit + REACH / 2, end);
     }
   }
 
   private read(line: string): void {
     if (line === this.recent.at(-1)) return;
-    if (line.startsWith('rw: ')) {
+    if (/^\s*rw: /.test(line)) {
       this.advice = `${this.advice}${line}\n`.slice(-16_384);
     } else if (OWN_FAILURE.test(line)) {
       this.hasOwnFailure = true;

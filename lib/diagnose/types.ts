@@ -20,9 +20,9 @@ export interface Suspicion {
 }
 
 export interface Rule {
-  /** Cheap words, at least one of which is in every line that the rule matches or looks back at. */
-  trigger: RegExp;
-  /** `before` holds the last few lines that any trigger matched. */
+  /** Words of five bytes or more, in any case. A line reaches the rules only if it has a trigger of one of them. */
+  triggers: string[];
+  /** `before` holds the last few lines that had a trigger. */
   match(line: string, before: readonly string[]): Suspicion | undefined;
 }
 

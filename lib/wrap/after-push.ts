@@ -18,8 +18,8 @@ interface FinishedPush {
   repository: Repository;
   ending: Ending;
   hasLanded: boolean;
-  /** Undefined when git wrote straight to a terminal. */
-  output: string | undefined;
+  /** Empty where git kept its own stderr. */
+  output: string;
 }
 
 async function reportUnrecorded(output: string): Promise<void> {
@@ -39,12 +39,12 @@ export async function afterPush(finished: FinishedPush): Promise<Ending> {
   if (invocation.globals.length > finished.invocation.globals.length) config = await GitConfig.read(git);
   const args = invocation.verb === 'push' ? parsePushArgs(invocation.args) : undefined;
   if (!args) {
-    if (!hasLanded) await adviseOn(scanText(output ?? ''), { repository });
+    if (!hasLanded) await adviseOn(scanText(output), { repository });
     return ending;
   }
   const push = await openPush({ git, config, repository, args });
   if (!hasLanded) return queueBlockedPush(push, { launch, ending, output });
-  await reportUnrecorded(output ?? '');
+  await reportUnrecorded(output);
   if (!args.options.has('dry-run')) await retireCovered(push);
   return ending;
 }

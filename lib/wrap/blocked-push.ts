@@ -18,7 +18,7 @@ import { record } from './report.js';
 interface FailedPush {
   launch: Launch;
   ending: Ending;
-  output: string | undefined;
+  output: string;
 }
 
 /** A release's tag is easily forgotten once its branch has failed to go out. */
@@ -64,10 +64,7 @@ async function queue(
 }
 
 /** Explains and queues a failed push, if a probe shows that it was cut off. Otherwise says nothing. */
-export async function queueBlockedPush(
-  push: PushContext,
-  { launch, ending, output = '' }: FailedPush,
-): Promise<Ending> {
+export async function queueBlockedPush(push: PushContext, { launch, ending, output }: FailedPush): Promise<Ending> {
   const cause = await findPushCause(push, { code: ending.code, output });
   if (!cause) return ending;
   const diagnosis = { ...cause.diagnosis, findings: withoutRepeats(cause.diagnosis.findings) };

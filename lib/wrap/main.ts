@@ -1,3 +1,6 @@
+// Where a wrapper enters. Each part is loaded when it is needed, with `require`: `import()` would first start the ES
+// module loader, which costs a third of a Node start. A part that cannot be loaded leaves the tool to run unwatched.
+import { attempt } from '../base/errors.js';
 import { exitAs, type Call, type Ending } from './launch.js';
 import { wrapPush } from './push.js';
 import { watch } from './watch.js';
@@ -12,9 +15,8 @@ function parseCall([tool = '', program = '', facts = '', ...args]: string[]): Ca
 }
 
 async function wrapOther(call: Call): Promise<Ending> {
-  // Loaded apart so that a push which succeeds pays for none of it. If it cannot be loaded, the tool still runs.
-  const module = await import('./tool.js').catch(() => undefined);
-  return module?.wrapTool(call) ?? watch(call.launch);
+  const tools = attempt(() => module.require('./tool.js') as typeof import('./tool.js'));
+  return tools?.wrapTool(call) ?? watch(call.launch);
 }
 
 export async function main(argv: string[]): Promise<never> {

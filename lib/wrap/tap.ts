@@ -14,10 +14,18 @@ export function makeFifos(paths: readonly string[]): boolean {
   return spawnSync('mkfifo', paths, { env, stdio: 'ignore' }).status === 0;
 }
 
+/** A way to write to `fd` on the main thread, which saves two wake-ups a chunk. Linux can open a pipe a second time. */
+function neverBlocking(fd: number): number | undefined {
+  const stats = fs.fstatSync(fd);
+  if (stats.isFile()) return fd;
+  return stats.isFIFO() ? attempt(() => fs.openSync(`/proc/self/fd/${fd}`, O_WRONLY | O_NONBLOCK)) : undefined;
+}
+
 /** Shows each chunk that comes through a FIFO to `observe`, and passes it on to the descriptor `target`. */
 export class Tap {
   readonly writeFd: number;
   private readonly readFd: number;
+  private readonly quickFd: number | undefined;
   private readonly buffer = Buffer.allocUnsafe(CHUNK);
   private readonly socket: Socket;
   private writing = Promise.resolve();
@@ -30,32 +38,36 @@ export class Tap {
   ) {
     this.readFd = fs.openSync(fifo, O_RDONLY | O_NONBLOCK);
     this.writeFd = fs.openSync(fifo, O_WRONLY);
+    this.quickFd = target === undefined ? undefined : neverBlocking(target);
     const callback = (length: number): boolean => {
-      this.writing = this.pass(length).then(() => void (this.isFinishing || this.socket.resume()));
-      return false;
+      const rest = this.pass(length);
+      if (rest) this.writing = rest.then(() => void (this.isFinishing || this.socket.resume()));
+      return rest === undefined;
     };
     const options = { fd: this.readFd, readable: true, writable: false, onread: { buffer: this.buffer, callback } };
     this.socket = new Socket(options as SocketConstructorOpts).on('error', () => {});
   }
 
-  /** The write runs off the main thread, so a stalled reader delays no signal, and the scan costs no time of its own. */
-  private pass(length: number): Promise<void> {
-    const { target, buffer } = this;
-    const written = new Promise<void>((resolve) => {
-      const writeFrom = (offset: number): void => {
-        if (target === undefined || offset >= length) return resolve();
-        fs.write(target, buffer, offset, length - offset, null, (error, count) => {
-          if (!error) return writeFrom(offset + count);
-          if (errorCode(error) === 'EAGAIN') return void setTimeout(writeFrom, 1, offset);
-          // The reader has gone. Closing this end gives the tool the SIGPIPE that it would have had.
-          this.socket.destroy();
-          resolve();
-        });
-      };
-      writeFrom(0);
-    });
+  /** Gives a promise only if the reader could not take the whole chunk at once. */
+  private pass(length: number): Promise<void> | undefined {
+    const { target, quickFd, buffer } = this;
+    const written = (quickFd !== undefined && attempt(() => fs.writeSync(quickFd, buffer, 0, length))) || 0;
+    const rest =
+      target !== undefined && written < length ? this.writeSlowly(target, buffer.subarray(written, length)) : undefined;
     attempt(() => this.observe(buffer.subarray(0, length)));
-    return written;
+    return rest;
+  }
+
+  /** Off the main thread, so that a stalled reader delays no signal. */
+  private writeSlowly(target: number, bytes: Buffer): Promise<void> {
+    return new Promise((resolve) => {
+      fs.write(target, bytes, (error, count) => {
+        if (errorCode(error) === 'EAGAIN') return void setTimeout(() => resolve(this.writeSlowly(target, bytes)), 1);
+        // The reader has gone. Closing this end gives the tool the SIGPIPE that it would have had.
+        if (error) this.socket.destroy();
+        resolve(!error && count < bytes.length ? this.writeSlowly(target, bytes.subarray(count)) : undefined);
+      });
+    });
   }
 
   /** Passes on what the tool left in the pipe, without waiting for anything that it left running. */
@@ -72,6 +84,7 @@ export class Tap {
       await this.pass(length);
     }
     this.socket.destroy();
+    if (this.quickFd !== undefined && this.quickFd !== this.target) fs.closeSync(this.quickFd);
   }
 
   /** A background process still holds the pipe, and would die of SIGPIPE if nobody read on. */

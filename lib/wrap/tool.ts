@@ -1,3 +1,4 @@
+import { attempt } from '../base/errors.js';
 import { Scanner } from '../diagnose/scanner.js';
 import { invokedRepository, parseInvocation } from '../git/invocation.js';
 import { findRepository } from '../git/repository.js';
@@ -17,7 +18,7 @@ export async function runAndExplain(call: Call): Promise<Watched> {
   const suspicions = hasFailed(ending) ? scanner.finish() : [];
   if (suspicions.length === 0) return ending;
   try {
-    const { adviseOn, deferHint } = await import('./report.js');
+    const { adviseOn, deferHint } = module.require('./report.js') as typeof import('./report.js');
     await adviseOn(suspicions, {
       repository: tool === 'git' ? invokedRepository(parseInvocation(launch.args)) : findRepository(),
       alreadySaid: scanner.advice,
@@ -31,6 +32,6 @@ export async function runAndExplain(call: Call): Promise<Watched> {
 
 export async function wrapTool(call: Call): Promise<Ending> {
   const kind = classifyPackageCommand(call.tool, call.launch.args);
-  const module = kind && (await import('./packages.js').catch(() => undefined));
-  return kind && module ? module.wrapPackageCommand(call, kind) : runAndExplain(call);
+  const packages = kind && attempt(() => module.require('./packages.js') as typeof import('./packages.js'));
+  return kind && packages ? packages.wrapPackageCommand(call, kind) : runAndExplain(call);
 }

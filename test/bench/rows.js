@@ -40,26 +40,34 @@ async function gitStatus(world) {
 }
 
 async function pushes(world) {
-  const options = { rounds: 41, before: 'RW_DISABLE=1 "$GIT" commit -q --allow-empty -m x', env: await gits(world) };
-  const [node, plain, wrapped] = await timeInShell(
-    world,
-    ['node -e 0', '"$GIT" push -q', '"$WRAPPED" push -q'],
-    options,
-  );
-  const [inside, blocked] = await timeInShell(world, ['node -e 0', '"$WRAPPED" push -q'], {
+  const options = { rounds: 61, before: 'RW_DISABLE=1 "$GIT" commit -q --allow-empty -m x', env: await gits(world) };
+  const rows = [];
+  for (const [where, sandbox] of [
+    ['outside', 'outside'],
+    ['inside', 'cursorOnline'],
+  ]) {
+    const [node, plain, wrapped] = await timeInShell(world, ['node -e 0', '"$GIT" push -q', '"$WRAPPED" push -q'], {
+      ...options,
+      in: sandbox,
+    });
+    rows.push(
+      atMost(
+        `a push that succeeds, ${where} a sandbox: Node starts more than plain git`,
+        (wrapped - plain) / node,
+        1.6,
+        `(${ms(wrapped)} - ${ms(plain)}) / ${ms(node)}`,
+      ),
+    );
+  }
+  const [node, blocked] = await timeInShell(world, ['node -e 0', '"$WRAPPED" push -q'], {
     ...options,
     rounds: 21,
     in: 'cursor',
   });
   assert.equal(world.entryFiles().length, 21);
   return [
-    atMost(
-      'a push that succeeds: Node starts more than plain git',
-      (wrapped - plain) / node,
-      1.6,
-      `(${ms(wrapped)} - ${ms(plain)}) / ${ms(node)}`,
-    ),
-    atMost('a blocked push, to "queued": Node starts', blocked / inside, 8, `${ms(blocked)} / ${ms(inside)}`),
+    ...rows,
+    atMost('a blocked push, to "queued": Node starts', blocked / node, 8, `${ms(blocked)} / ${ms(node)}`),
   ];
 }
 
@@ -154,27 +162,37 @@ async function flushForty(world) {
 }
 
 async function loudTests(world) {
-  world.write(
-    'loud.js',
-    `for (let n = 0; n < 1e6; n++) require('fs').writeSync(1, \`  ok \${n} - the service handles a request, and its answer is as expected\`.padEnd(99) + '\\n');`,
-  );
-  world.write('package.json', '{"scripts":{"test":"node loud.js"}}');
+  const line = "'  ok - the service handles a request, and its answer is the one that we expected'.padEnd(99) + '\\n'";
   const lines = [`PATH=$PLAIN npm test 2>&1 | cat >/dev/null`, 'npm test 2>&1 | cat >/dev/null'];
-  const [plain, watched] = await timeInShell(world, lines, {
-    rounds: 7,
-    in: 'cursor',
-    env: { PLAIN: world.plainPath },
-  });
+  const rows = [];
+  world.write('package.json', '{"scripts":{"test":"node loud.js"}}');
+  for (const [how, atOnce] of [
+    ['line by line', 1],
+    ['in 100 kB writes', 1000],
+  ]) {
+    world.write(
+      'loud.js',
+      `const text = (${line}).repeat(${atOnce}); for (let n = 0; n < ${1e6 / atOnce}; n++) require('fs').writeSync(1, text);`,
+    );
+    const [plain, watched] = await timeInShell(world, lines, {
+      rounds: 7,
+      in: 'cursor',
+      env: { PLAIN: world.plainPath },
+    });
+    rows.push(
+      atMost(
+        `npm test printing 100 MB ${how}, watched: times plain`,
+        watched / plain,
+        1.25,
+        `${ms(watched)} / ${ms(plain)}`,
+      ),
+    );
+  }
   // The test's last act is to read the peak memory of the wrapper, which is npm's parent.
-  world.write(
-    'package.json',
-    JSON.stringify({ scripts: { test: 'node loud.js; pid=${RW_VIA%%:*}; grep VmHWM /proc/${pid#w}/status >peak' } }),
-  );
+  const test = 'node loud.js; pid=${RW_VIA%%:*}; grep VmHWM /proc/${pid#w}/status >peak';
+  world.write('package.json', JSON.stringify({ scripts: { test } }));
   await time(world, ['npm', 'test'], { in: 'cursor' });
-  return [
-    atMost('npm test printing 100 MB, watched: times plain', watched / plain, 1.25, `${ms(watched)} / ${ms(plain)}`),
-    atMost("  the wrapper's peak memory in MB", Number(/\d+/.exec(world.read('peak'))) / 1024, 150, ''),
-  ];
+  return [...rows, atMost("  the wrapper's peak memory in MB", Number(/\d+/.exec(world.read('peak'))) / 1024, 150, '')];
 }
 
 async function longQueue(world) {

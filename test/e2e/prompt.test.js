@@ -6,6 +6,7 @@ import { World } from '../world/world.js';
 shellScenarios('bash');
 
 const PROMPT_COMMANDS = {
+  "a shell at 3.2's compatibility level": `BASH_COMPAT=3.2; PROMPT_COMMAND='echo "theirs $?"'`,
   'a string with a comment': 'PROMPT_COMMAND=\'echo "theirs $?" # note\'',
   'an array': 'PROMPT_COMMAND=(: \'echo "theirs $?"\')',
   'strict options': 'set -fuC; shopt -s failglob; PROMPT_COMMAND=\'echo "theirs $?";\'',

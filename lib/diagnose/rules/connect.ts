@@ -9,8 +9,9 @@ const VAGUE =
   /fetch failed|(?:failed to|couldn't|could not) connect to (?:server|[\w.-]+ port)|request in offline mode|trouble with your network/i;
 
 export const connect: Rule = {
-  trigger:
-    /UNREACH|no route to|_DISCONNECTED|_ACCESS_DENIED|fetch failed|(?:to|n't|not) connect to|offline mode|your network/,
+  triggers: 'UNREACH|no route to|_DISCONNECTED|_ACCESS_DENIED|fetch failed|connect to|offline mode|your network'.split(
+    '|',
+  ),
   match(line) {
     const isCut = NO_ROUTE.test(line) || (CONNECTING.test(line) && REFUSED.test(line));
     if (!isCut && (!VAGUE.test(line) || /connection refused/i.test(line))) return undefined;

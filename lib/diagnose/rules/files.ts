@@ -18,8 +18,10 @@ export function detailOf(path: string | null): Detail | undefined {
 }
 
 export const files: Rule = {
-  trigger:
-    /EPERM|EACCES|EROFS|not permitted|permission ?denied|read-?only ?file|AccessDeniedExc|readonly database|to (?:create|open|write|remove|read)/,
+  triggers:
+    'EPERM|EACCES|EROFS|not permitted|permission denied|PermissionDenied|read-only file|ReadOnlyFile|AccessDeniedExc|readonly database|to create|to open|to write|to remove|to read'.split(
+      '|',
+    ),
   match(line) {
     if (/write a readonly database/.test(line)) return { capability: 'write', resource: null, weak: true };
     if (!REFUSED.test(line) || WARNING.test(line)) return undefined;

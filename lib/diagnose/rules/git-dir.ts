@@ -7,7 +7,7 @@ const OBJECT_STORE =
 const IN_GIT_DIR = /(?:^|\/)\.git\/./;
 
 export const gitDir: Rule = {
-  trigger: /insufficient permission|config file/,
+  triggers: ['insufficient permission', 'config file'],
   match(line) {
     if (/\bremote: /.test(line)) return undefined;
     if (!REFUSED.test(line) && !/insufficient permission|resource busy/i.test(line)) return undefined;

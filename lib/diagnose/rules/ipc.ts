@@ -7,7 +7,10 @@ const SHARED =
   /sem_open|shm_open|shmget|semget|SemLock|\/dev\/shm|shared memory|sandbox_host_linux|socketpair|sandbox_apply/i;
 
 export const ipc: Rule = {
-  trigger: /bootstrap_|mach[_-]?(?:port|lookup)|OSStatus|xpc |xpc_|com\.apple|sysmond|NULL object|SCDynamic|SemLock/,
+  triggers:
+    'bootstrap_|mach_port|MachPort|mach-lookup|mach_lookup|OSStatus|xpc_conn|XPC conn|XPC error|com.apple|sysmond|NULL object|SCDynamic|SemLock'.split(
+      '|',
+    ),
   match(line, before) {
     const isShared = REFUSED.test(line) && (SHARED.test(line) || (before.at(-1) ?? '').includes('SemLock'));
     if (!isShared && !MACH.test(line)) return undefined;

@@ -8,8 +8,10 @@ const NO_KEY = /no secret key|bad passphrase|inappropriate ioctl/i;
 const GPG_FAILED = /gpg failed to sign/i;
 
 export const keyAgents: Rule = {
-  trigger:
-    /agent|no private key|secret key|passphrase|ioctl|1Password|IPC connect|keyboxd|failed to sign|authentication_socket/,
+  triggers:
+    'agent socket|the agent|in agent|gpg-agent|no agent|authentication agent|authentication_socket|no private key|secret key|passphrase|ioctl for|1Password|IPC connect|keyboxd|failed to sign'.split(
+      '|',
+    ),
   match(line, before) {
     const sshSocket = process.env.SSH_AUTH_SOCK || null;
     if (SSH_AGENT.test(line)) return { capability: 'unix-socket', resource: sshSocket, detail: 'ssh-agent' };

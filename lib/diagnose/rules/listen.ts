@@ -6,7 +6,7 @@ const LISTENING = /\blisten(?:ing)?\b|\bbind(?:ing)?\b|BindException/i;
 const CALL = /\.(?:bind|listen)\(|server_bind|Listener::bind/;
 
 export const listen: Rule = {
-  trigger: /\.bind\(|\.listen\(|server_bind|::bind|\.bind0/,
+  triggers: ['.bind(', '.listen(', 'server_bind', '::bind', '.bind0'],
   match(line, before) {
     if (/Net\.(?:bind0|listen)/.test(line) && REFUSED.test(before.at(-1) ?? ''))
       return { capability: 'listen', resource: null };

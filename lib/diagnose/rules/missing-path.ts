@@ -6,7 +6,7 @@ import { detailOf } from './files.js';
 
 /** Denials that show as "no such file": a recursive mkdir on a read-only mount, and a path that is masked. */
 export const missingPath: Rule = {
-  trigger: /no such file/,
+  triggers: ['no such file'],
   match(line) {
     const path = /no such file/i.test(line) ? pathIn(line) : null;
     if (path === null) return undefined;

@@ -3,7 +3,7 @@ import { detailOf } from './files.js';
 
 /** npm gives the code, the call and the path a line each, and then blames "root-owned files". */
 export const npmPath: Rule = {
-  trigger: /npm (?:error|ERR!) (?:code|syscall|path)/,
+  triggers: ['npm error code', 'npm error syscall', 'npm error path', 'npm ERR! '],
   match(line, before) {
     const path = /npm (?:error|ERR!) path (\/.+)/.exec(line)?.[1]?.trim();
     const fields = before.slice(-2).join('\n');

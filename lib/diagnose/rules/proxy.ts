@@ -7,7 +7,10 @@ const SSH_REFUSAL =
   /socat\[\d+\] E CONNECT|\bnc: (?:authentication method negotiation|proxy error|connection failed, SOCKS)|closed by UNKNOWN port 65535/i;
 
 export const proxy: Rule = {
-  trigger: /tunnel|proxy|blocked[ -]by|Forbidden|nc: |UNKNOWN port|E403|: 403|Authorization error|remote: /,
+  triggers:
+    'tunnel|proxy|blocked by|blocked-by|Forbidden|method negotiation|SOCKS error|UNKNOWN port|: 403|Authorization error|remote: '.split(
+      '|',
+    ),
   match(line, before) {
     if (SSH_REFUSAL.test(line)) return { capability: 'network', ...addressIn(line), viaProxy: true, detail: 'ssh' };
     if (REFUSAL.test(line)) return { capability: 'network', ...addressIn(line), viaProxy: true };

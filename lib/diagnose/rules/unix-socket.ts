@@ -6,7 +6,7 @@ const SOCKET =
 const DAEMON_AWAY = /cannot connect to the docker daemon/i;
 
 export const unixSocket: Rule = {
-  trigger: /docker daemon/,
+  triggers: ['docker daemon'],
   match(line) {
     const isAway = DAEMON_AWAY.test(line);
     if (!isAway && !(REFUSED.test(line) && SOCKET.test(line))) return undefined;
