@@ -5,7 +5,7 @@ import { attempt, failureOf } from './errors.js';
 import { listFolder, lstat, remove } from './files.js';
 
 /** Whether the process that made a file at time `since` still runs. Process ids are reused after a reboot. */
-export function isRunning(pid: number, since: number): boolean {
+function isRunning(pid: number, since: number): boolean {
   if (!(pid > 0) || since < Date.now() - (uptime() + 60) * 1000) return false;
   if (failureOf(() => process.kill(pid, 0))) return false;
   const isZombie = attempt(() => /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8')));

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { attempt, UserError } from './errors.js';
@@ -9,7 +9,10 @@ export function makeScratch(parents: readonly string[] = [tmpdir(), '/tmp', proc
   for (const parent of parents) {
     const folder = attempt(() => {
       mkdirSync(parent, { recursive: true });
-      return mkdtempSync(join(parent, `.rw-${process.pid}-`));
+      const made = mkdtempSync(join(parent, `.rw-${process.pid}-`));
+      // As a last resort it lies in the project, where neither `git add` nor `npm pack` may pick it up.
+      writeFileSync(join(made, '.gitignore'), '*\n');
+      return made;
     });
     if (folder) return folder;
   }

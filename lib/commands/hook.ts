@@ -2,13 +2,15 @@
 //   replay|report SHELL-PID [WORKTREE…]    at a prompt
 //   commit                                 after a commit
 import { hasAgentSign } from '../agents/index.js';
-import { EXIT } from '../base/errors.js';
+import { attempt, EXIT } from '../base/errors.js';
 import { say } from '../base/output.js';
 import { takeReports, unseenNotices } from '../replay/reports.js';
 import { inBackground } from './hook/background.js';
 
 async function atPrompt(why: string, shell: string, worktrees: string[]): Promise<void> {
   if (hasAgentSign()) return;
+  // The shell may stand in a folder that has been deleted.
+  if (!attempt(process.cwd)) process.chdir('/');
   if (why === 'replay') await inBackground([require.resolve('./hook/worker.js'), 'prompt', shell, ...worktrees]);
   const reports = takeReports(shell, { orphans: true });
   const notices = unseenNotices(

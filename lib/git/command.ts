@@ -1,6 +1,6 @@
 import { exec, type ExecOptions, type ExecResult } from '../base/exec.js';
 import { UserError } from '../base/errors.js';
-import { linesOf } from '../base/text.js';
+import { linesOf, redact } from '../base/text.js';
 
 /** A git program, already aimed at a repository and given an environment. */
 export type Git = (args: readonly string[], options?: ExecOptions) => Promise<ExecResult>;
@@ -16,7 +16,7 @@ export function makeGit(prefix: readonly string[], defaults: ExecOptions = {}): 
 
 /** The first lines of git's complaint, as one line. */
 export function complaintOf(stderr: string): string {
-  const lines = linesOf(stderr.replaceAll('\r', '\n'))
+  const lines = linesOf(redact(stderr).replaceAll('\r', '\n'))
     .filter(
       (line) => !/^(hint:|error: failed to push some refs|Please make sure you have|and the repository)/.test(line),
     )

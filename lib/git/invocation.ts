@@ -18,7 +18,7 @@ export function parseInvocation(argv: readonly string[]): Invocation {
 }
 
 /** Splits an alias or an ssh command as git does: at blanks, with quotes and backslashes. */
-export function splitWords(line: string): string[] {
+function splitWords(line: string): string[] {
   const unquote = (_: string, single?: string, double?: string, escaped?: string): string =>
     single ?? double?.replace(/\\(.)/gs, '$1') ?? escaped ?? '';
   return (line.match(/(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s'"\\])+/gs) ?? []).map((word) =>

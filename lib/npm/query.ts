@@ -18,7 +18,7 @@ export function query(argv: readonly string[], options: ExecOptions): Promise<Ex
   });
 }
 
-export function readManifest(folder: string): Json | undefined {
+function readManifest(folder: string): Json | undefined {
   return attempt(() => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Json);
 }
 

@@ -8,7 +8,7 @@ export type Lookup = { address: string } | 'no-address' | 'no-resolver';
 const SILENCE = ['ECONNREFUSED', 'ETIMEOUT', 'ECANCELLED'];
 
 /** Asks the user's resolver. `dns.lookup` cannot be cancelled, and does not tell silence from an answer. */
-export async function askResolver(host: string, timeoutMs: number): Promise<Lookup> {
+async function askResolver(host: string, timeoutMs: number): Promise<Lookup> {
   const resolver = new Resolver({ timeout: timeoutMs, tries: 1 });
   const deadline = setTimeout(() => resolver.cancel(), timeoutMs);
   try {

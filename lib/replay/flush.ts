@@ -28,21 +28,13 @@ async function replayAll(survey: Survey, options: RunOptions): Promise<void> {
   }
 }
 
-export function withQueueLock<T>(
-  repository: Repository,
-  patienceMs: number,
-  work: () => Promise<T>,
-): Promise<T | 'busy'> {
-  return withLock(repositoryKey(repository.commonDir), patienceMs, work);
-}
-
 /** Replays what may go out of one repository. Resolves to the files in its queue that could not be used. */
 export function flushRepository(
   repository: Repository,
   patienceMs: number,
   options: RunOptions,
 ): Promise<Problem[] | 'busy'> {
-  return withQueueLock(repository, patienceMs, async () => {
+  return withLock(repositoryKey(repository.commonDir), patienceMs, async () => {
     const { items, problems } = await readQueue(repository);
     if (items.length === 0) return problems;
     await withSurvey(repository, items, async (survey) => {

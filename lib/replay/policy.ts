@@ -57,7 +57,7 @@ export function holdsOf(
   ];
 }
 
-export function explainHolds(holds: readonly Hold[]): string {
+function explainHolds(holds: readonly Hold[]): string {
   return shortList(unique(holds.map(explainHold)), 3, '; ');
 }
 

@@ -31,7 +31,13 @@ export async function runPrePush(
     });
     const scanner = new Scanner();
     // As under git, what the hook runs is not wrapped: a push of its own must fail, not be queued.
-    const launch = { program, args: hookArgs, env: { ...env, RW_DISABLE: '1' }, cwd: repository.worktree, stdinFd };
+    const launch = {
+      program,
+      args: hookArgs,
+      env: { ...env, RW_DISABLE: '1', RW_VIA: undefined },
+      cwd: repository.worktree,
+      stdinFd,
+    };
     const ending = await watch(launch, {
       streams: 'both',
       readTerminal: false,

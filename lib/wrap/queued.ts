@@ -36,7 +36,7 @@ export function outlookOf(entries: readonly PushEntry[], repository: Repository,
 /** Inside `rw run` this is the file in which wrappers name each worktree where they queued something. */
 export const runJournal = (): string | undefined => process.env.RW_RUN || undefined;
 
-export function noteInJournal(repository: Repository): void {
+function noteInJournal(repository: Repository): void {
   const journal = runJournal();
   if (journal) attempt(() => appendFileSync(journal, `${repository.worktree}\0`));
 }

@@ -24,7 +24,7 @@ export function underScript(launch: Launch, transcript: string): Launch | undefi
   const command = [
     shell === undefined ? 'unset SHELL' : `SHELL=${quoteForShell(shell)}`,
     // The tool's parent is now `script`, so the wrappers' guard against a loop needs the new process id.
-    'RW_VIA=$$:${RW_VIA#*:}',
+    launch.env.RW_VIA?.startsWith(`w${process.pid}:`) ? 'RW_VIA=$$:${RW_VIA#*:}' : 'unset RW_VIA',
     `exec ${[launch.program, ...launch.args].map(quoteForShell).join(' ')}`,
   ].join('; ');
   return { ...launch, env, program: '/usr/bin/script', args: script(command, transcript) };

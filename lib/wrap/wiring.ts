@@ -39,7 +39,7 @@ export function wire(launch: Launch, { streams, readTerminal, pipeTerminal, obse
   const folder = makeScratch();
   const fifos = (onTerminal ? [0] : piped).map((fd) => ({ fd, path: join(folder, String(fd)) }));
   const cleanUp = (): void => {
-    for (const { path } of fifos) attempt(() => unlinkSync(path));
+    for (const path of [...fifos.map((fifo) => fifo.path), join(folder, '.gitignore')]) attempt(() => unlinkSync(path));
     attempt(() => rmdirSync(folder));
   };
   const taps = makeFifos(fifos.map(({ path }) => path))

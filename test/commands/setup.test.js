@@ -59,7 +59,9 @@ test('only installed tools are wrapped, and --wrap adds one that later runs keep
 test('the wrappers and hooks outlive the Node that set them up, and take none from the project', async (t) => {
   const world = await bare(t);
   fs.cpSync(process.execPath, world.path('../old/node'));
-  await world.ok('rw setup && rw init', { env: { PATH: `${world.path('../old')}:${world.plainPath}` } });
+  await world.ok('rw setup && rw init', {
+    env: { PATH: `${world.path('../old')}:${world.plainPath}`, LD_LIBRARY_PATH: `${dirname(process.execPath)}/../lib` },
+  });
   fs.rmSync(world.path('../old'), { recursive: true });
   // As after `nvm use`: the global rw is off the PATH too.
   world.env.PATH = `${world.wrappers}:${process.env.PATH}`;

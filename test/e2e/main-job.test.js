@@ -108,3 +108,20 @@ test('the demo runs, and shows the release on the remote', async (t) => {
   });
   assert.match(shown, /NOT pushed[^]*release script finished[^]*pushed main[^]*refs\/tags\/v0\.2\.4\.8\+1$/);
 });
+
+test("with no temporary folder, rw run's own files stay out of a commit", async (t) => {
+  const world = await World.create(t, { setup: false });
+  const script =
+    'mount -o bind,ro /tmp /tmp && rw run -- sh -ec "ls -d .rw-*; git add -A; git commit -q --allow-empty -m x; git push"';
+  await world.ok(script, { in: 'cursor', env: { TMPDIR: undefined } });
+  assert.equal(await world.plain('git ls-files; git status --porcelain --ignored'), '');
+  assert.equal((await world.entries()).length, 1);
+});
+
+test('rw run inside an npm script, on a terminal in a sandbox, still finds npm', async (t) => {
+  const world = await World.create(t);
+  world.write('package.json', JSON.stringify({ scripts: { outer: 'rw run -- npm run -s inner', inner: 'git push' } }));
+  const terminal = world.terminal('npm run -s outer', { in: 'cursor' });
+  assert.equal(await terminal.exit, 0, terminal.text);
+  assert.match(terminal.text, /1 operation has NOT gone out/);
+});

@@ -44,3 +44,11 @@ test('a hook that the sandbox broke is shown, and runs after a yes, unless it ha
   assert.ok(world.exists('hook-passed'));
   assert.equal(await world.remoteMain(), commit);
 });
+
+test('a hook that ends in `exec git` finds the real git', async (t) => {
+  const world = await World.create(t);
+  await world.plain('mkdir ../one && ln -s "$(command -v git)" ../one/git');
+  world.script('.git/hooks/pre-push', 'exec git --version');
+  const { stdout } = await world.queue(`PATH="$HOME/.local/share/rw-flush/bin:$HOME/one" git push`, { in: 'unshare' });
+  assert.match(stdout, /^git version/);
+});

@@ -50,3 +50,11 @@ test('an unreachable remote is tried again when the retry is due', async (t) => 
   assert.equal(world.entryFiles().length, 1);
   await world.promptSays(terminal.type('SECONDS=1000\n'), /pushed main/);
 });
+
+test('a shell whose folder has been deleted still replays', async (t) => {
+  const world = await World.create(t);
+  const terminal = await world.shell();
+  await terminal.type('mkdir gone && cd gone && rmdir ../gone\n').expect(/\n[^]*ready> /);
+  await world.queue('git commit -q --allow-empty -m x && git push');
+  await world.promptSays(terminal, /pushed main/);
+});
