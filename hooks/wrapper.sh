@@ -56,7 +56,7 @@ if [ "$rw_tool" = git ]; then
           if [ $((rw_keep -= 1)) -ge 0 ]; then set -- "$@" "$rw_word"; fi
         done
         exec "$rw_real" "$@" config --get "alias.$rw_verb" 2>/dev/null
-      )
+      ) || rw_alias=
       case $rw_alias in
       # Git puts itself first on a shell alias's PATH, which would take the push past this wrapper.
       !*push*)
@@ -111,7 +111,7 @@ fi
 
 rw_node=@NODE@ rw_root=@ROOT@
 if [ ! -x "$rw_node" ]; then
-  rw_node=$(command -v node)
+  rw_node=$(command -v node) || exec "$rw_real" "$@"
   "$rw_node" -v >/dev/null 2>&1 || exec "$rw_real" "$@"
 fi
 [ -r "$rw_root/dist/wrap/main.js" ] || exec "$rw_real" "$@"

@@ -9,7 +9,7 @@ export function refLabel(ref: string): string {
 function summarizeUpdate(update: Update): string {
   const name = refLabel(update.destination);
   if (update.oid === null) return `delete ${name}`;
-  return `${isForced(update) ? 'force ' : ''}${name} (${shortId(update.oid)})`;
+  return `${name} (${shortId(update.oid)}${isForced(update) ? ', forced' : ''})`;
 }
 
 /** One short line, however many refs there are. */
@@ -19,6 +19,6 @@ export function summarize(request: Request): string {
   const tags = request.updates.filter((update) => isTag(update.destination) && update.oid !== null);
   const counted = new Set(tags.length > 2 ? tags : []);
   const parts = request.updates.filter((update) => !counted.has(update)).map(summarizeUpdate);
-  const tagCount = counted.size > 0 ? `${tags.some(isForced) ? 'force ' : ''}${count(counted.size, 'tag')}` : '';
+  const tagCount = counted.size > 0 ? `${count(counted.size, 'tag')}${tags.some(isForced) ? ' (forced)' : ''}` : '';
   return `${[shortList(parts, 3), tagCount].filter(Boolean).join(', ')} -> ${request.remote ?? request.url}`;
 }

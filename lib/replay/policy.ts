@@ -83,8 +83,9 @@ function judge(survey: Survey, item: Item, backlog: Backlog): Verdict {
   const mark = survey.marks[item.digest];
   if (mark?.state === 'failed') return failed(item, mark.reason);
   const holds = holdsOf(survey, item);
-  if (holds.length > 0) return held(item, holds);
   const blocker = backlog.blockerOf(item);
+  // A publish or a command always has a hold, so what it waits for says more.
+  if (holds.length > 0 && (isPush(item) || !blocker)) return held(item, holds);
   return blocker ? behind(item, blocker) : { item, state: 'ready', reason: null, next: null };
 }
 

@@ -38,7 +38,7 @@ test('uninstall lists unpushed work, and keeps it and what the user wrote since'
   await terminal.type('git --version\n').expect(/git version[^]*ready> /);
   await world.queue('git push --force');
   world.write('../.bashrc', `${world.read('../.bashrc')}alias l=ls\n`);
-  assert.match(await world.ok('rw uninstall'), /NOT gone out[^]*force main/);
+  assert.match(await world.ok('rw uninstall'), /NOT gone out[^]*main \(\w+, forced\)/);
   assert.equal(world.entryFiles().length, 1);
   assert.equal(world.read('../.bashrc'), "PS1='ready> '\nHISTFILE=\nalias l=ls\n");
   await terminal.type('\ngit --version\n').expect(/git version/);

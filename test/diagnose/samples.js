@@ -11,6 +11,7 @@ export const DENIALS = [
   ["wget: unable to resolve host address ‘api.example.test’", 'network', 'api.example.test'],
   ['Error: getaddrinfo EAI_AGAIN api.example.test', 'network', 'api.example.test'],
   ['Error: connect EPERM 127.0.0.1:5432 - Local (undefined:undefined)', 'network', '127.0.0.1'],
+  ['error Couldn\'t find any versions for "a" in our cache. Running Yarn without the --offline flag may help fix this issue.', 'network', null],
   ['TypeError: fetch failed', 'network', null],
   ['go: example.test/m: Get "https://mod.example.test/m/@v/list": dial tcp: lookup mod.example.test on 127.0.0.1:53: dial udp 127.0.0.1:53: socket: operation not permitted', 'network', 'mod.example.test'],
   ['Get "https://api.example.test/user": dial tcp: lookup api.example.test: no such host', 'network', 'api.example.test'],

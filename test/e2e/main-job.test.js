@@ -112,7 +112,7 @@ test('the demo runs, and shows the release on the remote', async (t) => {
 test("with no temporary folder, rw run's own files stay out of a commit", async (t) => {
   const world = await World.create(t, { setup: false });
   const script =
-    'mount -o bind,ro /tmp /tmp && rw run -- sh -ec "ls -d .rw-*; git add -A; git commit -q --allow-empty -m x; git push"';
+    'mount --rbind /tmp /tmp && mount -o remount,bind,ro /tmp && rw run -- sh -ec "ls -d .rw-*; git add -A; git commit -q --allow-empty -m x; git push"';
   await world.ok(script, { in: 'cursor', env: { TMPDIR: undefined } });
   assert.equal(await world.plain('git ls-files; git status --porcelain --ignored'), '');
   assert.equal((await world.entries()).length, 1);

@@ -98,6 +98,18 @@ test('a lease is the one from when the push was queued', async (t) => {
   assert.equal(await world.remoteMain(), theirs);
 });
 
+test('--force-if-includes is not queued where it would refuse', async (t) => {
+  const world = await arrange(
+    t,
+    'git update-ref refs/remotes/origin/main "$(git commit-tree -p old -m theirs old^{tree})"',
+  );
+  const command = 'git push --force-with-lease --force-if-includes origin main';
+  assertAdvice(
+    await world.expectExit(128, command, { in: 'cursor' }),
+    'not queued: --force-if-includes would refuse it',
+  );
+});
+
 const NEVER_QUEUED = {
   'git push --dry-run': /dry run is never queued/,
   'git push -n': /dry run is never queued/,

@@ -125,7 +125,7 @@ test('a process that git leaves running neither holds the wrapper nor loses its 
     '.git/hooks/pre-push',
     '(until [ -e ../go ]; do sleep 0.05; done; echo late >/dev/stderr) >/dev/null </dev/null &',
   );
-  assert.match((await world.run('git push -q && touch ../go')).stderr, /late/);
+  assert.match((await world.run('git push -q && touch ../go', { env: CURSOR })).stderr, /late/);
 });
 
 test('NODE_OPTIONS and oddly named variables reach the tool, and do not break rw', async (t) => {

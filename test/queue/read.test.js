@@ -42,12 +42,18 @@ const changedBytes = fc
     const start = at % original.length;
     return [JSON.parse(text).id, Buffer.concat([original.subarray(0, start), bytes, original.subarray(start + cut)])];
   });
+const insertedText = fc
+  .tuple(fc.constantFrom(...ENTRIES), fc.nat(), fc.constantFrom(' ', '..', ':', '*', '\\n', '-', 'a:b@'))
+  .map(([text, at, piece]) => [
+    JSON.parse(text).id,
+    text.slice(0, at % text.length) + piece + text.slice(at % text.length),
+  ]);
 
 test('whatever an entry holds, the reader reports it or gives only safe values', async (t) => {
   const world = await World.create(t, { setup: false, init: false });
   const repository = findRepository(world.repo);
   const seen = { accepted: 0, refused: 0 };
-  const property = fc.asyncProperty(fc.oneof(changedField, changedBytes), async ([id, content]) => {
+  const property = fc.asyncProperty(fc.oneof(changedField, changedBytes, insertedText), async ([id, content]) => {
     const file = world.write(`.git/rw/queue/${id}.json`, content);
     const { items, problems } = await readQueue(repository);
     writeFileSync(file, '');

@@ -33,6 +33,13 @@ symlinkSync(join(checkout, 'node_modules'), join(installed, 'node_modules'));
 mkdirSync(join(root, 'prefix/bin'));
 for (const name of ['rw', 'rw-flush']) symlinkSync(join(installed, 'bin', name), join(root, 'prefix/bin', name));
 
+// The world gets a /tmp of its own, as Codex keeps a folder there for each user id. What the run needs of the real one stays.
+mkdirSync(join(root, 'tmp'));
+for (const path of [checkout, ...systemPath.split(':'), ...process.argv.slice(2)]) {
+  const [folder] = /^\/tmp\/[^/]+/.exec(path) ?? [];
+  if (folder) mkdirSync(join(root, folder), { recursive: true });
+}
+
 // ssh takes its home folder from the password file, not from HOME.
 mkdirSync(join(root, 'account'));
 const account = (name, id) => `${name}:x:${id}:${id}::${join(root, 'account')}:/bin/sh\n`;

@@ -5,5 +5,9 @@ sh "${0%/*}/loopback.sh"
 for file in resolv.conf nsswitch.conf passwd; do
   [ ! -e "/etc/$file" ] || mount --bind "$RW_WORLD/$file" "/etc/$file"
 done
+for folder in "$RW_WORLD"/tmp/* "$RW_WORLD"/tmp/.[!.]*; do
+  [ ! -d "$folder" ] || mount --rbind "${folder#"$RW_WORLD"}" "$folder"
+done
+mount --rbind "$RW_WORLD/tmp" /tmp
 "$@"
 exit
