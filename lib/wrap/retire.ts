@@ -12,12 +12,23 @@ import type { PushContext } from './push-context.js';
 /** After a push that succeeded, takes out the entries whose every ref the remote is now known to have. */
 export async function retireCovered(push: PushContext): Promise<void> {
   const { items } = await readQueue(push.repository);
-  const candidates = items.filter(isPush).filter(({ entry }) => push.urls.some(({ shown }) => shown === entry.url));
+  // The refs are read after the push, and may have moved during it, so what was queued meanwhile is not judged by them.
+  const candidates = items
+    .filter(isPush)
+    .filter(({ entry }) => Date.parse(entry.askedAt) < performance.timeOrigin)
+    .filter(({ entry }) => push.urls.some(({ shown }) => shown === entry.url));
   const plan = candidates.length > 0 && !whyUnqueueable(push) ? await planPush(push) : undefined;
   if (!plan) return;
   const pushed = new Map(plan.updates.map(({ destination, oid }) => [destination, oid]));
   const queued = candidates.flatMap(({ entry }) => entry.updates);
-  const covered = new Set(queued.filter(({ destination, oid }) => pushed.get(destination) === oid));
+  // --follow-tags passes over a tag that the remote has with another value, so it vouches only for a followed one.
+  const mayBeSkipped = new Set(plan.updates.filter(({ followed }) => followed).map(({ destination }) => destination));
+  const covered = new Set(
+    queued.filter(
+      ({ destination, oid, followed }) =>
+        pushed.get(destination) === oid && (followed || !mayBeSkipped.has(destination)),
+    ),
+  );
   for (const [destination, tip] of pushed) {
     if (tip === null || !isBranch(destination)) continue;
     const earlier = queued.filter(

@@ -156,3 +156,27 @@ test('unusable entries are reported by name, are kept, and do not stop the rest'
   await world.ok('rw drop cut link');
   assert.equal(fs.readdirSync(world.path('.git/rw/queue')).length, 5);
 });
+
+test('a push that succeeds does not retire what was committed and queued while it ran', async (t) => {
+  const world = await World.create(t);
+  const first = await world.commit();
+  await world.queue();
+  let second;
+  world.server.intercept = async (request) => {
+    if (request.method !== 'POST' || second) return false;
+    second = await world.commit();
+    await world.queue();
+  };
+  await world.ok('git push');
+  assert.equal(await world.remoteMain(), first);
+  await world.ok('rw-flush');
+  assert.equal(await world.remoteMain(), second);
+});
+
+test('--follow-tags does not retire a queued tag that it passed over', async (t) => {
+  const world = await World.create(t);
+  await world.plain('git push -q origin main:refs/tags/v1 && git commit -q --allow-empty -m x && git tag -a v1 -m v1');
+  await world.queue('git push origin v1');
+  await world.ok('git push --follow-tags');
+  assert.match((await world.expectExit(1, 'rw-flush')).said, /already exists/);
+});
