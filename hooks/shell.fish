@@ -1,4 +1,4 @@
-# Read by config.fish (fish 3.5 and later). Agents read that too, unsandboxed, so only the prompt event replays.
+# Read by config.fish (fish 3.6 and later). Agents read that too, unsandboxed, so only the prompt event replays.
 
 set -g _rw_data @DATA@
 set -g _rw_state @STATE@

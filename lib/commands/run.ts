@@ -11,6 +11,7 @@ import { wrappedTools, writeWrappers } from '../install/wrappers.js';
 import { isConfined } from '../probe/sandbox.js';
 import { summarize } from '../queue/summary.js';
 import { repositoriesAt } from '../replay/known.js';
+import { isDisabled } from '../user/settings.js';
 import { exitAs, type Launch } from '../wrap/launch.js';
 import { runAndExplain } from '../wrap/tool.js';
 import { watch, type Watched } from '../wrap/watch.js';
@@ -56,7 +57,7 @@ async function runWrapped(folder: string, launch: Launch): Promise<Watched> {
 export async function run([program = '', ...args]: string[]): Promise<void> {
   if (program === '') throw new UserError('give a command to run, as in rw run -- npm test.', EXIT.usage);
   const launch = { program, args, env: process.env };
-  const isEnabled = (process.env.RW_DISABLE || '0') === '0';
+  const isEnabled = !isDisabled();
   const folder = isEnabled ? attempt(prepare) : undefined;
   if (isEnabled && !folder) say('no temporary folder is writable, so the command runs without the wrappers.');
   const ending = await (folder ? runWrapped(folder, launch) : watch(launch));

@@ -3,6 +3,7 @@ import { findAgent, runningAgent } from '../agents/index.js';
 import type { Agent, Capability, SandboxName } from '../agents/types.js';
 import { abbreviateHome } from '../base/paths.js';
 import { shortList, unique } from '../base/text.js';
+import { subjectOf } from './extract.js';
 import type { Detail, Diagnosis, Suspicion } from './types.js';
 
 /** Completes "the sandbox blocks …": with the resources named, and without. */
@@ -115,5 +116,5 @@ export function unconfirmedLine(finding: Suspicion, sandbox: SandboxName | null)
 /** Whether an inner wrapper's advice has already named this. */
 export function isAlreadySaid(finding: Suspicion, advice: string): boolean {
   if (finding.capability === 'network' && finding.resource === null) return advice.includes('network');
-  return advice.includes(finding.resource?.replace(/(\/_cacache)\/.*/, '$1') ?? describe([finding]));
+  return advice.includes(subjectOf(finding.resource) ?? describe([finding]));
 }

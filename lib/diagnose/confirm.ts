@@ -9,6 +9,7 @@ import { detectSandbox, sandboxOwner } from '../probe/sandbox.js';
 import { areChildPipesBroken, isIpcDenied, isKeychainDenied } from '../probe/services.js';
 import { isListenDenied, isUnixSocketDenied } from '../probe/sockets.js';
 import type { Reach } from '../probe/types.js';
+import { subjectOf } from './extract.js';
 import type { Diagnosis, Finding, Suspicion } from './types.js';
 
 const absolute = (path: string): string => resolve(expandHome(path));
@@ -56,12 +57,10 @@ async function probe(suspicion: Suspicion, inSandbox: boolean): Promise<Finding>
   return { ...suspicion, reach: (await isDenied(suspicion)) ? 'denied' : 'open' };
 }
 
-const sameCache = (path: string | null): string | null => path?.replace(/(\/_cacache)\/.*/, '$1') ?? null;
-
 /** Drops what another finding says better: a repeat, or the same capability without its resource. */
 export function withoutRepeats<S extends Suspicion>(all: readonly S[]): S[] {
   const isSame = (a: S, b: S): boolean =>
-    a.capability === b.capability && sameCache(a.resource) === sameCache(b.resource);
+    a.capability === b.capability && subjectOf(a.resource) === subjectOf(b.resource);
   const isNamedElsewhere = (one: S): boolean =>
     one.resource === null && all.some((other) => other.capability === one.capability && other.resource !== null);
   return all.filter((one, index) => all.findIndex((other) => isSame(one, other)) === index && !isNamedElsewhere(one));

@@ -56,3 +56,8 @@ export function addressIn(line: string): Address {
   const name = host.replace(/\.$/, '');
   return url && (url.resource === name || isIP(name)) ? url : { resource: name, port: Number(port) || undefined };
 }
+
+/** What two resources have in common if they are the same denial: any file in npm's cache stands for all of it. */
+export function subjectOf(resource: string | null): string | null {
+  return resource?.replace(/(\/_cacache)\/.*/, '$1') ?? null;
+}

@@ -31,7 +31,7 @@ export function readDenials(repository: Repository): DenialRecord[] {
 export function recordDenial(repository: Repository, denial: Omit<DenialRecord, 'version'>): void {
   const text = `${JSON.stringify({ version: FORMAT_VERSION, ...denial })}\n`;
   const stored = readablePlaces(repository).flatMap((place) => jsonFiles(place, 'denials'));
-  if (stored.length >= RECORD_LIMIT && denial.capability !== 'network') return;
+  if (stored.length >= RECORD_LIMIT) return;
   const name = `${sha256(text).slice(0, 16)}.json`;
   attempt(() => writeSomewhere(repository, 'denials', (folder) => writeIfChanged(join(folder, name), text)));
 }

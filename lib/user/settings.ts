@@ -17,7 +17,9 @@ export const SETTING_VALUES: Record<keyof Settings, string> = {
   autoPush: 'true or false',
 };
 
-export const settingsFile = (): string => join(configDir(), 'config.json');
+export const isDisabled = (): boolean => (process.env.RW_DISABLE || '0') !== '0';
+
+const settingsFile = (): string => join(configDir(), 'config.json');
 
 export function readSettings(): Settings {
   const stored = readStored(v.object({ version: v.optional(Version), ...Settings.entries }), settingsFile());

@@ -1,5 +1,5 @@
 // Where a wrapper enters. Each part is loaded when it is needed, with `require`: `import()` would first start the ES
-// module loader, which costs a third of a Node start. A part that cannot be loaded leaves the tool to run unwatched.
+// module loader, and every push would pay for it. A part that cannot be loaded leaves the tool to run unwatched.
 import { attempt } from '../base/errors.js';
 import { exitAs, type Call, type Ending } from './launch.js';
 import { wrapPush } from './push.js';

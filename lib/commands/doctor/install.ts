@@ -11,15 +11,16 @@ import { startupFiles } from '../../install/shells.js';
 import { wrappedTools } from '../../install/wrappers.js';
 import { explainHold } from '../../queue/holds.js';
 import { standingOf } from '../../queue/standing.js';
+import { isDisabled } from '../../user/settings.js';
 import type { Check, Here } from './check.js';
 
-/** `problem` is the first thing that is wrong, with its cure. */
+/** Shows the first of the problems that applies. */
 function check(name: string, works: string, ...problems: (string | false | undefined)[]): Check {
   const problem = problems.find(Boolean);
   return problem ? { name, status: 'warn', detail: problem } : { name, status: 'ok', detail: works };
 }
 
-const disabled = (): string | false => (process.env.RW_DISABLE || '0') !== '0' && 'RW_DISABLE is set';
+const disabled = (): string | false => isDisabled() && 'RW_DISABLE is set';
 
 function wrappersCheck(): Check {
   const tools = wrappedTools(pathFolders().find(holdsWrappers) ?? wrappersDir());
