@@ -47,7 +47,10 @@ export function holdsOf(
   lacking?: readonly Update[],
 ): Hold[] {
   const mark = marks[digest];
-  if (entry.kind !== 'push') return [{ kind: mark?.state === 'started' ? 'cut-off' : entry.kind }];
+  if (entry.kind !== 'push') {
+    if (mark?.state === 'failed') return [{ kind: 'marked', subject: `its last try failed (${mark.reason})` }];
+    return [{ kind: mark?.state === 'started' ? 'cut-off' : entry.kind }];
+  }
   const updates = lacking ?? entry.updates;
   return [
     ...destinationHolds(entry.url, workspace.standing),

@@ -33,6 +33,7 @@ test('commands run in order, a retry is one entry, and a failure stops those beh
     (await world.entries()).map(({ state }) => state),
     ['failed', 'held'],
   );
+  assert.match((await world.answer(['n'])).text, /held: its last try failed \(it exited with 1\)/);
 });
 
 test('a command that was cut off is held as such, not repeated', async (t) => {

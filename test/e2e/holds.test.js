@@ -191,3 +191,12 @@ test('replay: ask gives a notice at the prompt, and leaves the push to rw-flush'
   assert.equal(world.entryFiles().length, 1);
   await world.ok('rw-flush');
 });
+
+test('Ctrl-D at a question is a no, to it and to those after it', async (t) => {
+  const world = await World.create(t, { init: false });
+  await world.queue('git branch a && git branch b && git push origin a; git push origin b');
+  const terminal = world.terminal('rw-flush');
+  await terminal.expect(/\[y\/N\/a\] /);
+  assert.equal(await terminal.type('\x04').exit, 75, terminal.text);
+  assert.equal(world.entryFiles().length, 2);
+});

@@ -18,6 +18,7 @@ export function requireWritableHome(command: string): void {
 /** Resolves to the answer in lower case; to the empty string at the end of input. */
 export function ask(question: string): Promise<string> {
   writeAll(2, `${printable(question)} `);
+  if (process.stdin.readableEnded) return Promise.resolve('');
   const lines = createInterface({ input: process.stdin, terminal: false });
   return new Promise((resolve) => {
     lines.once('close', () => resolve(''));
