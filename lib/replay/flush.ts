@@ -2,7 +2,7 @@ import type { Repository } from '../git/repository.js';
 import { isPush, type CommandEntry, type Item, type PublishEntry } from '../queue/entry.js';
 import { readQueue, type Problem } from '../queue/read.js';
 import { withLock } from '../user/lock.js';
-import { repositoryKey, writeMarks } from '../user/marks.js';
+import { changeMarks, repositoryKey } from '../user/marks.js';
 import { replayOnce } from './once.js';
 import { failed, withSurvey, type Survey } from './policy.js';
 import { Pusher } from './push.js';
@@ -40,12 +40,12 @@ export function flushRepository(
     await withSurvey(repository, items, async (survey) => {
       // An entry that is out of sight for a while must not lose its `started`, so only the other marks are forgotten.
       const present = new Set(items.map(({ digest }) => digest));
-      const kept = Object.entries(survey.marks).filter(
-        ([digest, { state }]) => present.has(digest) || state === 'started',
-      );
-      const marks = Object.fromEntries(kept);
-      writeMarks(repository, marks);
-      await replayAll({ ...survey, marks }, options);
+      survey.marks = changeMarks(repository, (marks) => {
+        for (const [digest, { state }] of Object.entries(marks)) {
+          if (!present.has(digest) && state !== 'started') delete marks[digest];
+        }
+      });
+      await replayAll(survey, options);
     });
     return problems;
   });

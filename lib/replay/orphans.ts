@@ -1,7 +1,7 @@
 import { isTag } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
 import { isPush, type Item } from '../queue/entry.js';
-import { writeMarks } from '../user/marks.js';
+import { changeMarks } from '../user/marks.js';
 import { Backlog } from './order.js';
 import { withSurvey } from './policy.js';
 
@@ -11,12 +11,13 @@ export async function holdOrphanedTags(repository: Repository, all: Item[], drop
     isPush(item) && item.entry.updates.every(({ destination }) => isTag(destination));
   const tags = all.filter((item) => isOnlyTags(item) && !dropped.includes(item));
   if (tags.length === 0) return [];
-  return withSurvey(repository, all, async ({ history, marks }) => {
+  return withSurvey(repository, all, async ({ history }) => {
     const gone = new Backlog(history.commitOf);
     for (const item of dropped) if (!isOnlyTags(item)) gone.add(item);
     const orphans = tags.filter((item) => gone.blockerOf(item));
-    for (const { digest } of orphans) marks[digest] = { state: 'held', reason: 'the push of its branch was dropped' };
-    if (orphans.length > 0) writeMarks(repository, marks);
+    changeMarks(repository, (marks) => {
+      for (const { digest } of orphans) marks[digest] = { state: 'held', reason: 'the push of its branch was dropped' };
+    });
     return orphans;
   });
 }

@@ -42,7 +42,7 @@ export class Pusher {
       return await this.deliver(item, following);
     } catch (error) {
       if (!(error instanceof TransportError)) throw error;
-      if (error.kind === 'refused') return [this.run.fail(item, error.message)];
+      if (error.kind === 'refused') return [this.run.fail(item, error.message, { keepsHold: true })];
       const needsPassword = error.kind === 'needs-password';
       const reason = needsPassword ? 'it needs a password or a key' : `the remote cannot be reached (${error.message})`;
       return [{ item, state: error.kind, reason, next: needsPassword ? 'rw-flush at a terminal' : null }];
@@ -77,6 +77,7 @@ export class Pusher {
     if (lacking.length === 0) return this.settle([item], remote, 'the remote already had it');
     if (blocker) return stay([]);
 
+    run.refreshMarks();
     const vanished = vanishedHolds(workspace, entry, lacking, remote);
     if (vanished[0]) run.mark(item, { state: 'held', reason: explainHold(vanished[0]) });
     const holds = [...holdsOf(run.survey, item, lacking), ...vanished];

@@ -2,7 +2,7 @@ import type { Item } from '../queue/entry.js';
 import type { Hold } from '../queue/holds.js';
 import { trustAsItIs } from '../queue/standing.js';
 import { dequeue, logEntry } from '../queue/write.js';
-import { writeMarks, type Mark } from '../user/marks.js';
+import { changeMarks, readMarks, type Mark } from '../user/marks.js';
 import { Backlog } from './order.js';
 import { failed, type Survey, type Verdict } from './policy.js';
 import { offersAlways, reviewLines, type PushView } from './review.js';
@@ -68,11 +68,15 @@ export class Run {
 
   /** On disk before it returns, so that it holds even if rw is killed next. Null takes the mark away. */
   mark({ digest }: Item, mark: Mark | null): void {
-    const { marks, workspace } = this.survey;
-    if (mark) marks[digest] = mark;
-    else if (digest in marks) delete marks[digest];
-    else return;
-    writeMarks(workspace.repository, marks);
+    this.survey.marks = changeMarks(this.survey.workspace.repository, (marks) => {
+      if (mark) marks[digest] = mark;
+      else delete marks[digest];
+    });
+  }
+
+  /** `rw drop` may have held a tag while this run was waiting for a remote. */
+  refreshMarks(): void {
+    this.survey.marks = readMarks(this.survey.workspace.repository.commonDir);
   }
 
   done(item: Item, reason: string | null, notes: string[] = []): Outcome {
@@ -81,8 +85,10 @@ export class Run {
     return { item, state: 'done', reason, next: null, notes };
   }
 
-  fail(item: Item, reason: string): Outcome {
-    this.mark(item, { state: 'failed', reason });
+  /** `keepsHold` is for a failure that may have come before the question, which a retry must then still ask. */
+  fail(item: Item, reason: string, { keepsHold = false } = {}): Outcome {
+    this.refreshMarks();
+    if (!keepsHold || this.survey.marks[item.digest]?.state !== 'held') this.mark(item, { state: 'failed', reason });
     logEntry(item, 'failed', reason);
     return asOutcome(failed(item, reason));
   }

@@ -23,8 +23,15 @@ export function readMarks(commonDir: string): Marks {
   return readStored(MarksFile, marksFile(commonDir))?.marks ?? {};
 }
 
-export function writeMarks({ commonDir, worktree }: { commonDir: string; worktree: string }, marks: Marks): void {
+/** Starts from what is on disk, since `rw drop` does not wait for a replay's lock. Returns the new marks. */
+export function changeMarks(
+  { commonDir, worktree }: { commonDir: string; worktree: string },
+  change: (marks: Marks) => void,
+): Marks {
+  const marks = readMarks(commonDir);
+  change(marks);
   writeIfChanged(marksFile(commonDir), `${JSON.stringify({ version: FORMAT_VERSION, worktree, marks })}\n`, 0o600);
+  return marks;
 }
 
 /** Every repository in which a replay has found a queue, trusted or not. */

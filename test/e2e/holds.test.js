@@ -127,10 +127,33 @@ test('a tag stays when its branch is held, is dropped, or no longer has its comm
   await world.expectExit(75, 'rw-flush');
   await world.ok(`rw drop ${(await world.entries())[0].id}`);
   assert.match((await world.expectExit(75, 'rw-flush')).said, /its branch was dropped/);
+  world.server.intercept = (_, response) => response.writeHead(403).end();
+  await world.expectExit(1, 'rw-flush');
+  world.server.intercept = undefined;
+  assert.match((await world.expectExit(75, 'rw-flush')).said, /its branch was dropped/);
   await world.queue('git push origin v1');
   await world.plain('git commit -q --amend --allow-empty -m "without the secret"');
   assert.match((await world.expectExit(75, 'rw-flush')).said, /main was amended/);
   assert.equal((await world.remoteRefs())['refs/tags/v1'], undefined);
+});
+
+test('a tag stays when its branch is dropped in the middle of a replay', async (t) => {
+  const world = await World.create(t);
+  world.script('../../remotes/app.git/hooks/update', '[ "$1" != refs/heads/refused ]');
+  const before = await world.remoteRefs();
+  await world.queue('git branch refused; git push origin refused');
+  await world.commit();
+  await world.queue('git tag v1; git push origin main; git push origin v1');
+  const [, branch] = await world.entries();
+  world.server.intercept = async () => {
+    world.server.intercept = undefined;
+    await world.ok(`rw drop ${branch.id}`);
+  };
+  // The refusal makes the replay store a mark of its own, which must not wipe out the one that the drop left.
+  for (let round = 0; round < 2; round++) {
+    assert.match((await world.expectExit(1, 'rw-flush')).said, /its branch was dropped/);
+    assert.deepEqual(await world.remoteRefs(), before);
+  }
 });
 
 test('a moved tag is held', async (t) => {
