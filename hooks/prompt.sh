@@ -6,7 +6,7 @@
 _rw_state=@STATE@
 if [[ ${_rw_shell-} != "$$" ]]; then
   _rw_shell=$$ _rw_stamp='' _rw_root='' _rw_retry_at='' _rw_retry_delay=30
-  _rw_visited=() _rw_watched=()
+  _rw_visited=() _rw_watched=() _rw_tested=-1
 fi
 
 # Watches one repository's queues, and its list of worktrees, since a new one brings a queue of its own.
@@ -76,10 +76,18 @@ _rw_notice_repository() {
   if _rw_has_news '' "${_rw_watched[@]:$other}"; then why=replay; fi
 }
 
+# One long test takes half the time of a loop. It is built from indexes alone, which zsh counts from 1. Most of the
+# folders do not exist: asking that first saves a stat, and in zsh nothing is newer than a missing file.
 _rw_is_quiet() {
-  local watched
-  for watched in ${_rw_watched[@]+"${_rw_watched[@]}"}; do [[ $_rw_stamp -nt $watched ]] || return 1; done
-  [[ -n $_rw_stamp ]]
+  if ((_rw_tested != ${#_rw_watched[@]})); then
+    local index condition="-n \$_rw_stamp"
+    _rw_tested=${#_rw_watched[@]}
+    for ((index = 0; index <= _rw_tested; index++)); do
+      condition+=" && ( ! -e \${_rw_watched[$index]-} || \$_rw_stamp -nt \${_rw_watched[$index]} )"
+    done
+    eval "_rw_is_unchanged() { [[ $condition ]]; }"
+  fi
+  _rw_is_unchanged
 }
 
 _rw_check() {

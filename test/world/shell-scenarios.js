@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { until } from './terminal.js';
 import { World } from './world.js';
@@ -69,6 +71,17 @@ export function shellScenarios(shell) {
       assert.equal(terminal.text.match(/not trusted/g).length, 1);
       assert.equal(world.read('../starts').match(/replay/g).length, tab);
     }
+  });
+
+  test(`${shell}: an idle prompt writes nothing`, async (t) => {
+    const [world, open] = await arrange(t);
+    const state = world.path('../.local/state/rw-flush');
+    const terminal = await open();
+    async function timesAfterPrompts() {
+      for (let round = 0; round < 2; round++) await terminal.type('echo a b | tr " " -\n').expect(/a-b[^]*ready> /);
+      return readdirSync(state, { recursive: true }).map((name) => [name, statSync(join(state, name)).mtimeMs]);
+    }
+    assert.deepEqual(await timesAfterPrompts(), await timesAfterPrompts());
   });
 
   test(`${shell}: a hanging remote holds no prompt and eats no typed text, and reports later`, async (t) => {
