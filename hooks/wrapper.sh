@@ -109,12 +109,12 @@ elif [ "$rw_kind" = write ] || { [ "$rw_kind" = network ] && [ -t 2 ] && [ -z "$
   exec "$rw_real" "$@"
 fi
 
-rw_node=@NODE@ rw_root=@ROOT@
+rw_node=@NODE@ rw_root=@ROOT@ rw_start=${0%/*}/.start.cjs
 if [ ! -x "$rw_node" ]; then
   rw_node=$(command -v node) || exec "$rw_real" "$@"
   "$rw_node" -v >/dev/null 2>&1 || exec "$rw_real" "$@"
 fi
-[ -r "$rw_root/dist/wrap/main.js" ] || exec "$rw_real" "$@"
+if [ ! -r "$rw_root/dist/wrap/main.js" ] || [ ! -r "$rw_start" ]; then exec "$rw_real" "$@"; fi
 
 # Node resets ignored signals and closes inherited descriptors, so it is told of both. A shell cannot trap a signal
 # that it inherited as ignored.
@@ -126,16 +126,16 @@ for rw_fd in 3 4 5 6 7 8 9; do
   [ ! -e "/dev/fd/$rw_fd" ] || rw_facts="$rw_facts $rw_fd"
 done
 
-# NODE_OPTIONS is meant for the tool, and gets back to it. If rw cannot be loaded, the tool runs all the same.
+# Node cannot make a real pipe, and mkfifo is slow. A here-document is one in most shells, and Linux can open both ends.
+if [ "$rw_kind $rw_facts" = 'push sandbox' ] && [ -d /proc/self/fd ]; then
+  { command exec 9<<END; } 2>/dev/null
+
+END
+  [ -p /dev/fd/9 ] && read -r rw_word <&9 && rw_facts='sandbox pipe'
+fi
+
+# NODE_OPTIONS is meant for the tool, and gets back to it.
 [ -z "${NODE_OPTIONS+set}" ] || export RW_NODE_OPTIONS="$NODE_OPTIONS"
 unset NODE_OPTIONS
 RW_VIA=w$RW_VIA
-exec "$rw_node" -e '
-  var argv = process.argv.slice(1), main;
-  try { main = require(argv[0] + "/dist/wrap/main.js").main; } catch (error) {}
-  if (main) main(argv.slice(1));
-  else {
-    var ending = require("child_process").spawnSync(argv[2], argv.slice(4), { stdio: "inherit" });
-    if (ending.signal) process.kill(process.pid, ending.signal);
-    process.exit(ending.status === null ? 126 : ending.status);
-  }' -- "$rw_root" "$rw_tool" "$rw_real" "$rw_kind $rw_hangup $rw_facts" "$@"
+exec "$rw_node" -- "$rw_start" "$rw_root" "$rw_tool" "$rw_real" "$rw_kind $rw_hangup $rw_facts" "$@"

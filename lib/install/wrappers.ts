@@ -36,6 +36,7 @@ export function writeWrappers(folder: string, root: string, extraTools: readonly
   // dash drops variables such as npm_config_@scope:registry, whose names it cannot spell. Git has none, and needs the speed.
   const keepingOddNames = isExecutable('/bin/bash') ? wrapper.replace('#!/bin/sh', '#!/bin/bash --posix') : wrapper;
   writeIfChanged(join(folder, WRAPPERS_MARK), '');
+  writeIfChanged(join(folder, '.start.cjs'), renderHook('start.cjs', root));
   for (const tool of tools) writeIfChanged(join(folder, tool), tool === 'git' ? wrapper : keepingOddNames, 0o755);
   for (const tool of present) if (!tools.includes(tool)) remove(join(folder, tool));
   return tools;

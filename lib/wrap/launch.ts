@@ -1,5 +1,3 @@
-import { constants } from 'node:os';
-
 /** A tool to run, and what Node would otherwise change about the way it was called. */
 export interface Launch {
   program: string;
@@ -20,6 +18,8 @@ export interface Call {
   launch: Launch;
   /** The wrapper saw an agent's variable or a read-only home. */
   maybeSandboxed: boolean;
+  /** The read end of an empty pipe that the wrapper made. */
+  sparePipe?: number;
 }
 
 export interface Ending {
@@ -36,5 +36,7 @@ export function exitAs({ code, signal }: Ending): never {
     if (signal !== 'SIGKILL') process.on(signal, () => {}).removeAllListeners(signal);
     process.kill(process.pid, signal);
   }
-  process.exit(code ?? 128 + (signal ? constants.signals[signal] : 0));
+  process.exit(
+    code ?? 128 + (signal ? (module.require('node:os') as typeof import('node:os')).constants.signals[signal] : 0),
+  );
 }

@@ -5,13 +5,16 @@ import { exitAs, type Call, type Ending } from './launch.js';
 import { wrapPush } from './push.js';
 import { watch } from './watch.js';
 
+const SPARE_PIPE = 9;
+
 function parseCall([tool = '', program = '', facts = '', ...args]: string[]): Call & { isPush: boolean } {
   const words = facts.split(' ');
   const { RW_NODE_OPTIONS: nodeOptions, ...inherited } = process.env;
   const env = nodeOptions === undefined ? inherited : { ...inherited, NODE_OPTIONS: nodeOptions };
   const extraFds = words.map(Number).filter(Boolean);
   const launch = { program, args, env, ignoresHangup: words.includes('nohup'), extraFds };
-  return { tool, launch, maybeSandboxed: words.includes('sandbox'), isPush: words.includes('push') };
+  const sparePipe = words.includes('pipe') ? SPARE_PIPE : undefined;
+  return { tool, launch, sparePipe, maybeSandboxed: words.includes('sandbox'), isPush: words.includes('push') };
 }
 
 async function wrapOther(call: Call): Promise<Ending> {

@@ -19,11 +19,14 @@ function locate(args: string[]): { invocation: Invocation; repository: Repositor
 }
 
 /** The path of every push. Git starts first; the rest is loaded while it runs, or only once it has failed. */
-export async function wrapPush({ launch, maybeSandboxed }: Call): Promise<Ending> {
+export async function wrapPush({ launch, maybeSandboxed, sparePipe }: Call): Promise<Ending> {
   let text = '';
   const observe = (chunk: Buffer): void => void (text = (text + chunk.toString()).slice(-KEPT_OUTPUT));
   // Only a sandbox's denials show in git's words alone. Elsewhere a probe tells all, and git keeps its own stderr.
-  const running = watch(launch, maybeSandboxed ? { streams: 'stderr', readTerminal: true, observe } : undefined);
+  const running = watch(
+    launch,
+    maybeSandboxed ? { streams: 'stderr', readTerminal: true, sparePipe, observe } : undefined,
+  );
   const place = attempt(() => locate(launch.args));
   const ending = await running;
   const isUnrecorded = UNRECORDED.test(text) && !text.includes('failed to push some refs');

@@ -25,9 +25,9 @@ function neverBlocking(fd: number): number | undefined {
 export class Tap {
   readonly writeFd: number;
   private readonly readFd: number;
-  private readonly quickFd: number | undefined;
+  private quickFd: number | undefined;
   private readonly buffer = Buffer.allocUnsafe(CHUNK);
-  private readonly socket: Socket;
+  private socket!: Socket;
   private writing = Promise.resolve();
   private isFinishing = false;
 
@@ -38,7 +38,11 @@ export class Tap {
   ) {
     this.readFd = fs.openSync(fifo, O_RDONLY | O_NONBLOCK);
     this.writeFd = fs.openSync(fifo, O_WRONLY);
-    this.quickFd = target === undefined ? undefined : neverBlocking(target);
+  }
+
+  /** Called once the tool has started, so that the tool does not wait for this. */
+  listen(): void {
+    this.quickFd = this.target === undefined ? undefined : neverBlocking(this.target);
     const callback = (length: number): boolean => {
       const rest = this.pass(length);
       if (rest) this.writing = rest.then(() => void (this.isFinishing || this.socket.resume()));

@@ -39,7 +39,9 @@ export async function watch(launch: Launch, watching?: Watching): Promise<Watche
     outputs: [1, 2],
     taps: [],
   };
-  const ending = await start(wiring);
+  const running = start(wiring);
+  for (const tap of wiring.taps) tap.listen();
+  const ending = await running;
   await Promise.allSettled(wiring.taps.map((tap) => tap.finish()));
   wiring.cleanUp?.();
   return ending;

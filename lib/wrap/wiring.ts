@@ -1,8 +1,7 @@
-import { fstatSync, rmdirSync, unlinkSync } from 'node:fs';
+import { closeSync, fstatSync, rmdirSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { isatty } from 'node:tty';
 import { attempt } from '../base/errors.js';
-import { makeScratch } from '../base/scratch.js';
 import type { Launch } from './launch.js';
 import { makeFifos, Tap } from './tap.js';
 
@@ -13,6 +12,8 @@ export interface Watching {
   readTerminal: boolean;
   /** Read the output through a pipe even where it was bound for a terminal. */
   pipeTerminal?: boolean;
+  /** Saves making a FIFO for stderr. */
+  sparePipe?: number;
   observe(chunk: Buffer, stream: number): void;
 }
 
@@ -29,15 +30,20 @@ function isSameFile(a: number, b: number): boolean {
   return first.dev === second.dev && first.ino === second.ino;
 }
 
-/** Puts pipes between the tool and its outputs. Undefined where there is nothing that may be read. */
-export function wire(launch: Launch, { streams, readTerminal, pipeTerminal, observe }: Watching): Wiring | undefined {
-  const onTerminal = readTerminal && [0, 1, 2].every((fd) => isatty(fd));
-  // Where both streams go to one place they share one pipe, which keeps their order.
-  const isMerged = isSameFile(1, 2);
-  const piped = (streams === 'both' && !isMerged ? [1, 2] : [2]).filter((fd) => pipeTerminal || !isatty(fd));
-  if (!onTerminal && piped.length === 0) return undefined;
+type Observe = Watching['observe'];
+
+function tapSparePipe(pipe: number, observe: Observe): Tap[] | undefined {
+  const taps = attempt(() => [new Tap(`/proc/self/fd/${pipe}`, 2, (chunk) => observe(chunk, 2))]);
+  // With a second reader left open, the tool would never get its SIGPIPE.
+  closeSync(pipe);
+  return taps;
+}
+
+/** A FIFO for each descriptor, where 0 stands for a terminal's transcript. No taps where FIFOs cannot be made. */
+function tapFifos(fds: readonly number[], observe: Observe): { taps: Tap[]; folder: string; cleanUp(): void } {
+  const { makeScratch } = module.require('../base/scratch.js') as typeof import('../base/scratch.js');
   const folder = makeScratch();
-  const fifos = (onTerminal ? [0] : piped).map((fd) => ({ fd, path: join(folder, String(fd)) }));
+  const fifos = fds.map((fd) => ({ fd, path: join(folder, String(fd)) }));
   const cleanUp = (): void => {
     for (const path of [...fifos.map((fifo) => fifo.path), join(folder, '.gitignore')]) attempt(() => unlinkSync(path));
     attempt(() => rmdirSync(folder));
@@ -45,12 +51,33 @@ export function wire(launch: Launch, { streams, readTerminal, pipeTerminal, obse
   const taps = makeFifos(fifos.map(({ path }) => path))
     ? fifos.map(({ fd, path }) => new Tap(path, fd || undefined, (chunk) => observe(chunk, fd)))
     : [];
-  if (onTerminal) {
-    const { underScript } = module.require('./terminal.js') as typeof import('./terminal.js');
-    const scripted = taps.length > 0 ? underScript(launch, join(folder, '0')) : undefined;
-    return { launch: scripted ?? launch, outputs: [1, 2], taps, cleanUp };
-  }
+  return { taps, folder, cleanUp };
+}
+
+function wireTerminal(launch: Launch, observe: Observe): Wiring {
+  const { underScript } = module.require('./terminal.js') as typeof import('./terminal.js');
+  const { taps, folder, cleanUp } = tapFifos([0], observe);
+  const scripted = taps.length > 0 ? underScript(launch, join(folder, '0')) : undefined;
+  return { launch: scripted ?? launch, outputs: [1, 2], taps, cleanUp };
+}
+
+function tapPipes(fds: readonly number[], { sparePipe, observe }: Watching): Tap[] {
+  const spare = sparePipe !== undefined && fds.join() === '2' ? tapSparePipe(sparePipe, observe) : undefined;
+  if (spare) return spare;
+  const { taps, cleanUp } = tapFifos(fds, observe);
   cleanUp();
+  return taps;
+}
+
+/** Puts pipes between the tool and its outputs. Undefined where there is nothing that may be read. */
+export function wire(launch: Launch, watching: Watching): Wiring | undefined {
+  const { streams, readTerminal, pipeTerminal, observe } = watching;
+  if (readTerminal && [0, 1, 2].every((fd) => isatty(fd))) return wireTerminal(launch, observe);
+  // Where both streams go to one place they share one pipe, which keeps their order.
+  const isMerged = isSameFile(1, 2);
+  const piped = (streams === 'both' && !isMerged ? [1, 2] : [2]).filter((fd) => pipeTerminal || !isatty(fd));
+  if (piped.length === 0) return undefined;
+  const taps = tapPipes(piped, watching);
   const outputFor = (fd: number): number => taps[piped.indexOf(isMerged ? 2 : fd)]?.writeFd ?? fd;
   return { launch, outputs: [outputFor(1), outputFor(2)], taps };
 }

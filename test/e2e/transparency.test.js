@@ -128,6 +128,23 @@ test('a process that git leaves running neither holds the wrapper nor loses its 
   assert.match((await world.run('git push -q && touch ../go', { env: CURSOR })).stderr, /late/);
 });
 
+// A here-document is a pipe in the first, and a file in the second, as in macOS's sh.
+for (const shell of ['sh', 'env BASH_COMPAT=3.2 bash --posix']) {
+  test(`under ${shell}, a watched push has the caller's descriptors, and sees its reader go`, async (t) => {
+    const world = await World.create(t);
+    await world.commit();
+    world.script('../front/git', `exec ${shell} '${world.wrappers}/git' "$@"`);
+    world.write('../front/.rw-wrappers', '');
+    world.env.PATH = `${world.path('../front')}:${world.env.PATH}`;
+    world.script('.git/hooks/pre-push', '[ -e /dev/fd/9 ] && echo open >&9; echo "hook: $?" >&2; exit 1');
+    assert.match((await assertLikePlain(world, 'git push', { env: CURSOR })).stderr, /hook: 1/);
+    assert.match((await assertLikePlain(world, 'git push 9>&1', { env: CURSOR })).stdout, /open/);
+    world.script('.git/hooks/pre-push', 'yes >&2; echo $? >../ended; exit 1');
+    await world.ok('git push 2>&1 | head -1', { env: CURSOR });
+    assert.equal(world.read('../ended'), '141\n');
+  });
+}
+
 test('NODE_OPTIONS and oddly named variables reach the tool, and do not break rw', async (t) => {
   const world = await World.create(t);
   await world.plain(`git config alias.options '!echo "$NODE_OPTIONS"'`);
@@ -153,6 +170,7 @@ const BREAKAGES = {
     world.write('../broken/dist/wrap/main.js', 'this is not JavaScript');
     repoint(world, installed, world.path('../broken'));
   },
+  "the wrappers' start file is gone": (world) => fs.rmSync(join(world.wrappers, '.start.cjs')),
   'the wrappers are on the PATH twice'(world) {
     fs.cpSync(world.wrappers, world.path('../second'), { recursive: true });
     world.env.PATH = `${world.wrappers}:${world.path('../second')}:${world.env.PATH}`;
