@@ -140,8 +140,11 @@ for (const shell of ['sh', 'env BASH_COMPAT=3.2 bash --posix']) {
     assert.match((await assertLikePlain(world, 'git push', { env: CURSOR })).stderr, /hook: 1/);
     assert.match((await assertLikePlain(world, 'git push 9>&1', { env: CURSOR })).stdout, /open/);
     world.script('.git/hooks/pre-push', 'yes >&2; echo $? >../ended; exit 1');
-    await world.ok('git push 2>&1 | head -1', { env: CURSOR });
-    assert.equal(world.read('../ended'), '141\n');
+    // Newer versions of git run the hook with SIGPIPE ignored, so there it ends with a write error.
+    const { stdout } = await assertLikePlain(world, 'git push 2>&1 | head -1; cat ../ended; rm ../ended', {
+      env: CURSOR,
+    });
+    assert.match(stdout, /^y\n(141|1)\n$/);
   });
 }
 
