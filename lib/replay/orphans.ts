@@ -15,6 +15,7 @@ export async function holdOrphanedTags(repository: Repository, all: Item[], drop
     const gone = new Backlog(history.commitOf);
     for (const item of dropped) if (!isOnlyTags(item)) gone.add(item);
     const orphans = tags.filter((item) => gone.blockerOf(item));
+    if (orphans.length === 0) return [];
     changeMarks(repository, (marks) => {
       for (const { digest } of orphans) marks[digest] = { state: 'held', reason: 'the push of its branch was dropped' };
     });

@@ -87,7 +87,7 @@ export class Run {
 
   /** `keepsHold` is for a failure that may have come before the question, which a retry must then still ask. */
   fail(item: Item, reason: string, { keepsHold = false } = {}): Outcome {
-    this.refreshMarks();
+    if (keepsHold) this.refreshMarks();
     if (!keepsHold || this.survey.marks[item.digest]?.state !== 'held') this.mark(item, { state: 'failed', reason });
     logEntry(item, 'failed', reason);
     return asOutcome(failed(item, reason));
