@@ -41,6 +41,13 @@ export function linesOf(text: string): string[] {
   return text.split(/\r?\n/).filter(Boolean);
 }
 
+/** The rest of the first line that starts with `prefix`. */
+export function lineAfter(text: string, prefix: string): string | undefined {
+  return linesOf(text)
+    .find((line) => line.startsWith(prefix))
+    ?.slice(prefix.length);
+}
+
 export function age(since: string): string {
   const minutes = Math.floor((Date.now() - Date.parse(since)) / 60_000);
   if (minutes < 1) return 'just now';

@@ -9,7 +9,7 @@ import type { Answer, Outcome, Reviewer } from '../replay/run.js';
 import { outcomeLines, problemLine } from '../replay/wording.js';
 import { listingLines, listQueues } from './shared/listing.js';
 import { chooseRepositories, selectByIds } from './shared/select.js';
-import { ask, hasPersonAtTerminal, makeSpinner, type Spinner } from './shared/terminal.js';
+import { ask, hasPersonAtTerminal, isYes, makeSpinner, type Spinner } from './shared/terminal.js';
 
 const LOCK_PATIENCE_MS = 60_000;
 
@@ -26,7 +26,7 @@ function makeReviewer(spinner: Spinner): Reviewer {
       print(lines, 2);
       const answer = await ask(offersAlways ? 'Go ahead? [y/N/a]' : 'Go ahead? [y/N]');
       if (offersAlways && /^a(lways)?$/.test(answer)) return 'always';
-      return /^y(es)?$/.test(answer) ? 'yes' : 'no';
+      return isYes(answer) ? 'yes' : 'no';
     },
   };
 }

@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs';
 import { print, printJson } from '../base/output.js';
-import { wrappersDir } from '../base/paths.js';
 import { summarize } from '../queue/summary.js';
-import { readSettings } from '../user/settings.js';
+import { replaysAtPrompt } from '../user/settings.js';
 import { listingLines, listQueues, type Listing } from './shared/listing.js';
 import { chooseRepositories } from './shared/select.js';
 
@@ -39,6 +37,5 @@ export async function status(options: { all?: boolean; json?: boolean }): Promis
   if (listings.length === 0) return print(['Nothing is queued.']);
   print(listings.flatMap(listingLines));
   if (!listings.some(({ verdicts }) => verdicts.some(({ state }) => state === 'ready'))) return;
-  const isAutomatic = readSettings().replay === 'auto' && existsSync(wrappersDir());
-  print([`What is ready replays ${isAutomatic ? "at the user's next prompt, or " : ''}with rw-flush.`]);
+  print([`What is ready replays ${replaysAtPrompt() ? "at the user's next prompt, or " : ''}with rw-flush.`]);
 }

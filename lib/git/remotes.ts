@@ -45,14 +45,16 @@ export function isFetchedFrom(config: GitConfig, remote: string, pushUrl: string
   );
 }
 
+/** The remote that a bare `git fetch` uses on this branch (a short name). */
+export function defaultFetchRemote(config: GitConfig, branch: string | undefined): string {
+  const [only, ...others] = remoteNames(config);
+  return config.get(`branch.${branch}.remote`) ?? (only !== undefined && others.length === 0 ? only : 'origin');
+}
+
 /** The remote that a bare `git push` uses on this branch (a short name). */
 export function defaultPushRemote(config: GitConfig, branch: string | undefined): string {
-  const [only, ...others] = remoteNames(config);
   return (
-    config.get(`branch.${branch}.pushremote`) ??
-    config.get('remote.pushdefault') ??
-    config.get(`branch.${branch}.remote`) ??
-    (only !== undefined && others.length === 0 ? only : 'origin')
+    config.get(`branch.${branch}.pushremote`) ?? config.get('remote.pushdefault') ?? defaultFetchRemote(config, branch)
   );
 }
 

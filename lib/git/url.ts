@@ -25,8 +25,11 @@ export function parseGitUrl(url: string): GitUrl | undefined {
   return onHost(protocol, parsed.hostname, parsed.port);
 }
 
+/** Without the brackets that a URL puts around an IPv6 address. */
+export const bareHost = (name: string): string => name.replace(/^\[|\]$/g, '');
+
 function onHost(protocol: 'http' | 'https' | 'git' | 'ssh', name: string, port: string): GitUrl | undefined {
-  const host = name.replace(/^\[|\]$/g, '');
+  const host = bareHost(name);
   return HOST.test(host) ? { protocol, host, port: Number(port) || undefined } : undefined;
 }
 

@@ -1,9 +1,10 @@
 import { renameSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, errorMessage } from '../base/errors.js';
+import { attempt, errorMessage, EXIT } from '../base/errors.js';
 import { lstat, remove } from '../base/files.js';
 import { say } from '../base/output.js';
 import { abbreviateHome, realPath } from '../base/paths.js';
+import { unique } from '../base/text.js';
 import { inspectingGit } from '../git/inspect.js';
 import { repositoryAt } from '../git/repository.js';
 import { takeBlock } from './blocks.js';
@@ -59,10 +60,10 @@ export async function undoChanges(isOwner: (owner: string) => boolean): Promise<
       undone.push(row);
     } catch (error) {
       say(`could not restore ${abbreviateHome(subject(row))}: ${errorMessage(error)}. Take rw's part out by hand.`);
-      process.exitCode = 1;
+      process.exitCode = EXIT.failed;
     }
   }
   const gone = new Set(undone.map((row) => JSON.stringify(row)));
   if (gone.size > 0) await changeLedger((rows) => rows.filter((row) => !gone.has(JSON.stringify(row))));
-  return [...new Set(undone.map(subject))];
+  return unique(undone.map(subject));
 }

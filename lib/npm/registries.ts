@@ -1,5 +1,6 @@
 import { attempt } from '../base/errors.js';
 import { findTool } from '../base/which.js';
+import { bareHost } from '../git/url.js';
 import { proxyFor } from '../probe/proxy.js';
 import type { Endpoint } from '../probe/types.js';
 import { manifestsAbove, query, readNpmConfig, text, type Json } from './query.js';
@@ -23,7 +24,7 @@ function endpointOf(registry: string | undefined, config: Json): Endpoint[] {
   const url = attempt(() => new URL(registry ?? ''));
   if (!url) return [];
   const scheme = url.protocol.slice(0, -1);
-  const host = url.hostname.replace(/^\[|\]$/g, '');
+  const host = bareHost(url.hostname);
   // npm lists a proxy with its password blanked, and would otherwise use the HTTPS one for every request.
   const configured = [text(config['https-proxy']), text(config.proxy)].find((proxy) => proxy && !proxy.includes('@'));
   const proxy = proxyFor(host, 'https', configured) ?? proxyFor(host, scheme);

@@ -2,6 +2,7 @@ import { Resolver } from 'node:dns/promises';
 import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { attempt, errorCode } from '../base/errors.js';
+import { PROBE_DEADLINE_MS } from './types.js';
 
 export type Lookup = { address: string } | 'no-address' | 'no-resolver';
 
@@ -25,7 +26,7 @@ async function askResolver(host: string, timeoutMs: number): Promise<Lookup> {
 }
 
 /** For when no host is known. The name asked for gives nothing away and leads nowhere. */
-export async function hasResolver(timeoutMs = 1200): Promise<boolean> {
+export async function hasResolver(timeoutMs = PROBE_DEADLINE_MS): Promise<boolean> {
   return (await askResolver('localhost', timeoutMs)) !== 'no-resolver';
 }
 

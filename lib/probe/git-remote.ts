@@ -1,5 +1,5 @@
 import { exec } from '../base/exec.js';
-import { linesOf } from '../base/text.js';
+import { lineAfter } from '../base/text.js';
 import type { GitConfig } from '../git/config.js';
 import { parseGitUrl } from '../git/url.js';
 import { proxyFor } from './proxy.js';
@@ -12,10 +12,7 @@ async function sshEndpoint(command: string, host: string, port: number | undefin
   const args = ['-G', ...(port ? ['-p', String(port)] : []), '--', host];
   // As in git, the ssh command is the user's own shell text, and the arguments are passed apart from it.
   const { stdout } = await exec(['/bin/sh', '-c', `${command} "$@"`, 'ssh', ...args], { timeoutMs: 1000 });
-  const option = (name: string): string | undefined =>
-    linesOf(stdout)
-      .find((line) => line.startsWith(`${name} `))
-      ?.slice(name.length + 1);
+  const option = (name: string): string | undefined => lineAfter(stdout, `${name} `);
   const jump = parseGitUrl(`ssh://${option('proxyjump')?.split(',')[0] ?? ''}`);
   if (jump?.protocol === 'ssh' && hops > 0) return sshEndpoint(command, jump.host, jump.port, hops - 1);
   const realHost = option('hostname') ?? host;

@@ -1,11 +1,9 @@
+import { bareHost } from '../git/url.js';
 import { hasResolver, lookUp } from './dns.js';
 import { askProxy, parseProxy } from './proxy.js';
 import { isConfined } from './sandbox.js';
 import { isListenDenied, tryConnect } from './sockets.js';
-import { isPolicyError, type Endpoint, type Reach } from './types.js';
-
-/** For the whole probe. What is left of two seconds is for starting Node and for queueing. */
-export const PROBE_DEADLINE_MS = 1200;
+import { isPolicyError, PROBE_DEADLINE_MS, type Endpoint, type Reach } from './types.js';
 
 async function afterConnect(code: string | null, address: string, timeLeft: () => number): Promise<Reach> {
   if (code === null) return 'open';
@@ -21,7 +19,7 @@ export async function probeEndpoint(endpoint: Endpoint): Promise<Reach> {
   const deadline = Date.now() + PROBE_DEADLINE_MS;
   const timeLeft = (): number => Math.max(deadline - Date.now(), 300);
   const proxy = endpoint.proxy === undefined ? undefined : parseProxy(endpoint.proxy);
-  const found = await lookUp(proxy?.hostname.replace(/^\[|\]$/g, '') ?? endpoint.host, timeLeft());
+  const found = await lookUp(proxy ? bareHost(proxy.hostname) : endpoint.host, timeLeft());
   if (found === 'no-resolver') return 'blocked';
   if (found === 'no-address') return 'open';
   const { address } = found;
@@ -35,6 +33,6 @@ export async function probeEndpoint(endpoint: Endpoint): Promise<Reach> {
 
 /** For an error that names no host. */
 export async function probeAnyNetwork(): Promise<Reach> {
-  if (await hasResolver(PROBE_DEADLINE_MS)) return 'open';
+  if (await hasResolver()) return 'open';
   return (await isListenDenied()) ? 'denied' : 'blocked';
 }

@@ -12,4 +12,7 @@ export interface Endpoint {
   proxy?: string;
 }
 
+/** For the whole probe. What is left of two seconds is for starting Node and for queueing. */
+export const PROBE_DEADLINE_MS = 1200;
+
 export const isPolicyError = (code: string | null): boolean => code === 'EPERM' || code === 'EACCES';

@@ -1,7 +1,7 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ExecResult } from '../base/exec.js';
-import { linesOf } from '../base/text.js';
+import { lineAfter } from '../base/text.js';
 import { createBare } from '../git/bare.js';
 import { complaintOf, makeGit, type Git } from '../git/command.js';
 import { settingsAsEnv } from '../git/config.js';
@@ -118,11 +118,7 @@ export class Transport {
     const { ok, stdout } = await this.git(['credential', 'fill'], {
       input: `url=${actualUrl(this.workspace, this.entry)}\n\n`,
     });
-    const field = (name: string): string | undefined =>
-      linesOf(stdout)
-        .find((line) => line.startsWith(`${name}=`))
-        ?.slice(name.length + 1);
-    this.typed = { RW_USERNAME: field('username'), RW_PASSWORD: field('password') };
+    this.typed = { RW_USERNAME: lineAfter(stdout, 'username='), RW_PASSWORD: lineAfter(stdout, 'password=') };
     this.settings.push(['credential.helper', TYPED_PASSWORD_HELPER]);
     return ok;
   }

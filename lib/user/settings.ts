@@ -1,7 +1,8 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { attempt, EXIT, UserError } from '../base/errors.js';
-import { configDir } from '../base/paths.js';
+import { configDir, wrappersDir } from '../base/paths.js';
 import { readStored, updateStored, Version } from './stored.js';
 
 const Settings = v.object({
@@ -32,4 +33,9 @@ export async function writeSetting(key: keyof Settings, text: string): Promise<v
     throw new UserError(`${key} cannot be "${text}". Give ${SETTING_VALUES[key]}.`, EXIT.usage);
   }
   await updateStored(settingsFile(), () => ({ ...readSettings(), [key]: value }));
+}
+
+/** Whether what is ready goes out at the user's next prompt, which takes `rw setup` as well as the setting. */
+export function replaysAtPrompt(): boolean {
+  return readSettings().replay === 'auto' && existsSync(wrappersDir());
 }

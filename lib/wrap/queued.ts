@@ -1,13 +1,12 @@
-import { appendFileSync, existsSync } from 'node:fs';
+import { appendFileSync } from 'node:fs';
 import { attempt, errorMessage, EXIT } from '../base/errors.js';
-import { wrappersDir } from '../base/paths.js';
 import type { GitConfig } from '../git/config.js';
 import type { Repository } from '../git/repository.js';
 import type { Entry, PushEntry } from '../queue/entry.js';
 import { destinationHolds, explainHold, requestHolds } from '../queue/holds.js';
 import { standingOf } from '../queue/standing.js';
 import { summarize } from '../queue/summary.js';
-import { readSettings } from '../user/settings.js';
+import { readSettings, replaysAtPrompt } from '../user/settings.js';
 import type { Ending } from './launch.js';
 
 export const NEEDS_A_YES = 'It is held until the user runs rw-flush and says yes.';
@@ -26,8 +25,7 @@ export function outlookOf(entries: readonly PushEntry[], repository: Repository,
       ...requestHolds(entry, entry.updates, standing),
     ]);
     if (hold) return `It is held until the user runs rw-flush and says yes: ${explainHold(hold)}.`;
-    const isAutomatic = readSettings().replay === 'auto' && existsSync(wrappersDir());
-    return isAutomatic ? "It replays in the user's next shell." : 'It replays when the user runs rw-flush.';
+    return replaysAtPrompt() ? "It replays in the user's next shell." : 'It replays when the user runs rw-flush.';
   } catch (error) {
     return `It waits for the user: ${errorMessage(error)}`;
   }

@@ -4,7 +4,7 @@ import { withScratch } from '../base/scratch.js';
 import { createBare, setRefs } from '../git/bare.js';
 import { parsePushRows, type PushRow } from '../git/porcelain.js';
 import { shortRef } from '../git/refs.js';
-import { remoteNames } from '../git/remotes.js';
+import { defaultFetchRemote } from '../git/remotes.js';
 import type { PushContext } from './push-context.js';
 
 const STAND_IN = 'rw-rehearsal';
@@ -18,14 +18,12 @@ export type Rehearse = (options: readonly string[], refspecs: readonly string[])
  */
 function standInSettings({ config, branch, target }: PushContext, folder: string): string[] {
   const name = branch && shortRef(branch);
-  const [only, ...others] = remoteNames(config);
-  const fetchRemote = config.get(`branch.${name}.remote`) ?? (only && others.length === 0 ? only : 'origin');
   const copied = ['push', 'fetch'].flatMap((key) =>
     config.all(`remote.${target}.${key}`).map((value) => `${key}=${value}`),
   );
   return [
     ...[`url=${folder}`, `pushurl=${folder}`, ...copied].map((setting) => `remote.${STAND_IN}.${setting}`),
-    ...(name && fetchRemote === target ? [`branch.${name}.remote=${STAND_IN}`] : []),
+    ...(name && defaultFetchRemote(config, name) === target ? [`branch.${name}.remote=${STAND_IN}`] : []),
     'push.pushOption=',
     'push.negotiate=false',
   ].flatMap((setting) => ['-c', setting]);

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { PROBE_DEADLINE_MS, probeEndpoint } from '../../dist/probe/network.js';
+import { probeEndpoint } from '../../dist/probe/network.js';
+import { PROBE_DEADLINE_MS } from '../../dist/probe/types.js';
 import '../world/world.js';
 
 test('a resolver that never answers is given up on at the deadline, which is under two seconds', async (t) => {

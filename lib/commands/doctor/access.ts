@@ -8,10 +8,10 @@ import { registriesOf } from '../../npm/registries.js';
 import { hasResolver, lookUp } from '../../probe/dns.js';
 import { isHomeReadOnly, isWriteDenied } from '../../probe/files.js';
 import { endpointOf } from '../../probe/git-remote.js';
-import { PROBE_DEADLINE_MS, probeEndpoint } from '../../probe/network.js';
+import { probeEndpoint } from '../../probe/network.js';
 import { areChildPipesBroken } from '../../probe/services.js';
 import { isListenDenied, isUnixSocketDenied, tryConnect } from '../../probe/sockets.js';
-import type { Endpoint } from '../../probe/types.js';
+import { PROBE_DEADLINE_MS, type Endpoint } from '../../probe/types.js';
 import type { Check, Here } from './check.js';
 
 function check(name: string, isBlocked: boolean, [works, fails]: [string, string]): Check {

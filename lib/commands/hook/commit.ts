@@ -2,6 +2,7 @@ import { openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hasAgentSign } from '../../agents/index.js';
 import { say } from '../../base/output.js';
+import { packageRoot } from '../../base/paths.js';
 import { withScratch } from '../../base/scratch.js';
 import { linesOf, shortList } from '../../base/text.js';
 import { findTool } from '../../base/which.js';
@@ -20,10 +21,16 @@ function pushFromSandbox({ remote, branch, setUpstream }: AutoPush): Promise<voi
     const file = join(folder, 'output');
     const output = openSync(file, 'a');
     const push = ['push', ...(setUpstream ? ['--set-upstream'] : []), '--', remote, `${branch}:${branch}`];
-    const call = [require.resolve('../../wrap/main.js'), 'git', findTool('git') ?? 'git', 'push sandbox', ...push];
+    const call = [
+      join(packageRoot, 'hooks/start.cjs'),
+      packageRoot,
+      'git',
+      findTool('git') ?? 'git',
+      'push sandbox',
+      ...push,
+    ];
     const env = { ...process.env, GIT_TERMINAL_PROMPT: '0', GIT_INDEX_FILE: undefined, RW_RUN: undefined };
-    const start = 'require(process.argv[1]).main(process.argv.slice(2))';
-    const hasFinished = await inBackground(['-e', start, '--', ...call], { env, stdio: ['ignore', output, output] });
+    const hasFinished = await inBackground(call, { env, stdio: ['ignore', output, output] });
     const lines = linesOf(readFileSync(file, 'utf8'));
     const advice = lines.filter((line) => line.startsWith('rw: ')).map((line) => line.slice(4));
     if (!hasFinished)

@@ -29,6 +29,8 @@ export function ask(question: string): Promise<string> {
   });
 }
 
+export const isYes = (answer: string): boolean => /^y(es)?$/.test(answer);
+
 export interface Spinner {
   show(text: string): void;
   clear(): void;
