@@ -118,10 +118,14 @@ if [ ! -r "$rw_root/dist/wrap/main.js" ] || [ ! -r "$rw_start" ]; then exec "$rw
 
 # Node resets ignored signals and closes inherited descriptors, so it is told of both. A shell cannot trap a signal
 # that it inherited as ignored.
-rw_hangup='nohup'
-trap 'rw_hangup=' HUP
-kill -HUP $$
-trap - HUP
+rw_ignored=
+for rw_signal in HUP INT QUIT TERM; do
+  rw_word=" SIG$rw_signal"
+  trap 'rw_word=' "$rw_signal"
+  kill -s "$rw_signal" $$
+  trap - "$rw_signal"
+  rw_ignored=$rw_ignored$rw_word
+done
 for rw_fd in 3 4 5 6 7 8 9; do
   [ ! -e "/dev/fd/$rw_fd" ] || rw_facts="$rw_facts $rw_fd"
 done
@@ -138,4 +142,4 @@ fi
 [ -z "${NODE_OPTIONS+set}" ] || export RW_NODE_OPTIONS="$NODE_OPTIONS"
 unset NODE_OPTIONS
 RW_VIA=w$RW_VIA
-exec "$rw_node" -- "$rw_start" "$rw_root" "$rw_tool" "$rw_real" "$rw_kind $rw_hangup $rw_facts" "$@"
+exec "$rw_node" -- "$rw_start" "$rw_root" "$rw_tool" "$rw_real" "$rw_kind$rw_ignored $rw_facts" "$@"

@@ -6,8 +6,6 @@ export interface Launch {
   cwd?: string;
   /** In place of the wrapper's own standard input. */
   stdinFd?: number;
-  /** Node resets an ignored SIGHUP, which would undo `nohup`. */
-  ignoresHangup?: boolean;
   /** Open descriptors above 2, which Node would close. */
   extraFds?: number[];
 }

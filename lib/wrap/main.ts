@@ -3,18 +3,25 @@
 import { attempt } from '../base/errors.js';
 import { exitAs, type Call, type Ending } from './launch.js';
 import { wrapPush } from './push.js';
-import { watch } from './watch.js';
+import { keepIgnoring, watch } from './watch.js';
 
 const SPARE_PIPE = 9;
 
-function parseCall([tool = '', program = '', facts = '', ...args]: string[]): Call & { isPush: boolean } {
+interface ParsedCall extends Call {
+  isPush: boolean;
+  ignoredSignals: NodeJS.Signals[];
+}
+
+function parseCall([tool = '', program = '', facts = '', ...args]: string[]): ParsedCall {
   const words = facts.split(' ');
   const { RW_NODE_OPTIONS: nodeOptions, ...inherited } = process.env;
   const env = nodeOptions === undefined ? inherited : { ...inherited, NODE_OPTIONS: nodeOptions };
   const extraFds = words.map(Number).filter(Boolean);
-  const launch = { program, args, env, ignoresHangup: words.includes('nohup'), extraFds };
+  const launch = { program, args, env, extraFds };
   const sparePipe = words.includes('pipe') ? SPARE_PIPE : undefined;
-  return { tool, launch, sparePipe, maybeSandboxed: words.includes('sandbox'), isPush: words.includes('push') };
+  const ignoredSignals = words.filter((word): word is NodeJS.Signals => word.startsWith('SIG'));
+  const [maybeSandboxed, isPush] = [words.includes('sandbox'), words.includes('push')];
+  return { tool, launch, sparePipe, ignoredSignals, maybeSandboxed, isPush };
 }
 
 async function wrapOther(call: Call): Promise<Ending> {
@@ -24,5 +31,6 @@ async function wrapOther(call: Call): Promise<Ending> {
 
 export async function main(argv: string[]): Promise<never> {
   const call = parseCall(argv);
+  keepIgnoring(call.ignoredSignals);
   return exitAs(await (call.isPush ? wrapPush(call) : wrapOther(call)));
 }

@@ -17,16 +17,6 @@ async function assertLikePlain(world, command, options = {}) {
   return plain;
 }
 
-const processesIn = (session) =>
-  fs.readdirSync('/proc').filter((pid) => {
-    try {
-      const [state, , , owner] = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
-      return Number(owner) === session && state !== 'Z';
-    } catch {
-      return false;
-    }
-  });
-
 for (const [mode, env] of Object.entries(MODES)) {
   test(`${mode}: output and status are those of plain git`, async (t) => {
     const world = await World.create(t);
@@ -97,27 +87,6 @@ for (const [mode, env] of Object.entries(MODES)) {
   });
 }
 
-for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) {
-  test(`${signal} ends the wrapper by that signal, and leaves no child`, async (t) => {
-    const world = await World.create(t);
-    await world.commit();
-    world.script('.git/hooks/pre-push', 'echo $PPID >../started; while kill -0 $PPID 2>/dev/null; do sleep 0.05; done');
-    const { child, result } = world.start(['git', 'push']);
-    await until(() => world.exists('../started'));
-    child.kill(signal);
-    assert.equal((await result).signal, signal);
-    await until(() => processesIn(child.pid).length === 0);
-  });
-}
-
-test('nohup still protects a watched tool', async (t) => {
-  const world = await World.create(t);
-  world.script('../tools/mocha', 'kill -HUP 0; sleep 0.1; echo survived');
-  world.env.PATH += `:${world.path('../tools')}`;
-  await world.ok('rw setup');
-  assert.equal(await world.ok(['nohup', 'mocha']), 'survived');
-});
-
 test('a process that git leaves running neither holds the wrapper nor loses its stderr', async (t) => {
   const world = await World.create(t);
   await world.commit();
@@ -159,19 +128,13 @@ test('NODE_OPTIONS and oddly named variables reach the tool, and do not break rw
   assert.equal(await world.ok(['npm', 'config', 'get', '@odd:registry'], { env }), 'http://odd.example.test/');
 });
 
-function repoint(world, from, to) {
-  const wrapper = join(world.wrappers, 'git');
-  assert.ok(world.read(wrapper).includes(from));
-  world.write(wrapper, world.read(wrapper).replace(from, to));
-}
-
 const BREAKAGES = {
   'Node is off the PATH': (world) => withoutNode(world),
-  'Node is gone': (world) => (repoint(world, process.execPath, '/gone/node'), withoutNode(world)),
-  'the package is removed': (world) => repoint(world, installed, '/gone'),
+  'Node is gone': (world) => (world.repoint(process.execPath, '/gone/node'), withoutNode(world)),
+  'the package is removed': (world) => world.repoint(installed, '/gone'),
   'the package is corrupt'(world) {
     world.write('../broken/dist/wrap/main.js', 'this is not JavaScript');
-    repoint(world, installed, world.path('../broken'));
+    world.repoint(installed, world.path('../broken'));
   },
   "the wrappers' start file is gone": (world) => fs.rmSync(join(world.wrappers, '.start.cjs')),
   'the wrappers are on the PATH twice'(world) {

@@ -108,6 +108,13 @@ export class World {
     return fs.existsSync(this.path(name));
   }
 
+  /** Changes a path that `rw setup` wrote into a wrapper. */
+  repoint(from, to, tool = 'git') {
+    const wrapper = join(this.wrappers, tool);
+    assert.ok(this.read(wrapper).includes(from));
+    this.write(wrapper, this.read(wrapper).replace(from, to));
+  }
+
   /** `command` is a line for sh, with `args` as its parameters, or a list of words. `in` names a sandbox. */
   launch(command, options = {}) {
     const { in: sandbox = 'outside', args = [], cwd = '.', workspace = '.', env } = options;
