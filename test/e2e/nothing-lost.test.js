@@ -60,7 +60,7 @@ test('killing the flush at 100 spread moments loses nothing, repeats nothing and
   await create(world, names);
   await world.queue('git push -u origin k0', { in: 'unshare' });
   const template = world.read(world.entryFiles()[0]);
-  const whole = await duration(() => world.ok(['rw-flush']));
+  let whole = await duration(() => world.ok(['rw-flush']));
   let cutOff = 0;
   for (const [index, name] of names.slice(1).entries()) {
     const id = String(index).padStart(8, '0');
@@ -69,8 +69,11 @@ test('killing the flush at 100 spread moments loses nothing, repeats nothing and
       JSON.stringify({ ...JSON.parse(template.replaceAll('/k0', `/${name}`)), id }),
     );
     // Stepping by 37 visits every hundredth of a flush, and lets some finish in between so that the queue stays short.
-    const { signal } = await killAfter((whole * 1.3 * ((index * 37) % 100)) / 100, world.start(['rw-flush']));
-    cutOff += Number(signal === 'SIGKILL');
+    const flush = world.start(['rw-flush']);
+    const took = await duration(() => killAfter((whole * 1.3 * ((index * 37) % 100)) / 100, flush));
+    // Each flush that finishes is the measure for the next, so that one slow sample cannot make every kill late.
+    if (flush.child.signalCode === 'SIGKILL') cutOff++;
+    else whole = took;
   }
   assert.ok(cutOff >= 30, `only ${cutOff} flushes were cut off`);
   await world.ok('rw-flush');
