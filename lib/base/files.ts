@@ -52,12 +52,14 @@ export const TEMPORARY_SUFFIX = '.tmp';
 export function writeDurably(path: string, content: string | Buffer, mode = 0o644): void {
   const temporary = join(dirname(path), `.${basename(path)}.${Math.random().toString(36).slice(2)}${TEMPORARY_SUFFIX}`);
   fs.mkdirSync(dirname(path), { recursive: true });
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
   const fd = fs.openSync(temporary, 'wx', mode);
   try {
     fs.fchmodSync(fd, mode);
-    fs.writeFileSync(fd, content);
+    fs.writeFileSync(fd, bytes);
     fs.fsyncSync(fd);
     fs.renameSync(temporary, path);
+    attempt(() => renewTimes(fd, bytes, temporary));
   } catch (error) {
     fs.rmSync(temporary, { force: true });
     throw error;
@@ -65,6 +67,16 @@ export function writeDurably(path: string, content: string | Buffer, mode = 0o64
     fs.closeSync(fd);
   }
   syncFolder(dirname(path));
+}
+
+/**
+ * The prompt hook finds news by modification time, and a renamed file has the time from before it could be seen. This
+ * renews the file's time and then its folder's. It writes, as `utimes` would not use the file system's own clock.
+ */
+function renewTimes(fd: number, bytes: Buffer, spareName: string): void {
+  fs.writeSync(fd, bytes, 0, Math.min(bytes.length, 1), 0);
+  fs.closeSync(fs.openSync(spareName, 'wx'));
+  fs.unlinkSync(spareName);
 }
 
 function syncFolder(folder: string): void {

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeIfChanged } from '../base/files.js';
 import { dataDir, stateDir, wrappersDir } from '../base/paths.js';
-import { readTrusts, watchFile, writeWatchFile } from '../user/trust.js';
+import { watchFile, writeWatchFile } from '../user/trust.js';
 import { safePackageRoot } from './private-copy.js';
 import { renderHook } from './templates.js';
 import { LAUNCHERS, writeWrappers } from './wrappers.js';
@@ -16,7 +16,7 @@ export function installHookFiles(): string {
   for (const name of PROGRAMS) writeIfChanged(join(dataDir(), name), renderHook(`${name}.sh`, root), 0o755);
   for (const name of SOURCED) writeIfChanged(join(dataDir(), name), renderHook(name, root));
   mkdirSync(join(stateDir(), 'shells'), { recursive: true, mode: 0o700 });
-  if (!existsSync(watchFile())) writeWatchFile(readTrusts());
+  if (!existsSync(watchFile())) writeWatchFile();
   return root;
 }
 

@@ -25,14 +25,12 @@ export function readTrusts(): Trust[] {
 
 /** Records `trust` for a repository, or with null withdraws it. */
 export async function writeTrust(commonDir: string, trust: Trust | null): Promise<void> {
-  await updateStored(trustFile(), () => {
-    const repositories = [...readTrusts().filter((other) => other.commonDir !== commonDir), ...(trust ? [trust] : [])];
-    writeWatchFile(repositories);
-    return { repositories };
-  });
+  const others = (): Trust[] => readTrusts().filter((other) => other.commonDir !== commonDir);
+  // The watch file comes last: it wakes the prompt hooks, which must find the new trust in place.
+  await updateStored(trustFile(), () => ({ repositories: [...others(), ...(trust ? [trust] : [])] }), writeWatchFile);
 }
 
-export function writeWatchFile(trusts: readonly Trust[]): void {
-  const lines = ['version 1', ...trusts.flatMap((trust) => [trust.commonDir, trust.worktree])];
+export function writeWatchFile(): void {
+  const lines = ['version 1', ...readTrusts().flatMap((trust) => [trust.commonDir, trust.worktree])];
   writeDurably(watchFile(), `${lines.join('\n')}\n`);
 }

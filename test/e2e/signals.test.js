@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import { holdUp } from '../world/hold-up.js';
 import { until } from '../world/terminal.js';
 import { World } from '../world/world.js';
 
@@ -16,24 +17,6 @@ const processesIn = (session) =>
     }
   });
 
-// A busy machine may stop rw at any moment. This stops it just after it has started the tool, until the test has signalled.
-const HOLD_UP = `
-const processes = require('node:child_process');
-const { existsSync } = require('node:fs');
-const { spawn } = processes;
-processes.spawn = (...args) => {
-  const child = spawn(...args);
-  const never = new Int32Array(new SharedArrayBuffer(4));
-  for (let tries = 0; tries < 1000 && !existsSync(process.env.HOME + '/signalled'); tries++) Atomics.wait(never, 0, 0, 10);
-  return child;
-};`;
-
-function holdUp(world, tool) {
-  const preload = world.write('../hold-up.cjs', HOLD_UP);
-  const node = world.script('../held-up-node', `exec '${process.execPath}' --require '${preload}' "$@"`);
-  world.repoint(process.execPath, node, tool);
-}
-
 async function worldWithMocha(t, program) {
   const world = await World.create(t);
   world.write('../tools/mocha', program, 0o755);
@@ -46,7 +29,7 @@ for (const signal of SIGNALS) {
   test(`SIG${signal} ends the wrapper by that signal, and leaves no child`, async (t) => {
     const world = await World.create(t);
     await world.commit();
-    holdUp(world, 'git');
+    const { release } = holdUp(world, 'git', 'after', 'child_process.spawn');
     world.script(
       '.git/hooks/pre-push',
       'touch ../started; while [ -e ../started ] && kill -0 $PPID; do sleep 0.05; done',
@@ -55,14 +38,14 @@ for (const signal of SIGNALS) {
     const { child, result } = world.start('ulimit -c 0; exec git push');
     await until(() => world.exists('../started'));
     child.kill(`SIG${signal}`);
-    world.write('../signalled', '');
+    release();
     await until(() => processesIn(child.pid).length === 0);
     assert.equal((await result).signal, `SIG${signal}`);
   });
 
   test(`where the caller ignores SIG${signal}, so do the wrapper and the tool`, async (t) => {
-    const world = await worldWithMocha(t, `#!/bin/sh\nkill -${signal} 0; touch ../signalled; echo survived`);
-    holdUp(world, 'mocha');
+    const world = await worldWithMocha(t, `#!/bin/sh\nkill -${signal} 0; touch ../released; echo survived`);
+    holdUp(world, 'mocha', 'after', 'child_process.spawn');
     assert.equal(await world.ok(`trap '' ${signal}; exec mocha`), 'survived');
   });
 }

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { holdUp } from './hold-up.js';
 import { until } from './terminal.js';
 import { World } from './world.js';
 
@@ -58,6 +59,19 @@ export function shellScenarios(shell) {
     await world.promptSays(terminal, /pushed linked/);
   });
 
+  test(`${shell}: an entry that was still being written at one prompt is replayed at the next`, async (t) => {
+    const [world, open] = await arrange(t);
+    const terminal = await open();
+    await world.commit();
+    const { reached, release } = holdUp(world, 'git', 'before', 'fs.renameSync');
+    const queued = world.queue('git push origin main', { in: 'unshare' });
+    await reached();
+    await terminal.type('sleep 0.1; echo a b | tr " " -\n').expect(/a-b[^]*ready> /);
+    release();
+    await queued;
+    await world.promptSays(terminal, /pushed main/);
+  });
+
   test(`${shell}: a held entry gets one notice a shell, and no more Node`, async (t) => {
     const [world, open] = await arrange(t, { init: false });
     await world.commit();
@@ -71,6 +85,19 @@ export function shellScenarios(shell) {
       assert.equal(terminal.text.match(/not trusted/g).length, 1);
       assert.equal(world.read('../starts').match(/replay/g).length, tab);
     }
+  });
+
+  test(`${shell}: trusting a repository releases its held entry at the next prompt`, async (t) => {
+    const [world, open] = await arrange(t, { init: false });
+    await world.commit();
+    await world.queue();
+    const terminal = await open({ cwd: world.repo });
+    await world.promptSays(terminal, /not trusted/);
+    await world.ok('rw init');
+    await world.promptSays(terminal, /pushed main/);
+    // The other way round, a prompt between the two writes would look too early, and not again.
+    const timeOf = (name) => statSync(world.path(name)).mtimeMs;
+    assert.ok(timeOf('../.config/rw-flush/trust.json') <= timeOf('../.local/share/rw-flush/watch'));
   });
 
   test(`${shell}: an idle prompt writes nothing`, async (t) => {

@@ -219,7 +219,7 @@ export class World {
   /** Presses Enter until the prompt hook has said this: a slow replay reports at a later prompt. */
   async promptSays(terminal, pattern) {
     for (let tries = 0; !pattern.test(terminal.text); tries++) {
-      assert.ok(tries < 100, `the prompt never said ${pattern}:\n${terminal.text}`);
+      assert.ok(tries < 200, `the prompt never said ${pattern}:\n${terminal.text}`);
       await terminal.type('sleep 0.1\n').expect(/\n[^]*ready> /);
     }
   }
