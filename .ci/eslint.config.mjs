@@ -1,43 +1,28 @@
 import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
-
-// Each folder of lib/ may import only from those after it. The two of a pair do not import each other.
-const LAYERS = [
-  ['commands'],
-  ['wrap', 'replay'],
-  ['install'],
-  ['npm'],
-  ['queue'],
-  ['diagnose'],
-  ['probe'],
-  ['git'],
-  ['user', 'agents'],
-  ['base'],
-];
-
-const oneWay = LAYERS.flatMap((layer, index) =>
-  layer.map((folder) => {
-    const above = LAYERS.slice(0, index + 1)
-      .flat()
-      .filter((other) => other !== folder);
-    const patterns = above.map((other) => ({
-      regex: `^(\\.\\./)+${other}/`,
-      message: `${folder}/ does not import ${other}/.`,
-    }));
-    return { files: [`lib/${folder}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
-  }),
-);
+import { layers } from './layers.mjs';
 
 export default [
-  { ignores: ['dist/', '**/node_modules/'] },
+  { ignores: ['dist/', 'build/', '**/node_modules/', 'test/fixtures/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['bin/rw', 'bin/rw-flush'], languageOptions: { sourceType: 'commonjs' } },
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ['lib/**/*.ts'] })),
   {
     files: ['lib/**/*.ts'],
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    plugins: { rw: { rules: { layers } } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'rw/layers': 'error',
+      'no-restricted-properties': ['error', { object: 'module', property: 'require', message: 'Use import().' }],
+    },
   },
-  ...oneWay,
+  {
+    files: ['lib/diagnose/rules/**'],
+    rules: {
+      'no-restricted-globals': ['error', { name: 'process', message: 'A rule reads only its arguments.' }],
+      'no-restricted-imports': ['error', { patterns: ['node:*'] }],
+    },
+  },
 ];

@@ -23,9 +23,15 @@ rw_find() {
   return 1
 }
 
+# A hook never complains.
+rw_give_up() {
+  [ "${RW_DEBUG:-0}" = 0 ] || printf 'rw debug: the hook does nothing: %s\n' "$1" >&2
+  exit 0
+}
+
 if [ "$rw_name" = launch ]; then
-  [ -x "$rw_node" ] || rw_node=$(rw_find node) || exit 0
-  [ -r "$rw_root/dist/commands/hook.js" ] || exit 0
+  [ -x "$rw_node" ] || rw_node=$(rw_find node) || rw_give_up 'there is no Node outside a project'
+  [ -r "$rw_root/dist/commands/hook.js" ] || rw_give_up "the package is gone from $rw_root"
   unset NODE_OPTIONS
   exec "$rw_node" "$rw_root/dist/commands/hook.js" "$@"
 fi

@@ -1,41 +1,37 @@
 #!/bin/sh
 # What the line in a repository's post-commit hook runs. It starts Node only if there is something to do.
 
-[ "${RW_DISABLE:-0}" = 0 ] || exit 0
-case ${GIT_REFLOG_ACTION-} in rebase* | cherry-pick* | pull*) exit 0 ;; esac
+debug() { [ "${RW_DEBUG:-0}" = 0 ] || printf 'rw debug: post-commit: %s\n' "$1" >&2; }
 
-git_dir=${GIT_DIR:-.git}
-if [ -f "$git_dir" ]; then
-  read -r _ git_dir <"$git_dir"
-fi
-for state in rebase-merge rebase-apply sequencer CHERRY_PICK_HEAD; do
-  [ ! -e "$git_dir/$state" ] || exit 0
-done
-
-is_queued() {
-  for file in "$1"/queue/*.json; do
-    [ ! -e "$file" ] || return 0
+is_amid_a_series() {
+  case ${GIT_REFLOG_ACTION-} in rebase* | cherry-pick* | pull*) return 0 ;; esac
+  git_dir=${GIT_DIR:-.git}
+  [ ! -f "$git_dir" ] || read -r _ git_dir <"$git_dir"
+  for state in rebase-merge rebase-apply sequencer CHERRY_PICK_HEAD; do
+    [ ! -e "$git_dir/$state" ] || return 0
   done
   return 1
 }
 
-has_work() {
-  common_dir=$git_dir
-  [ ! -f "$git_dir/commondir" ] || common_dir=${git_dir%/worktrees/*}
-  if is_queued "$common_dir/rw" || is_queued .rw || is_queued "$common_dir/../.rw"; then return; fi
-  for pointer in "$common_dir"/worktrees/*/gitdir; do
-    [ -f "$pointer" ] || continue
-    read -r linked <"$pointer"
-    case $linked in /*) ;; *) linked=${pointer%/*}/$linked ;; esac
-    if is_queued "${linked%/*}/.rw"; then return; fi
-  done
+# Node reads the setting properly. This only spares starting it for those who never turned autoPush on.
+may_auto_push() {
   settings=${XDG_CONFIG_HOME:-$HOME/.config}/rw-flush/config.json
   [ -f "$settings" ] || return
   while read -r line || [ -n "$line" ]; do
-    case $line in *'"autoPush"'*true*) return 0 ;; esac
+    case $line in *\"[Aa]uto[Pp]ush\"*true*) return 0 ;; esac
   done <"$settings"
   return 1
 }
 
-if has_work; then "${0%/*}/launch" commit </dev/null; fi
+[ "${RW_DISABLE:-0}" = 0 ] || exit 0
+# shellcheck source=hooks/queues.sh
+. "${0%/*}/queues.sh"
+
+if is_amid_a_series; then
+  debug 'silent during a rebase or a cherry-pick'
+elif _rw_has_entries "$PWD" || may_auto_push; then
+  "${0%/*}/launch" commit </dev/null
+else
+  debug 'nothing is queued'
+fi
 exit 0

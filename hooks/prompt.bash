@@ -2,19 +2,14 @@
 # Registers the prompt hook and the completion in bash.
 # shellcheck disable=SC2034,SC2154
 
-_rw_glob() {
-  local flags=$- fails=''
+# The hook lists folders with globs, which the user's options may have switched off or made fatal.
+_rw_prompt() {
+  local status=$? flags=$- fails=''
   if shopt -q failglob; then fails=yes && shopt -u failglob; fi
   set +f
-  _rw_files=("$1"/*"$2")
+  _rw_check || true
   [[ $flags != *f* ]] || set -f
   [[ -z $fails ]] || shopt -s failglob
-  return 0
-}
-
-_rw_prompt() {
-  local status=$?
-  _rw_check || true
   return "$status"
 }
 

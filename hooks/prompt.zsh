@@ -1,16 +1,12 @@
 # Registers the prompt hook and the completion in zsh.
 
-_rw_glob() {
-  _rw_files=("$1"/*"$2"(N))
-}
-
 _rw_complete() {
   compadd -- ${(f)"$(rw complete -- "${(@)words[1,CURRENT-1]}" 2>/dev/null)"} || _default
 }
 
 # zsh gives every precmd function, and the prompt, the last command's own $?.
 _rw_prompt() {
-  emulate -L zsh
+  emulate -L zsh -o null_glob
   # compinit may run after this file, so the completion waits for a prompt.
   if (( $+functions[compdef] && ! ${+_comps[rw]} )); then compdef _rw_complete rw rw-flush; fi
   _rw_check

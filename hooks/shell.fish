@@ -15,7 +15,9 @@ _rw_put_wrappers_first
 status is-interactive; or return 0
 
 set -q _rw_retry_delay; or set -g _rw_retry_delay 30
-set -g _rw_trusted unread
+function _rw_debug
+    contains -- "$RW_DEBUG" '' 0; or echo "rw debug: prompt: $argv" >&2
+end
 
 # Adds the current repository to those that this shell watches.
 function _rw_notice_repository
@@ -23,53 +25,31 @@ function _rw_notice_repository
     while test "$root" != / -a ! -e "$root/.git"
         set root (path dirname -- $root)[1]
     end
-    test "$root" = /; or contains -- $root $_rw_visited; and return
-    set -ga _rw_visited $root
-    set -l git_dir $root/.git
-    if test -f $git_dir; and read git_dir <$root/.git
-        set git_dir (string replace 'gitdir: ' '' -- $git_dir)
-        string match -q '/*' -- $git_dir; or set git_dir $root/$git_dir
-        set git_dir (string replace -r '/worktrees/[^/]+$' '' -- $git_dir)
-        set -ga _rw_visited_lines $git_dir (path dirname -- $git_dir)
-    end
-    set -ga _rw_visited_lines $git_dir $root
-    set -g _rw_trusted unread
+    test "$root" = /; or contains -- $root $_rw_visited; or set -ga _rw_visited $root
 end
 
-# Sets the folders to watch. The watch file has a version line, then a git directory and a worktree for each repository.
-function _rw_rebuild_watch
-    set -l text ''
-    test -f $_rw_data/watch; and read -z text <$_rw_data/watch
-    test "$text" = "$_rw_trusted"; and return
+# Sets _rw_queues. sh does the search, and only when the trusted or visited repositories or their worktrees have changed.
+function _rw_find_queues
+    set -l trusted ''
+    test -f $_rw_data/watch; and read -z trusted <$_rw_data/watch
     # A change of trust may release entries of any age.
-    test "$_rw_trusted" = unread; or set -g _rw_seen
-    set -g _rw_trusted $text
-    set -l lines (string split -n \n -- $text)[2..] $_rw_visited_lines
-    set -g _rw_queues
-    set -g _rw_worktree_lists
-    while set -q lines[2]
-        set -a _rw_queues $lines[1]/rw/queue $lines[2]/.rw/queue
-        set -a _rw_worktree_lists $lines[1]/worktrees
-        set -e lines[1..2]
-    end
+    test "$trusted" = "$_rw_trusted"; or set -g _rw_seen
+    set -g _rw_trusted $trusted
+    set -l pointers $_rw_worktree_lists/*/gitdir
+    test "$trusted $_rw_visited $pointers" = "$_rw_searched"; and return
+    set -g _rw_searched "$trusted $_rw_visited $pointers"
+    set -l search '. "$0/queues.sh"; list() { printf "%s\n" "$1"; }
+        _rw_trusted_queues "$0/watch" list; for top; do _rw_queues_at "$top" list; done'
+    set -l folders (/bin/sh -c $search $_rw_data $_rw_visited 2>/dev/null)
+    set -g _rw_worktree_lists (string match -- '*/worktrees' $folders '')
+    set -g _rw_queues (string match -- '*/queue' $folders '')
 end
 
-# Sets _rw_files and _rw_times. The extra path keeps `path` from reading its standard input.
-function _rw_list_entries
-    set -l queues (path filter -d -- $_rw_queues)
-    set -l lists (path filter -d -- $_rw_worktree_lists)
-    set -l pointers $lists/*/gitdir
-    for pointer in $pointers
-        test -f $pointer; and read -l linked <$pointer; or continue
-        string match -q '/*' -- $linked; or set linked (path dirname -- $pointer)/$linked
-        set -a queues (path dirname -- $linked)/.rw/queue
-    end
-    set -g _rw_files $queues/*.json
-    set -g _rw_times (path mtime -- $_rw_files /)
-end
-
+# Whether there is an entry, or a version of one, that this shell has not seen.
 function _rw_has_news
-    _rw_list_entries
+    set -l _rw_files $_rw_queues/*.json
+    # The extra path keeps `path` from reading its standard input.
+    set -l _rw_times (path mtime -- $_rw_files /)
     test "$_rw_files $_rw_times[1..-2]" = "$_rw_listing" -a -n "$_rw_seen[1]"; and return 1
     set -g _rw_listing "$_rw_files $_rw_times[1..-2]"
     set -l before $_rw_seen
@@ -86,9 +66,12 @@ end
 # fish gives the prompt the last command's own $status.
 function _rw_prompt --on-event fish_prompt
     _rw_put_wrappers_first
-    contains -- "$RW_DISABLE" '' 0; and test -z "@AGENT_VARIABLES@"; and test -t 0; and test -t 2; or return
+    if not contains -- "$RW_DISABLE" '' 0; or test -n "@AGENT_VARIABLES@"; or not test -t 0; or not test -t 2
+        _rw_debug "off: RW_DISABLE or an agent's variable is set, or there is no terminal"
+        return
+    end
     _rw_notice_repository
-    _rw_rebuild_watch
+    _rw_find_queues
     set -l why
     set -l reports $_rw_state/reports/*.json
     set -q reports[1]; and test "$reports" != "$_rw_reports"; and set why report
@@ -97,6 +80,7 @@ function _rw_prompt --on-event fish_prompt
     set -l now (path mtime --relative -- $_rw_data/launch /)[1]
     _rw_has_news; and set why replay
     set -q _rw_retry_at[1]; and test $now -ge $_rw_retry_at; and set why replay
+    set -q why[1]; and _rw_debug $why; or _rw_debug nothing new
     set -q why[1]; and test -x $_rw_data/launch; or return
     test $why = report; or set -g _rw_retry_at
     $_rw_data/launch $why $fish_pid $_rw_visited </dev/null

@@ -1,16 +1,19 @@
 // How a wrapper starts rw. It is installed beside the wrappers, so the tool still runs if the package cannot be loaded.
 const [root, ...call] = process.argv.slice(2);
 
-let main;
+let wrap;
 try {
-  ({ main } = require(`${root}/dist/wrap/main.js`));
-} catch {
-  // Left undefined.
+  ({ wrap } = require(`${root}/dist/wrap/main.js`));
+} catch (error) {
+  if (process.env.RW_DEBUG) console.error(`rw debug: the package cannot be loaded: ${error.name}`);
 }
 
-if (main) main(call);
+if (wrap) wrap(call);
 else {
-  const { status, signal } = require('child_process').spawnSync(call[1], call.slice(3), { stdio: 'inherit' });
+  const program = call.find((fact) => fact.startsWith('--program=')).slice('--program='.length);
+  const { status, signal } = require('child_process').spawnSync(program, call.slice(call.indexOf('--') + 1), {
+    stdio: 'inherit',
+  });
   if (signal) process.kill(process.pid, signal);
   process.exit(status === null ? 126 : status);
 }

@@ -1,145 +1,166 @@
 #!/bin/sh
 # rw-flush's wrapper, installed under the name of each tool. It execs the real tool unless there is something to watch.
+# The steps are at the end. Every variable starts with rw_, so that none of the caller's is changed.
 
-rw_tool=${0##*/}
+rw_tool=${0##*/} rw_here=${0%/*} rw_node=@NODE@ rw_root=@ROOT@
 
-# A version manager's shim may lead back here. RW_VIA lists what this process, or its watching parent, has tried.
-case ${RW_VIA-} in "$$:"*"/$rw_tool:" | "w$PPID:"*"/$rw_tool:") rw_tried=${RW_VIA#*:} ;; *) rw_tried= ;; esac
+rw_debug() { [ "${RW_DEBUG:-0}" = 0 ] || printf 'rw debug: %s: %s\n' "$rw_tool" "$1" >&2; }
 
-# The real tool is the next one on the PATH: after this folder, or failing that before it.
-rw_rest=:$PATH:
-rw_rest=${rw_rest#*":${0%/*}:"}
-rw_rest=${rw_rest#:}$PATH:
-while :; do
-  if [ -z "$rw_rest" ]; then
-    echo "$rw_tool: command not found (only rw's wrapper is on the PATH; rw setup removes it)" >&2
-    exit 127
-  fi
-  rw_real=${rw_rest%%:*}
-  rw_real=${rw_real:-.}/$rw_tool
-  rw_rest=${rw_rest#*:}
-  if [ -f "$rw_real" ] && [ -x "$rw_real" ] && [ ! -e "${rw_real%/*}/.rw-wrappers" ]; then
-    case :$rw_tried in *":$rw_real:"*) ;; *) break ;; esac
-  fi
-done
-export RW_VIA="$$:$rw_tried$rw_real:"
-case ${RW_DISABLE:-0}$rw_tried${NODE_CHANNEL_FD-} in 0) ;; *) exec "$rw_real" "$@" ;; esac
+# rw_step_aside REASON ARG...: becomes the real tool.
+rw_step_aside() {
+  rw_debug "runs $rw_real unwatched: $1"
+  shift
+  exec "$rw_real" "$@"
+}
 
-rw_facts=
-if [ "$rw_tool" = git ]; then
-  rw_globals=0 rw_verb='' rw_is_value=
-  for rw_word; do
-    case $rw_is_value$rw_word in
-    -C | -c | --git-dir | --work-tree | --namespace | --config-env | --attr-source) rw_is_value=value ;;
-    *) case ${rw_is_value:+-}$rw_word in -*) rw_is_value= ;; *) rw_verb=$rw_word && break ;; esac ;;
-    esac
-    rw_globals=$((rw_globals + 1))
+# Sets rw_real to the next such program on the PATH: after this folder, or failing that before it. A version manager's
+# shim may lead back here, so RW_VIA lists what this process ("PID:"), or its watching parent ("wPID:"), has tried.
+rw_find_real_tool() {
+  case ${RW_VIA-} in "$$:"*"/$rw_tool:" | "w$PPID:"*"/$rw_tool:") rw_tried=${RW_VIA#*:} ;; *) rw_tried= ;; esac
+  rw_rest=:$PATH:
+  rw_rest=${rw_rest#*":$rw_here:"}
+  rw_rest=${rw_rest#:}$PATH:
+  while [ -n "$rw_rest" ]; do
+    rw_folder=${rw_rest%%:*} rw_rest=${rw_rest#*:}
+    rw_real=${rw_folder:-.}/$rw_tool
+    { [ -f "$rw_real" ] && [ -x "$rw_real" ] && [ ! -e "${rw_real%/*}/.rw-wrappers" ]; } || continue
+    case :$rw_tried in *":$rw_real:"*) continue ;; esac
+    export RW_VIA="$$:$rw_tried$rw_real:"
+    return
   done
+  echo "$rw_tool: command not found (only rw's wrapper is on the PATH; rw setup removes it)" >&2
+  exit 127
+}
 
-  rw_aliases=
-  while :; do
+# Sets rw_verb, and rw_globals to the number of words before it.
+rw_find_git_verb() {
+  rw_verb='' rw_globals=0
+  while [ $# -gt 0 ]; do
+    case $1 in
+    -C | -c | --git-dir | --work-tree | --namespace | --config-env | --attr-source) rw_words=2 ;;
+    -*) rw_words=1 ;;
+    *) rw_verb=$1 && return ;;
+    esac
+    [ $# -ge "$rw_words" ] || return 0
+    shift "$rw_words"
+    rw_globals=$((rw_globals + rw_words))
+  done
+}
+
+# Prints the alias called rw_verb, as git sees it under this command's own global options.
+rw_print_alias() {
+  rw_left=$rw_globals
+  for rw_word; do
+    shift
+    [ $((rw_left -= 1)) -lt 0 ] || set -- "$@" "$rw_word"
+  done
+  exec "$rw_real" "$@" config --get "alias.$rw_verb" 2>/dev/null
+}
+
+# These verbs also list and query, which is how prompts and agents mostly use them.
+rw_classify_listing_verb() {
+  shift $((rw_globals + 1))
+  rw_operands=0
+  for rw_word; do
+    case $rw_operands:$rw_word in
+    *:-l | *:--list | *:--get* | *:--contains | *:--*merged | *:--points-at | 0:list | 0:show | 0:get | 0:get-url | 0:status)
+      rw_kind='read' && return
+      ;;
+    0:update) rw_kind=network && return ;;
+    *:--unset* | *:--set-* | *:-e | *:--edit*) return ;;
+    *:-*) ;;
+    *) rw_operands=$((rw_operands + 1)) ;;
+    esac
+  done
+  # A bare `git stash` writes, and `git config NAME` reads.
+  case $rw_verb:$rw_operands in stash:0) ;; *:0 | config:1) rw_kind='read' ;; esac
+}
+
+# Sets rw_kind to read, write, network or push.
+rw_classify_git() {
+  rw_find_git_verb "$@"
+  for _ in 1 2 3 4 5 6; do
     case $rw_verb in
     '' | status | diff | log | show | rev-parse | rev-list | ls-files | ls-tree | cat-file | for-each-ref | show-ref | \
       symbolic-ref | merge-base | blame | grep | describe | shortlog | name-rev | reflog | diff-* | check-* | verify-* | \
-      version | help | var | count-objects | cherry | range-diff | archive | fsck | hash-object | credential*)
-      exec "$rw_real" "$@"
-      ;;
+      version | help | var | count-objects | cherry | range-diff | archive | fsck | hash-object | credential*) break ;;
     push) rw_kind=push ;;
-    fetch | pull | clone | ls-remote | submodule | lfs) rw_kind=network ;;
+    fetch | pull | clone | ls-remote | lfs) rw_kind=network ;;
     add | commit | checkout | switch | restore | reset | merge | rebase | cherry-pick | revert | rm | mv | am | apply | \
-      init | gc | clean | notes | update-* | branch | tag | remote | config | stash | worktree) rw_kind='write' ;;
+      init | gc | clean | notes | update-*) rw_kind='write' ;;
+    branch | tag | remote | config | stash | worktree) rw_kind='write' && rw_classify_listing_verb "$@" ;;
+    submodule) rw_kind=network && rw_classify_listing_verb "$@" ;;
     *)
-      rw_keep=$rw_globals
-      rw_alias=$(
-        for rw_word; do
-          shift
-          if [ $((rw_keep -= 1)) -ge 0 ]; then set -- "$@" "$rw_word"; fi
-        done
-        exec "$rw_real" "$@" config --get "alias.$rw_verb" 2>/dev/null
-      ) || rw_alias=
+      rw_alias=$(rw_print_alias "$@") || break
       case $rw_alias in
-      # Git puts itself first on a shell alias's PATH, which would take the push past this wrapper.
       !*push*)
-        export RW_WRAPPERS="${0%/*}"
-        exec "$rw_real" -c "alias.$rw_verb=!PATH=\"\$RW_WRAPPERS:\$PATH\"; ${rw_alias#!}" "$@"
+        # Git puts itself first on a shell alias's PATH, which would take the push past this wrapper.
+        export RW_WRAPPERS="$rw_here"
+        rw_step_aside 'a shell alias pushes' -c "alias.$rw_verb=!PATH=\"\$RW_WRAPPERS:\$PATH\"; ${rw_alias#!}" "$@"
         ;;
       !*) rw_kind='write' ;;
       -*' push'*) rw_kind=push ;;
-      *)
-        rw_aliases=$rw_aliases. rw_verb=${rw_alias%% *}
-        [ "$rw_aliases" != ...... ] || rw_verb=
-        continue
-        ;;
+      *) rw_verb=${rw_alias%% *} && continue ;;
       esac
       ;;
     esac
-    break
+    return
   done
+  rw_kind='read'
+}
 
-  # These verbs also list and query, which is how prompts and agents mostly use them.
-  case $rw_verb in branch | tag | remote | config | stash | worktree | submodule)
-    rw_operands='' rw_skip=$((rw_globals + 1))
-    for rw_word; do
-      [ $((rw_skip -= 1)) -lt 0 ] || continue
-      case $rw_operands:$rw_word in
-      *:-l | *:--list | *:--get* | *:--contains | *:--*merged | *:--points-at | :list | :show | :get | :get-url | :status)
-        exec "$rw_real" "$@"
-        ;;
-      :update) rw_kind=network rw_operands=.. ;;
-      *:--unset* | *:--set-* | *:-e | *:--edit*) rw_operands=.. ;;
-      *:-*) ;;
-      *) rw_operands=$rw_operands. ;;
-      esac
-    done
-    case $rw_verb$rw_operands in stash) ;; config. | "$rw_verb") exec "$rw_real" "$@" ;; esac
-    ;;
+rw_classify_other() {
+  case ${1-} in
+  -v | --version | -h | --help | help | config | get | prefix | root | bin | ls | list | completion) rw_kind='read' ;;
+  *) rw_kind=network ;;
   esac
-else
-  case ${1-} in -v | --version | -h | --help | help | config | get | prefix | root | bin | ls | list | completion)
-    exec "$rw_real" "$@"
-    ;;
+}
+
+# Sets rw_place, and tells whether anything could come of watching. A push may always need queueing. Outside a sandbox
+# a network command is watched only with nobody at a terminal, which is how an agent without a marker runs it.
+rw_is_worth_watching() {
+  rw_agent="@AGENT_VARIABLES@"
+  if [ -n "$rw_agent" ] || [ ! -w "${HOME:-.}" ]; then rw_place=sandbox; else rw_place=outside; fi
+  case $rw_place:$rw_kind in
+  outside:write) return 1 ;;
+  outside:network) [ ! -t 2 ] || [ -n "${RW_RUN-}" ] ;;
   esac
-  rw_kind=network
-fi
+}
 
-rw_agent="@AGENT_VARIABLES@"
-if [ -n "$rw_agent" ] || [ ! -w "${HOME:-.}" ]; then
-  rw_facts=sandbox
-elif [ "$rw_kind" = write ] || { [ "$rw_kind" = network ] && [ -t 2 ] && [ -z "${RW_RUN-}" ]; }; then
-  exec "$rw_real" "$@"
-fi
+rw_can_start() {
+  [ -x "$rw_node" ] || { rw_node=$(command -v node) && "$rw_node" -v >/dev/null 2>&1; } || return
+  [ -r "$rw_root/dist/wrap/main.js" ] && [ -r "$rw_here/.start.cjs" ]
+}
 
-rw_node=@NODE@ rw_root=@ROOT@ rw_start=${0%/*}/.start.cjs
-if [ ! -x "$rw_node" ]; then
-  rw_node=$(command -v node) || exec "$rw_real" "$@"
-  "$rw_node" -v >/dev/null 2>&1 || exec "$rw_real" "$@"
-fi
-if [ ! -r "$rw_root/dist/wrap/main.js" ] || [ ! -r "$rw_start" ]; then exec "$rw_real" "$@"; fi
+# Node resets ignored signals and closes inherited descriptors, so it is told of both.
+rw_hand_over() {
+  rw_ignored='' rw_fds=
+  for rw_signal in HUP INT QUIT TERM; do
+    # A shell cannot trap a signal that it inherited as ignored.
+    rw_word=" SIG$rw_signal"
+    trap 'rw_word=' "$rw_signal"
+    kill -s "$rw_signal" $$
+    trap - "$rw_signal"
+    rw_ignored=$rw_ignored$rw_word
+  done
+  for rw_fd in 3 4 5 6 7 8 9; do
+    [ ! -e "/dev/fd/$rw_fd" ] || rw_fds="$rw_fds $rw_fd"
+  done
+  # NODE_OPTIONS is meant for the tool, and gets back to it.
+  [ -z "${NODE_OPTIONS+set}" ] || export RW_NODE_OPTIONS="$NODE_OPTIONS"
+  unset NODE_OPTIONS
+  RW_VIA=w$RW_VIA
+  exec "$rw_node" -- "$rw_here/.start.cjs" "$rw_root" --tool="$rw_tool" --program="$rw_real" --kind="$rw_kind" \
+    --place="$rw_place" --ignored="$rw_ignored" --fds="$rw_fds" -- "$@"
+}
 
-# Node resets ignored signals and closes inherited descriptors, so it is told of both. A shell cannot trap a signal
-# that it inherited as ignored.
-rw_ignored=
-for rw_signal in HUP INT QUIT TERM; do
-  rw_word=" SIG$rw_signal"
-  trap 'rw_word=' "$rw_signal"
-  kill -s "$rw_signal" $$
-  trap - "$rw_signal"
-  rw_ignored=$rw_ignored$rw_word
-done
-for rw_fd in 3 4 5 6 7 8 9; do
-  [ ! -e "/dev/fd/$rw_fd" ] || rw_facts="$rw_facts $rw_fd"
-done
-
-# Node cannot make a real pipe, and mkfifo is slow. A here-document is one in most shells, and Linux can open both ends.
-if [ "$rw_kind $rw_facts" = 'push sandbox' ] && [ -d /proc/self/fd ]; then
-  { command exec 9<<END; } 2>/dev/null
-
-END
-  [ -p /dev/fd/9 ] && read -r rw_word <&9 && rw_facts='sandbox pipe'
-fi
-
-# NODE_OPTIONS is meant for the tool, and gets back to it.
-[ -z "${NODE_OPTIONS+set}" ] || export RW_NODE_OPTIONS="$NODE_OPTIONS"
-unset NODE_OPTIONS
-RW_VIA=w$RW_VIA
-exec "$rw_node" -- "$rw_start" "$rw_root" "$rw_tool" "$rw_real" "$rw_kind$rw_ignored $rw_facts" "$@"
+rw_find_real_tool
+[ "${RW_DISABLE:-0}" = 0 ] || rw_step_aside 'RW_DISABLE is set' "$@"
+[ -z "$rw_tried" ] || rw_step_aside 'a shim led back to the wrapper' "$@"
+[ -z "${NODE_CHANNEL_FD-}" ] || rw_step_aside 'its parent talks to it over a channel' "$@"
+if [ "$rw_tool" = git ]; then rw_classify_git "$@"; else rw_classify_other "$@"; fi
+[ "$rw_kind" != read ] || rw_step_aside 'it only reads' "$@"
+rw_is_worth_watching || rw_step_aside 'there is no sign of a sandbox' "$@"
+rw_can_start || rw_step_aside "Node or rw's package is missing" "$@"
+rw_debug "watches $rw_real, as a $rw_kind command ($rw_place)"
+rw_hand_over "$@"

@@ -9,15 +9,15 @@ export const claude: Agent = {
   shellVariables: ['CLAUDE_CODE_CHILD_SESSION'],
   sandboxVariables: ['SANDBOX_RUNTIME'],
   askOnce: () => 'dangerouslyDisableSandbox: true',
-  permissions: {
+  permissions: (platform) => ({
     network: { key: ['sandbox', 'network', 'allowedDomains'], type: 'list' },
     write: { key: ['sandbox', 'filesystem', 'allowWrite'], type: 'list' },
     listen: { key: ['sandbox', 'network', 'allowLocalBinding'], type: 'switch', opens: 'every local port' },
     // Linux cannot filter sockets by path, so the key does nothing there.
-    ...(process.platform === 'darwin' && {
+    ...(platform === 'darwin' && {
       'unix-socket': { key: ['sandbox', 'network', 'allowUnixSockets'], type: 'list' },
     }),
-  },
+  }),
   settingsFile: () => LOCAL_SETTINGS,
   signs: ['.claude', 'CLAUDE.md'],
   ruleFiles: [{ path: 'CLAUDE.md' }],

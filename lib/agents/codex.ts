@@ -15,13 +15,13 @@ export const codex: Agent = {
   shellVariables: ['CODEX_THREAD_ID', 'CODEX_MANAGED_BY_NPM'],
   sandboxVariables: ['CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'],
   askOnce: () => 'sandbox_permissions: "require_escalated" and a justification',
-  permissions: {
+  permissions: (platform) => ({
     network: sockets,
     listen: sockets,
     'unix-socket': sockets,
-    ...(process.platform === 'linux' && { ipc: sockets }),
+    ...(platform === 'linux' && { ipc: sockets }),
     write: { key: ['sandbox_workspace_write', 'writable_roots'], type: 'list' },
-  },
+  }),
   settingsFile: () => resolve(process.env.CODEX_HOME || resolve(homedir(), '.codex'), 'config.toml'),
   signs: ['.codex', 'AGENTS.md'],
   ruleFiles: [{ path: 'AGENTS.md' }],

@@ -13,11 +13,11 @@ export const cursor: Agent = {
     const newer = capabilities.includes('git-write') ? "'all'" : "'full_network'";
     return `required_permissions: [${names.join(', ')}] (${newer} in 2026 builds)`;
   },
-  permissions: {
+  permissions: () => ({
     network: { key: ['networkPolicy', 'allow'], type: 'list' },
     write: { key: ['additionalReadwritePaths'], type: 'list' },
     read: { key: ['additionalReadonlyPaths'], type: 'list' },
-  },
+  }),
   settingsFile: () => '.cursor/sandbox.json',
   signs: ['.cursor', '.cursorrules'],
   ruleFiles: [

@@ -18,7 +18,7 @@ export const gemini: Agent = {
     ];
     return `additional_permissions: {${parts.join(', ')}}`;
   },
-  permissions: { network, listen: network, write: paths, read: paths },
+  permissions: () => ({ network, listen: network, write: paths, read: paths }),
   settingsFile: () => '.gemini/settings.json',
   signs: ['.gemini', 'GEMINI.md'],
   ruleFiles: [{ path: 'GEMINI.md' }],

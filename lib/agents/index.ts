@@ -3,9 +3,10 @@ import { claude } from './claude.js';
 import { codex } from './codex.js';
 import { cursor } from './cursor.js';
 import { gemini } from './gemini.js';
-import { AGENT_NAMES, type Agent } from './types.js';
+import type { Agent } from './types.js';
 
 export const AGENTS: readonly Agent[] = [cursor, codex, claude, gemini];
+export const AGENT_NAMES: readonly string[] = AGENTS.map(({ name }) => name);
 
 /** Every variable that is a sign of some agent. The shell files get this list when they are installed. */
 export const AGENT_VARIABLES: readonly string[] = [

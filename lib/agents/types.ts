@@ -10,9 +10,8 @@ export const CAPABILITIES = [
 ] as const;
 export type Capability = (typeof CAPABILITIES)[number];
 
-export const AGENT_NAMES = ['cursor', 'codex', 'claude', 'gemini'] as const;
-export type AgentName = (typeof AGENT_NAMES)[number];
-export type SandboxName = AgentName | 'unknown';
+/** An agent's name, or 'unknown'. */
+export type SandboxName = string;
 
 /** A setting that lifts one capability. */
 export type Permission =
@@ -21,7 +20,7 @@ export type Permission =
   | { key: string[]; type: 'switch'; opens: string };
 
 export interface Agent {
-  name: AgentName;
+  name: string;
   title: string;
   /** Set in the agent's shells, sandboxed or not. */
   shellVariables: string[];
@@ -31,7 +30,7 @@ export interface Agent {
   hasOwnMarker?(env: NodeJS.ProcessEnv): boolean;
   /** How one command asks for these capabilities. Completes "rerun with …". */
   askOnce(capabilities: readonly Capability[]): string;
-  permissions: Partial<Record<Capability, Permission>>;
+  permissions(platform: NodeJS.Platform): Partial<Record<Capability, Permission>>;
   /** Relative to the worktree, or absolute. */
   settingsFile(): string;
   /** Files in a worktree that show that the agent is used there. */

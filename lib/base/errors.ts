@@ -1,3 +1,5 @@
+import { swallow } from './debug.js';
+
 export const EXIT = { ok: 0, failed: 1, usage: 2, queued: 75 } as const;
 
 /** A problem that the user can mend. Its message names the cause and the cure. */
@@ -22,8 +24,8 @@ export function errorMessage(error: unknown): string {
 export function attempt<T>(action: () => T): T | undefined {
   try {
     return action();
-  } catch {
-    return undefined;
+  } catch (error) {
+    return swallow(error);
   }
 }
 

@@ -1,5 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
+import { basename } from 'node:path';
 import { $ } from 'zx/core';
+import { debug, swallow } from './debug.js';
 import { attempt } from './errors.js';
 import { quoteForShell } from './text.js';
 
@@ -41,7 +43,7 @@ export async function exec(argv: readonly string[], options: ExecOptions = {}): 
   let timedOut = false;
   const spawnWithDeadline = (...args: Parameters<typeof spawn>): ChildProcess => {
     const child = spawn(...args);
-    child.stdin?.on('error', () => {});
+    child.stdin?.on('error', swallow);
     // zx's own time-out runs whichever `ps` is first on the PATH.
     const stop = (): void => {
       timedOut = true;
@@ -60,6 +62,8 @@ export async function exec(argv: readonly string[], options: ExecOptions = {}): 
     stdio: [input ? 'pipe' : 'ignore', stdoutFd ?? 'pipe', 'pipe'],
   })`${argv}`;
   clearTimeout(timer);
+  if (output.exitCode !== 0)
+    debug(`${basename(argv[0] ?? '')} ${timedOut ? 'timed out' : `exited with ${output.exitCode}`}`);
   return {
     ok: output.exitCode === 0,
     exitCode: output.exitCode,

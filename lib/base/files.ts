@@ -10,7 +10,7 @@ export function lstat(path: string): fs.Stats | undefined {
 }
 
 export function listFolder(folder: string): string[] {
-  return attempt(() => fs.readdirSync(folder)) ?? [];
+  return (fs.existsSync(folder) && attempt(() => fs.readdirSync(folder))) || [];
 }
 
 export function isExecutable(path: string): boolean {

@@ -33,10 +33,6 @@ export function shortList(items: readonly string[], limit: number, separator = '
   return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
 }
 
-export function unique<T>(items: Iterable<T>): T[] {
-  return [...new Set(items)];
-}
-
 export function linesOf(text: string): string[] {
   return text.split(/\r?\n/).filter(Boolean);
 }
@@ -65,4 +61,11 @@ export function table(rows: readonly (readonly string[])[]): string[] {
       .join('  ')
       .trimEnd(),
   );
+}
+
+export const indent = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`);
+
+/** One pattern that matches where any of these does, in any letter case. */
+export function anyOf(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 }

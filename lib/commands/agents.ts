@@ -1,14 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { AGENTS, requireAgent } from '../agents/index.js';
-import { AGENT_NAMES } from '../agents/types.js';
+import { AGENT_NAMES, AGENTS, requireAgent } from '../agents/index.js';
 import { EXIT, UserError } from '../base/errors.js';
 import { print } from '../base/output.js';
 import { wrappersDir } from '../base/paths.js';
 import { requireRepository } from '../git/repository.js';
 import { agentOwner, writeAgentFiles } from '../install/agent-files.js';
-import { installWrappers } from '../install/runtime.js';
 import { readLedger } from '../install/ledger.js';
+import { installWrappers } from '../install/runtime.js';
 import { undoChanges } from '../install/undo.js';
 import { requireWritableHome } from './shared/terminal.js';
 

@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
-import { AGENT_NAMES } from '../agents/types.js';
+import { AGENT_NAMES } from '../agents/index.js';
 import { print } from '../base/output.js';
+import { OPERATIONS } from '../operations/index.js';
 import { readQueue } from '../queue/read.js';
 import { SETTING_VALUES } from '../user/settings.js';
 import { chooseRepositories } from './shared/select.js';
@@ -16,8 +17,10 @@ const CHOICES: Record<string, readonly string[]> = {
 async function operandsOf(command: string): Promise<readonly string[]> {
   if (command === 'agents') return AGENT_NAMES;
   const queues =
-    command === 'flush' || command === 'drop' ? await Promise.all(chooseRepositories().map(readQueue)) : [];
-  return queues.flatMap(({ items }) => items.map(({ entry }) => entry.id));
+    command === 'flush' || command === 'drop'
+      ? await Promise.all(chooseRepositories().map((repository) => readQueue(repository, OPERATIONS)))
+      : [];
+  return queues.flatMap(({ entries }) => entries.map(({ id }) => id));
 }
 
 /** Prints what may follow `words`, the command line up to the word being typed. */

@@ -3,9 +3,12 @@ import { EXIT, UserError } from '../base/errors.js';
 import { say } from '../base/output.js';
 import { redact } from '../base/text.js';
 import { requireRepository } from '../git/repository.js';
+import { commandKind } from '../operations/command/entry.js';
+import { commandOperation } from '../operations/command/index.js';
+import { operationOf, OPERATIONS } from '../operations/index.js';
 import { readQueue } from '../queue/read.js';
 import { enqueue } from '../queue/write.js';
-import { endAsQueued, NEEDS_A_YES, queuedLine } from '../wrap/queued.js';
+import { endAsQueued, queuedLine } from '../wrap/queued.js';
 
 export async function defer(argv: string[]): Promise<void> {
   const [program = ''] = argv;
@@ -22,12 +25,13 @@ export async function defer(argv: string[]): Promise<void> {
     );
   }
   const repository = requireRepository('The queue lives in one, so change into it first.');
-  const request = { kind: 'command', argv, cwd: process.cwd() } as const;
+  const draft = { kind: 'command', argv, cwd: process.cwd() } as const;
   // Straight after itself a command is a retry, and one entry. After anything else it is a new step.
-  const { items } = await readQueue(repository);
-  const last = items.findLast(({ entry }) => entry.worktree === repository.worktree)?.entry;
-  const isRetry = last?.kind === 'command' && last.cwd === request.cwd && isDeepStrictEqual(last.argv, argv);
-  const entry = isRetry ? last : enqueue(repository, request, { salt: `${last?.id} ${Date.now()}` });
-  say(`NOT run. ${queuedLine([entry])} ${NEEDS_A_YES}`);
+  const last = (await readQueue(repository, OPERATIONS)).entries.findLast(
+    ({ worktree }) => worktree === repository.worktree,
+  );
+  const isRetry = last && isDeepStrictEqual(operationOf(last).identity(last), commandKind.identity(draft));
+  const entry = isRetry ? last : enqueue(repository, commandKind, draft, `${last?.id} ${Date.now()}`);
+  say(await queuedLine(repository, commandOperation, [entry]));
   process.exitCode = endAsQueued(repository).code ?? EXIT.queued;
 }

@@ -3,24 +3,25 @@ import { EXIT, UserError } from '../base/errors.js';
 import { lstat } from '../base/files.js';
 import { print } from '../base/output.js';
 import { requireRepository, type Repository } from '../git/repository.js';
+import { OPERATIONS } from '../operations/index.js';
 import { isHomeReadOnly } from '../probe/files.js';
 import { readQueue } from '../queue/read.js';
-import { summarize } from '../queue/summary.js';
 import { dequeue, removeEntryFile } from '../queue/write.js';
-import { holdOrphanedTags } from '../replay/orphans.js';
+import { holdDependents } from '../replay/dropping.js';
 import { problemLine } from '../replay/wording.js';
 import { selectByIds } from './shared/select.js';
 
 async function dropFrom(repository: Repository, ids?: ReadonlySet<string>): Promise<void> {
-  const { items, problems } = await readQueue(repository);
+  const { entries, problems } = await readQueue(repository, OPERATIONS);
   const isChosen = ({ file }: { file: string }): boolean => ids?.has(basename(file, '.json')) ?? true;
-  const chosen = items.filter(isChosen);
-  const orphans = isHomeReadOnly() ? [] : await holdOrphanedTags(repository, items, chosen);
-  for (const item of chosen) {
-    dequeue(item, 'dropped');
-    print([`Dropped ${item.entry.id}: ${summarize(item.entry)}`]);
+  const chosen = entries.filter(isChosen);
+  const orphans =
+    isHomeReadOnly() || chosen.length === entries.length ? [] : await holdDependents(repository, entries, chosen);
+  for (const entry of chosen) {
+    dequeue(entry, 'dropped');
+    print([`Dropped ${entry.id}: ${entry.summary}`]);
   }
-  print(orphans.map(({ entry }) => `${entry.id} is now held, as it carries the same commits: ${summarize(entry)}`));
+  print(orphans.map(({ id, summary }) => `${id} is now held, as it carries the same commits: ${summary}`));
   for (const problem of problems.filter(isChosen)) {
     const isDroppable = problem.droppable && !lstat(problem.file)?.isDirectory();
     if (isDroppable) removeEntryFile(problem.file);
@@ -31,7 +32,7 @@ async function dropFrom(repository: Repository, ids?: ReadonlySet<string>): Prom
         : `${problemLine(problem)} Remove it by hand.`,
     ]);
   }
-  if (items.length + problems.length === 0) print(['Nothing is queued.']);
+  if (entries.length + problems.length === 0) print(['Nothing is queued.']);
 }
 
 export async function drop(prefixes: string[], options: { all?: boolean }): Promise<void> {

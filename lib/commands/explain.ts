@@ -1,9 +1,12 @@
+import { createReadStream } from 'node:fs';
 import { isatty } from 'node:tty';
 import { errorCode, EXIT, UserError } from '../base/errors.js';
 import { print, printJson } from '../base/output.js';
 import { causeLine, fixLines, unconfirmedLine } from '../diagnose/advice.js';
 import { confirm, isReal } from '../diagnose/confirm.js';
-import { asUtf8, readChunks } from '../diagnose/decode.js';
+import { decodeLog } from '../diagnose/decode.js';
+import { probesFromHere } from '../diagnose/evidence/probes.js';
+import { thisMachine } from '../diagnose/machine.js';
 import { Scanner } from '../diagnose/scanner.js';
 import type { Finding, Suspicion } from '../diagnose/types.js';
 
@@ -17,22 +20,24 @@ async function scan(file: string | undefined): Promise<Suspicion[]> {
   const isStdin = file === undefined || file === '-';
   if (isStdin && isatty(0))
     throw new UserError('give a log file, or pipe one in: npm test 2>&1 | rw explain', EXIT.usage);
-  const scanner = new Scanner();
+  const scanner = new Scanner(thisMachine());
   try {
-    for await (const chunk of asUtf8(readChunks(isStdin ? undefined : file))) scanner.write(chunk);
+    for await (const chunk of decodeLog(isStdin ? createReadStream('', { fd: 0 }) : createReadStream(file)))
+      scanner.write(chunk);
   } catch (error) {
     const why = UNREADABLE[errorCode(error)];
     throw why ? new UserError(`cannot read ${file}: ${why}. Give the path of a saved log.`) : error;
   }
-  return scanner.finish();
+  return scanner.finish().suspicions;
 }
 
 export async function explain(file: string | undefined, options: { json?: boolean }): Promise<void> {
-  const { sandbox, findings } = await confirm(await scan(file));
+  const diagnosis = await confirm(await scan(file), await probesFromHere());
+  const { sandbox, findings } = diagnosis;
   const isConfirmed = (finding: Finding): boolean => sandbox !== null && isReal(finding);
   const advice = (some: Finding[]): string[] => [
-    causeLine({ sandbox, findings: some }),
-    ...fixLines({ sandbox, findings: some }),
+    causeLine({ ...diagnosis, findings: some }),
+    ...fixLines({ ...diagnosis, findings: some }),
   ];
   if (options.json) {
     const describe = (finding: Finding): object => ({

@@ -1,12 +1,12 @@
 import { errorMessage, EXIT, UserError } from '../base/errors.js';
 import { print, say } from '../base/output.js';
 import { abbreviateHome } from '../base/paths.js';
-import { isHomeReadOnly } from '../probe/files.js';
 import type { Repository } from '../git/repository.js';
-import { summarize } from '../queue/summary.js';
+import { isHomeReadOnly } from '../probe/files.js';
 import { flushRepository } from '../replay/flush.js';
-import type { Answer, Outcome, Reviewer } from '../replay/run.js';
-import { outcomeLines, problemLine } from '../replay/wording.js';
+import type { Verdict } from '../replay/judge.js';
+import type { Answer, Reviewer } from '../replay/question.js';
+import { problemLine, verdictLines } from '../replay/wording.js';
 import { listingLines, listQueues } from './shared/listing.js';
 import { chooseRepositories, selectByIds } from './shared/select.js';
 import { ask, hasPersonAtTerminal, isYes, makeSpinner, type Spinner } from './shared/terminal.js';
@@ -34,26 +34,24 @@ function makeReviewer(spinner: Spinner): Reviewer {
 async function preview(targets: readonly Target[]): Promise<void> {
   for (const { repository, ids } of targets) {
     for (const listing of await listQueues([repository])) {
-      print(
-        listingLines({ ...listing, verdicts: listing.verdicts.filter(({ item }) => ids?.has(item.entry.id) ?? true) }),
-      );
+      print(listingLines({ ...listing, verdicts: listing.verdicts.filter(({ entry }) => ids?.has(entry.id) ?? true) }));
     }
   }
 }
 
 /** Resolves to the states of the entries that were tried. */
-async function flushOne({ repository, ids }: Target, spinner: Spinner): Promise<Outcome['state'][]> {
-  const states: Outcome['state'][] = [];
+async function flushOne({ repository, ids }: Target, spinner: Spinner): Promise<Verdict['state'][]> {
+  const states: Verdict['state'][] = [];
   spinner.show(`waiting for ${abbreviateHome(repository.worktree)}`);
   const problems = await flushRepository(repository, LOCK_PATIENCE_MS, {
     ids,
     retriesFailed: true,
     reviewer: hasPersonAtTerminal() ? makeReviewer(spinner) : undefined,
-    onStart: ({ entry }) => spinner.show(summarize(entry)),
-    onOutcome(outcome) {
+    onStart: (entry) => spinner.show(entry.summary),
+    onVerdict(verdict) {
       spinner.clear();
-      states.push(outcome.state);
-      say(...outcomeLines(outcome));
+      states.push(verdict.state);
+      say(...verdictLines(verdict));
     },
   }).finally(spinner.clear);
   if (problems === 'busy') {
@@ -81,7 +79,7 @@ export async function flush(prefixes: string[], options: { all?: boolean; dryRun
     return;
   }
   const spinner = await makeSpinner();
-  const states: Outcome['state'][] = [];
+  const states: Verdict['state'][] = [];
   for (const target of targets) {
     if (targets.length > 1) say(`in ${abbreviateHome(target.repository.worktree)}:`);
     try {

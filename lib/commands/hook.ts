@@ -2,16 +2,17 @@
 //   replay|report SHELL-PID [WORKTREE…]    at a prompt
 //   commit                                 after a commit
 import { hasAgentSign } from '../agents/index.js';
+import { debug, swallow } from '../base/debug.js';
 import { attempt, EXIT } from '../base/errors.js';
 import { say } from '../base/output.js';
 import { takeReports, unseenNotices } from '../replay/reports.js';
-import { inBackground } from './hook/background.js';
+import { inBackground, WORKER } from './hook/background.js';
 
 async function atPrompt(why: string, shell: string, worktrees: string[]): Promise<void> {
-  if (hasAgentSign()) return;
+  if (hasAgentSign()) return debug("nothing is replayed in an agent's shell");
   // The shell may stand in a folder that has been deleted.
   if (!attempt(process.cwd)) process.chdir('/');
-  if (why === 'replay') await inBackground([require.resolve('./hook/worker.js'), 'prompt', shell, ...worktrees]);
+  if (why === 'replay') await inBackground([WORKER, 'prompt', shell, ...worktrees]);
   const reports = takeReports(shell, { orphans: true });
   const notices = unseenNotices(
     shell,
@@ -28,5 +29,5 @@ async function main([why = '', shell = '', ...worktrees]: string[]): Promise<voi
 
 // A hook has nobody to complain to. Whatever is queued stays so, and rw status tells the rest.
 main(process.argv.slice(2))
-  .catch(() => {})
+  .catch(swallow)
   .finally(() => process.exit());

@@ -5,12 +5,12 @@ import { print } from '../base/output.js';
 import { abbreviateHome, isWithin, wrappersDir } from '../base/paths.js';
 import { readWorkspaceConfig } from '../git/inspect.js';
 import { requireRepository, type Repository } from '../git/repository.js';
-import { exposedSettings, showSetting } from '../git/transport.js';
 import { initOwner, installPostCommit } from '../install/post-commit.js';
 import { installHookFiles } from '../install/runtime.js';
 import { undoChanges } from '../install/undo.js';
-import { findTrust, trustAsItIs } from '../queue/standing.js';
-import { writeTrust } from '../user/trust.js';
+import { findTrust, trustAsItIs } from '../trust/repository.js';
+import { writeTrust } from '../trust/store.js';
+import { exposedSettings, showSetting } from '../trust/transport-settings.js';
 import { requireWritableHome } from './shared/terminal.js';
 
 interface Options {

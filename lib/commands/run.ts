@@ -1,5 +1,6 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { swallow } from '../base/debug.js';
 import { attempt, EXIT, UserError } from '../base/errors.js';
 import { remove } from '../base/files.js';
 import { say } from '../base/output.js';
@@ -9,26 +10,22 @@ import { count } from '../base/text.js';
 import { findRepository } from '../git/repository.js';
 import { wrappedTools, writeWrappers } from '../install/wrappers.js';
 import { isConfined } from '../probe/sandbox.js';
-import { summarize } from '../queue/summary.js';
-import { repositoriesAt } from '../replay/known.js';
+import { exitAs, type Launch } from '../process/launch.js';
+import { watch, type Watched } from '../process/watch.js';
+import { repositoriesAt } from '../replay/repositories.js';
+import { readJournal } from '../user/journal.js';
 import { isDisabled } from '../user/settings.js';
-import { exitAs, type Launch } from '../wrap/launch.js';
-import { runAndExplain } from '../wrap/tool.js';
-import { watch, type Watched } from '../wrap/watch.js';
+import { asChild, handle } from '../wrap/handle.js';
 import { listQueues } from './shared/listing.js';
 
 const SUMMARY_LIMIT = 10;
 
 async function summarizeQueues(journal: string): Promise<void> {
-  const worktrees = [
-    findRepository()?.worktree ?? '',
-    ...(attempt(() => readFileSync(journal, 'utf8').split('\0')) ?? []),
-  ];
+  const worktrees = [findRepository()?.worktree ?? '', ...readJournal(journal)];
   const verdicts = (await listQueues(repositoriesAt(worktrees.filter(Boolean)))).flatMap((listing) => listing.verdicts);
   if (verdicts.length === 0) return;
   const lines = verdicts.map(
-    ({ item: { entry }, state, reason }) =>
-      `  ${entry.id} ${summarize(entry)} (${state}${reason ? `: ${reason}` : ''})`,
+    ({ entry, state, reason }) => `  ${entry.id} ${entry.summary} (${state}${reason ? `: ${reason}` : ''})`,
   );
   say(
     `${count(verdicts.length, 'operation has', 'operations have')} NOT gone out, and will wait for the user's shell or rw-flush:`,
@@ -48,8 +45,9 @@ function prepare(): string {
 async function runWrapped(folder: string, launch: Launch): Promise<Watched> {
   const journal = join(folder, 'journal');
   const env = { ...launch.env, PATH: `${join(folder, 'bin')}:${launch.env.PATH}`, RW_RUN: journal };
-  const ending = await runAndExplain({ tool: 'rw', launch: { ...launch, env }, maybeSandboxed: isConfined() });
-  await summarizeQueues(journal).catch(() => {});
+  const call = { ...launch, env, tool: 'rw', isPush: false, maybeSandboxed: isConfined() };
+  const ending = await handle(call, asChild(call));
+  await summarizeQueues(journal).catch(swallow);
   remove(folder);
   return ending;
 }

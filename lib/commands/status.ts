@@ -1,27 +1,24 @@
 import { print, printJson } from '../base/output.js';
-import { summarize } from '../queue/summary.js';
+import { operationOf } from '../operations/index.js';
+import type { Listing } from '../replay/open.js';
 import { replaysAtPrompt } from '../user/settings.js';
-import { listingLines, listQueues, type Listing } from './shared/listing.js';
+import { listingLines, listQueues } from './shared/listing.js';
 import { chooseRepositories } from './shared/select.js';
 
 function asJson(listings: readonly Listing[]): object {
   const entries = listings.flatMap(({ repository, verdicts }) =>
-    verdicts.map(({ item: { entry }, state, reason, next }) => {
-      const { id, kind, askedAt: queuedAt } = entry;
-      const target = entry.kind === 'push' && {
-        url: entry.url,
-        refs: entry.updates.map(({ destination, oid }) => ({ ref: destination, oid })),
-      };
+    verdicts.map(({ entry, state, reason, next }) => {
+      const { id, kind, summary, askedAt: queuedAt } = entry;
       return {
         id,
         kind,
         state,
         reason,
-        summary: summarize(entry),
+        summary,
         next,
         queuedAt,
         repository: repository.worktree,
-        ...target,
+        ...operationOf(entry).json?.(entry),
       };
     }),
   );

@@ -7,7 +7,7 @@ import { print } from '../base/output.js';
 import { abbreviateHome, configDir, dataDir, isWithin, lineage, stateDir } from '../base/paths.js';
 import { ledgerFile, readLedger } from '../install/ledger.js';
 import { undoChanges } from '../install/undo.js';
-import { trustFile } from '../user/trust.js';
+import { trustFile } from '../trust/store.js';
 import { listingLines, listQueues } from './shared/listing.js';
 import { chooseRepositories } from './shared/select.js';
 import { requireWritableHome } from './shared/terminal.js';

@@ -1,8 +1,11 @@
 import { grantableValue } from '../agents/grantable.js';
-import { findAgent, runningAgent } from '../agents/index.js';
+import { findAgent } from '../agents/index.js';
 import type { Agent, Capability, SandboxName } from '../agents/types.js';
+import { unique } from '../base/lists.js';
 import { abbreviateHome } from '../base/paths.js';
-import { shortList, unique } from '../base/text.js';
+import { commandLine, shortList } from '../base/text.js';
+import type { Command } from '../process/launch.js';
+import { findCache } from '../tools/index.js';
 import { subjectOf } from './extract.js';
 import type { Detail, Diagnosis, Suspicion } from './types.js';
 
@@ -45,16 +48,11 @@ function describe(findings: readonly Suspicion[]): string {
     .join('; ');
 }
 
-function cacheFix(path: string): string {
-  if (/\/(\.npm|_cacache)(\/|$)/.test(path)) return "npm_config_cache=.cache/npm keeps npm's cache in the project";
-  if (/\/pnpm(\/|$)/.test(path)) return "--store-dir .cache/pnpm keeps pnpm's store in the project";
-  if (/\/yarn/i.test(path)) return "YARN_CACHE_FOLDER=.cache/yarn keeps yarn's cache in the project";
-  return 'keep the cache in the project (most tools follow XDG_CACHE_HOME="$PWD/.cache")';
-}
+const ANY_CACHE = 'keep the cache in the project (most tools follow XDG_CACHE_HOME="$PWD/.cache")';
 
 function fixWithoutPermission({ detail, resource }: Suspicion, sandbox: SandboxName | null): string | undefined {
   const hasProxy = Boolean(process.env.HTTPS_PROXY ?? process.env.https_proxy);
-  if (detail === 'cache') return cacheFix(resource ?? '');
+  if (detail === 'cache') return findCache(resource ?? '')?.cure ?? ANY_CACHE;
   if (detail === 'temp') return 'point TMPDIR at a folder in the project, or pass the text as an argument';
   if (detail === 'child-output') return 'run the test file directly (node FILE), or give the child inherited stdio';
   if (detail === 'ssh-agent') return 'an https remote needs no ssh agent';
@@ -67,7 +65,7 @@ function fixWithoutPermission({ detail, resource }: Suspicion, sandbox: SandboxN
 
 function fixForGood(agent: Agent, findings: readonly Suspicion[]): string[] {
   const steps = findings.flatMap(({ capability, resource, isFolder = false }) => {
-    const permission = agent.permissions[capability];
+    const permission = agent.permissions(process.platform)[capability];
     if (!permission) return [];
     const key = permission.key.join('.');
     if (permission.type === 'switch') return [`set ${key} = true (this opens ${permission.opens})`];
@@ -93,11 +91,11 @@ export function causeLine({ sandbox, findings }: Diagnosis): string {
 }
 
 /** At most three lines, the cheapest fix first. `goal` starts the line about asking once. */
-export function fixLines({ sandbox, findings }: Diagnosis, goal = 'for this command'): string[] {
+export function fixLines({ sandbox, suspect, findings }: Diagnosis, goal = 'for this command'): string[] {
   // A cache that is moved needs no permission, so it must not widen the one that the rest needs.
   const remaining = findings.filter(({ detail }) => detail !== 'cache');
   const capabilities = unique((remaining.length > 0 ? remaining : findings).map((finding) => finding.capability));
-  const agent = sandbox === null ? runningAgent() : findAgent(sandbox);
+  const agent = findAgent(sandbox ?? suspect);
   const once = agent?.askOnce(capabilities) ?? `the sandbox's ${capabilities.join(' and ')} permission`;
   if (sandbox === null) return [`if this is a sandbox, rerun with ${once}.`];
   const free = unique(findings.flatMap((finding) => fixWithoutPermission(finding, sandbox) ?? []));
@@ -117,4 +115,10 @@ export function unconfirmedLine(finding: Suspicion, sandbox: SandboxName | null)
 export function isAlreadySaid(finding: Suspicion, advice: string): boolean {
   if (finding.capability === 'network' && finding.resource === null) return advice.includes('network');
   return advice.includes(subjectOf(finding.resource) ?? describe([finding]));
+}
+
+export function deferHint({ tool, args }: Command): string {
+  const command = commandLine([tool, ...args]);
+  const isShowable = command.length <= 100 && !/token|password|secret|auth|otp/i.test(command);
+  return `to leave it for the user instead: rw defer -- ${isShowable ? command : `${tool} …`}`;
 }

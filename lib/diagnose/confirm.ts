@@ -1,87 +1,49 @@
-import { homedir, tmpdir } from 'node:os';
-import { resolve } from 'node:path';
-import { expandHome } from '../base/paths.js';
-import { findRepository } from '../git/repository.js';
-import { isReadDenied, isWriteDenied } from '../probe/files.js';
-import { probeAnyNetwork, probeEndpoint } from '../probe/network.js';
-import { proxyFor } from '../probe/proxy.js';
-import { detectSandbox, sandboxOwner } from '../probe/sandbox.js';
-import { areChildPipesBroken, isIpcDenied, isKeychainDenied } from '../probe/services.js';
-import { isListenDenied, isUnixSocketDenied } from '../probe/sockets.js';
+import { debug } from '../base/debug.js';
 import type { Reach } from '../probe/types.js';
 import { subjectOf } from './extract.js';
-import type { Diagnosis, Finding, Suspicion } from './types.js';
-
-const absolute = (path: string): string => resolve(expandHome(path));
-
-async function probeNetwork(suspicion: Suspicion): Promise<Finding> {
-  const { resource: host, port = 443, viaProxy, needsProof } = suspicion;
-  const proxy = proxyFor(host ?? '', port === 80 ? 'http' : 'https');
-  if (needsProof && !proxy) return { ...suspicion, reach: 'open' };
-  const detail = suspicion.detail ?? (proxy && !viaProxy ? 'ignores-proxy' : undefined);
-  if (host === null) return { ...suspicion, detail, reach: await probeAnyNetwork() };
-  return { ...suspicion, detail, reach: await probeEndpoint({ host, port, proxy: viaProxy ? proxy : undefined }) };
-}
-
-async function isDenied({ capability, resource, detail }: Suspicion): Promise<boolean> {
-  switch (capability) {
-    case 'write':
-      if (resource !== null) return isWriteDenied(absolute(resource));
-      return (detail === 'temp' ? [tmpdir(), '/tmp'] : [homedir()]).some(isWriteDenied);
-    case 'git-write': {
-      // Git changes a file by renaming its lock over it, which fails where only the file is protected.
-      const path = resource?.replace(/(\/config)\.lock$/, '$1') ?? findRepository()?.commonDir;
-      return path !== undefined && isWriteDenied(absolute(path));
-    }
-    case 'read':
-      return resource !== null && isReadDenied(absolute(resource));
-    case 'listen':
-      return isListenDenied();
-    case 'unix-socket':
-      // With no agent to reach, a refused key is just a refused key.
-      if (detail === 'ssh-agent' && resource === null) return false;
-      return isUnixSocketDenied(resource && absolute(resource));
-    case 'ipc':
-      return detail === 'child-output' ? areChildPipesBroken() : isIpcDenied();
-    default:
-      return isKeychainDenied();
-  }
-}
-
-async function probe(suspicion: Suspicion, inSandbox: boolean): Promise<Finding> {
-  if (suspicion.capability === 'network') return probeNetwork(suspicion);
-  if (!inSandbox) return { ...suspicion, reach: 'open' };
-  // An `open` that failed does not say in which mode.
-  const isRead = suspicion.capability === 'write' && (await isDenied({ ...suspicion, capability: 'read' }));
-  if (isRead && !suspicion.isFolder) return { ...suspicion, capability: 'read', reach: 'denied' };
-  return { ...suspicion, reach: (await isDenied(suspicion)) ? 'denied' : 'open' };
-}
+import type { Diagnosis, Evidence, Finding, Suspicion } from './types.js';
 
 /** Drops what another finding says better: a repeat, or the same capability without its resource. */
-export function withoutRepeats<S extends Suspicion>(all: readonly S[]): S[] {
-  const isSame = (a: S, b: S): boolean =>
+function withoutRepeats(all: readonly Finding[]): Finding[] {
+  const isSame = (a: Finding, b: Finding): boolean =>
     a.capability === b.capability && subjectOf(a.resource) === subjectOf(b.resource);
-  const isNamedElsewhere = (one: S): boolean =>
+  const isNamedElsewhere = (one: Finding): boolean =>
     one.resource === null && all.some((other) => other.capability === one.capability && other.resource !== null);
   return all.filter((one, index) => all.findIndex((other) => isSame(one, other)) === index && !isNamedElsewhere(one));
 }
 
 export const isReal = ({ reach }: { reach: Reach }): boolean => reach !== 'open';
 
-/** Puts a sandbox's name to findings whose probes have been run. */
-export async function conclude(findings: Finding[]): Promise<Diagnosis> {
-  const isProven = findings.some((finding) => finding.reach === 'denied');
-  return { sandbox: isProven ? sandboxOwner() : await detectSandbox(), findings };
+function conclude(findings: readonly Finding[], { sandbox, suspect }: Evidence): Diagnosis {
+  const isProven = findings.some(({ reach }) => reach === 'denied');
+  return { sandbox: isProven ? suspect : sandbox, suspect, findings: withoutRepeats(findings) };
 }
 
-/** Probes each suspicion. One that its probe refutes stays, as `open`, unless it needed proof. */
-export async function confirm(suspicions: readonly Suspicion[]): Promise<Diagnosis> {
-  const inSandbox = (await detectSandbox()) !== null;
-  const worthProbing = suspicions.filter(
-    (one) =>
-      one.resource !== null ||
-      !suspicions.some((other) => other.capability === one.capability && other.resource !== null && !other.needsProof),
+/** Tests each suspicion. One that the evidence refutes stays, as `open`, unless it needed proof. */
+export async function confirm(suspicions: readonly Suspicion[], evidence: Evidence): Promise<Diagnosis> {
+  const isWorthTesting = (one: Suspicion): boolean =>
+    one.resource !== null ||
+    !suspicions.some((other) => other.capability === one.capability && other.resource !== null && !other.needsProof);
+  const findings = await Promise.all(suspicions.filter(isWorthTesting).map((suspicion) => evidence.test(suspicion)));
+  for (const { capability, resource, reach } of findings)
+    debug(`suspected ${capability} ${resource ?? '(unnamed)'}: ${reach}`);
+  return conclude(
+    findings.filter((finding) => isReal(finding) || !finding.needsProof),
+    evidence,
   );
-  const findings = await Promise.all(worthProbing.map((suspicion) => probe(suspicion, inSandbox)));
-  return conclude(withoutRepeats(findings.filter((finding) => isReal(finding) || !finding.needsProof)));
+}
+
+/** The suspicions that the evidence bears out, together with `known` ones that have been tested already. */
+export async function realDenials(
+  suspicions: readonly Suspicion[],
+  evidence: Evidence,
+  known: readonly Finding[] = [],
+): Promise<Diagnosis> {
+  const isKnown = ({ capability, resource }: Suspicion): boolean =>
+    known.some((finding) => finding.capability === capability && (resource === null || finding.resource === resource));
+  const { findings } = await confirm(
+    suspicions.filter((suspicion) => !isKnown(suspicion)),
+    evidence,
+  );
+  return conclude([...known, ...findings.filter(isReal)], evidence);
 }

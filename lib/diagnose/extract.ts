@@ -1,8 +1,37 @@
 import { isIP } from 'node:net';
+import { findCache } from '../tools/index.js';
+import type { Detail } from './types.js';
 
 /** EPERM, EACCES and EROFS, as C, Node, Go, Rust, Python and Java spell them. */
 export const REFUSED =
   /\bE(?:PERM|ACCES|ROFS)\b|not permitted|permission denied|read-only file ?system|AccessDeniedException|ReadOnlyFileSystemException|\bPermissionDenied\b/i;
+
+/** The trigger words of every rule that looks for `REFUSED`. */
+export const REFUSAL_WORDS = [
+  'EPERM',
+  'EACCES',
+  'EROFS',
+  'not permitted',
+  'permission denied',
+  'PermissionDenied',
+  'read-only file',
+  'ReadOnlyFile',
+  'AccessDeniedExc',
+];
+
+/** Rust gives the cause on a line of its own, below what it was doing. */
+const BARE_CAUSE = /^\s+(?:\d+: )?[\w -]+ \(os error \d+\)$/;
+
+/** A line that holds only an error's code is joined to the one that says what failed. */
+export function withItsCause(line: string, before: readonly string[]): string {
+  return BARE_CAUSE.test(line)
+    ? `${before.findLast((earlier) => !/^\s*caused by:$/i.test(earlier)) ?? ''}: ${line.trim()}`
+    : line;
+}
+
+export function cacheDetail(path: string | null): Detail | undefined {
+  return path !== null && (/\/(?:\.cache|Caches)(?:\/|$)/.test(path) || findCache(path)) ? 'cache' : undefined;
+}
 
 const PATHS = [
   /['"`‘“]((?:~?\/|\.{0,2}\/?\.git\/)[^'"`’”]+)['"`’”]/,

@@ -1,96 +1,128 @@
+import { StringDecoder } from 'node:string_decoder';
+import { stripVTControlCharacters } from 'node:util';
+import { unique } from '../base/lists.js';
+import { withItsCause } from './extract.js';
 import { RULES } from './rules/index.js';
-import type { Suspicion } from './types.js';
-import { WordSearch } from './word-search.js';
+import type { Machine, Scanned, Surroundings, Suspicion } from './types.js';
 
 /** How much of a very long line is read on each side of a trigger. */
 const REACH = 600;
-const CHUNK = 2 ** 16;
-const LONGEST_CARRY = 8 * REACH;
+/** How much text above and below a line its surroundings may come from. */
+const NEARBY = 1000;
+const NEARBY_LINES = 4;
+const MARGIN = REACH + NEARBY;
+/** Text is searched in pieces of at least this size, however it was written. */
+const BATCH = 2 ** 15;
+const TAIL = 2 ** 14;
 const PER_CAPABILITY = 12;
 
-/** A failure that is the program's own. */
+const ADVICE = /^\s*rw: /;
 const OWN_FAILURE =
   /AssertionError|ERR_ASSERTION|expect\(\w+\)|assert(?:\.\w+)?\(received|\bECONNREFUSED (?:127|::1|localhost)/;
 const OWN_TRIGGERS = ['Assertion', '(received', 'expect(', 'ECONNREFUSED', 'sandbox blocks', 'unreachable from here'];
-let wordSearch: WordSearch | undefined;
-// eslint-disable-next-line no-control-regex
-const ESCAPES = /\x1b(?:\[[0-9;:?]{0,40}[@-~]|\][^\x07\x1b\n]{0,300}(?:\x07|\x1b\\))/g;
 const TIME_STAMP = /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]? /;
-/** Lines that only talk about an error: test titles, expected values, diffs and quoted source. */
-const QUOTING =
-  /^\s*(?:[✓✔√✕×✖●] (?!.*Error)|(?:not )?ok \d|# Subtest|[+-]? ?(?:Expected|Received|expected:|actual:)|[+-] +['"]|>? *\d+ ?\|)/;
 
-/** Rust gives the cause on a line of its own, below what it was doing. */
-const BARE_CAUSE = /^\s+(?:\d+: )?[\w -]+ \(os error \d+\)$/;
+// Lines that only talk about an error.
+const TEST_TITLE = /^\s*(?:[✓✔√✕×✖●] (?!.*Error)|(?:not )?ok \d|# Subtest)/;
+const EXPECTED_VALUE = /^\s*(?:[+-]? ?(?:Expected|Received|expected:|actual:)|[+-] +['"])/;
+const QUOTED_SOURCE = /^\s*>? *\d+ ?\|/;
+
+const wordsPattern = (words: readonly string[], flags: string): RegExp =>
+  new RegExp(
+    unique(words)
+      .map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'))
+      .join('|'),
+    flags,
+  );
+const TRIGGERED = RULES.map((rule) => ({ rule, trigger: wordsPattern(rule.triggers, 'i') }));
+const ANY_TRIGGER = wordsPattern([...RULES.flatMap((rule) => rule.triggers), ...OWN_TRIGGERS], 'gi');
+
+const tidy = (line: string): string =>
+  line
+    .replace(/[\uFEFF\uFFFD\0]/g, '')
+    .replace(TIME_STAMP, '')
+    .trimEnd();
+const tidyLines = (text: string): string[] =>
+  text
+    .split(/[\r\n]/)
+    .map(tidy)
+    .filter(Boolean);
+
+interface Stream {
+  decoder: StringDecoder;
+  /** Not yet cleared of colour codes. */
+  raw: string;
+  text: string;
+  /** Where in `text` the search goes on. */
+  from: number;
+}
 
 /** Finds suspicions in output as it streams by, in linear time and constant memory. */
 export class Scanner {
   private readonly found = new Map<string, Suspicion>();
-  private readonly unfinished = new Map<number, Buffer>();
-  private readonly work = Buffer.alloc(LONGEST_CARRY + CHUNK + 4);
-  private readonly recent: string[] = [];
+  private readonly streams = new Map<number, Stream>();
   private hasOwnFailure = false;
-  /** What inner wrappers have already said. */
-  advice = '';
+  private advice = '';
 
-  write(chunk: Buffer, stream = 0): void {
-    for (let offset = 0; offset < chunk.length; offset += CHUNK) {
-      const carried = this.unfinished.get(stream)?.copy(this.work) ?? 0;
-      const text = this.work.subarray(0, carried + chunk.copy(this.work, carried, offset, offset + CHUNK));
-      const lineStart = text.lastIndexOf(0x0a) + 1;
-      const isEndless = text.length - lineStart > LONGEST_CARRY;
-      this.unfinished.set(stream, Buffer.from(text.subarray(isEndless ? -3 * REACH : lineStart)));
-      this.search(isEndless ? text.length : lineStart, isEndless ? REACH : 0);
+  constructor(private readonly machine: Machine) {}
+
+  write(chunk: Buffer | string, id = 0): void {
+    const stream = this.streams.get(id) ?? { decoder: new StringDecoder(), raw: '', text: '', from: 0 };
+    this.streams.set(id, stream);
+    stream.raw += stream.decoder.write(chunk);
+    if (stream.raw.length >= BATCH) this.search(stream, false);
+  }
+
+  finish(): Scanned {
+    const streams = [...this.streams.values()];
+    for (const stream of streams) this.search(stream, true);
+    const suspicions = [...this.found.values()].filter((suspicion) => !(suspicion.weak && this.hasOwnFailure));
+    return { suspicions, advice: this.advice, tail: streams.map(({ text }) => text).join('\n') };
+  }
+
+  /** Unless it is the last, a search leaves the end of the text for the next, which brings the lines that follow. */
+  private search(stream: Stream, isLast: boolean): void {
+    // A colour code may be cut in two, so the newest one waits for more.
+    const escape = isLast ? -1 : stream.raw.indexOf('\x1b', stream.raw.length - 40);
+    const whole = escape < 0 ? stream.raw : stream.raw.slice(0, escape);
+    stream.raw = stream.raw.slice(whole.length);
+    const text = stream.text + (whole.includes('\x1b') ? stripVTControlCharacters(whole) : whole);
+    const limit = isLast ? text.length : text.length - MARGIN;
+    let { from } = stream;
+    for (;;) {
+      ANY_TRIGGER.lastIndex = from;
+      const hit = ANY_TRIGGER.exec(text)?.index ?? Infinity;
+      if (hit >= limit) break;
+      from = this.readAround(text, hit);
     }
+    stream.text = text.slice(-TAIL);
+    stream.from = Math.max(from, limit) - (text.length - stream.text.length);
   }
 
-  finish(): Suspicion[] {
-    for (const rest of this.unfinished.values()) this.search(rest.copy(this.work), 0);
-    this.unfinished.clear();
-    return [...this.found.values()].filter((suspicion) => !(suspicion.weak && this.hasOwnFailure));
+  /** Returns where the search goes on. */
+  private readAround(text: string, hit: number): number {
+    const isBreak = (index: number): boolean => text[index] === '\n' || text[index] === '\r';
+    let [start, stop] = [hit, hit];
+    while (start > 0 && hit - start < REACH && !isBreak(start - 1)) start--;
+    while (stop < text.length && stop - hit < REACH && !isBreak(stop)) stop++;
+    this.read(tidy(text.slice(start, stop)), {
+      ...this.machine,
+      before: tidyLines(text.slice(Math.max(0, start - NEARBY), start)).slice(-NEARBY_LINES),
+      after: tidyLines(text.slice(stop, stop + NEARBY)).slice(0, NEARBY_LINES),
+    });
+    return stop - hit < REACH ? stop : hit + REACH / 2;
   }
 
-  /**
-   * Searches the start of `work`. Only the few lines with a trigger are ever decoded. A trigger within `margin` of the
-   * end is left for the next chunk, which brings the rest of its line.
-   */
-  private search(length: number, margin: number): void {
-    const { work } = this;
-    const triggers = (wordSearch ??= new WordSearch([...RULES.flatMap((rule) => rule.triggers), ...OWN_TRIGGERS]));
-    const hasEscapes = work.subarray(0, length).includes(0x1b);
-    const end = hasEscapes ? work.write(work.toString('latin1', 0, length).replace(ESCAPES, ''), 'latin1') : length;
-    const isBreak = (index: number): boolean => work[index] === 0x0a || work[index] === 0x0d;
-    for (let hit = triggers.find(work, 0, end); hit >= 0 && hit < end - margin;) {
-      let [start, stop] = [hit, hit];
-      while (start > 0 && hit - start < REACH && !isBreak(start - 1)) start--;
-      while (stop < end && stop - hit < REACH && !isBreak(stop)) stop++;
-      const line = work.toString('utf8', start, stop);
-      this.read(
-        line
-          .replace(/[\uFEFF\uFFFD\0]/g, '')
-          .replace(TIME_STAMP, '')
-          .trimEnd(),
-      );
-      hit = triggers.find(work, stop - hit < REACH ? Math.max(stop, hit + 1) : hit + REACH / 2, end);
-    }
-  }
-
-  private read(line: string): void {
-    if (line === this.recent.at(-1)) return;
-    if (/^\s*rw: /.test(line)) {
-      this.advice = `${this.advice}${line}\n`.slice(-16_384);
-    } else if (OWN_FAILURE.test(line)) {
-      this.hasOwnFailure = true;
-    } else if (!QUOTING.test(line)) {
-      const whole = BARE_CAUSE.test(line) ? `${this.recent.at(-1) ?? ''}: ${line.trim()}` : line;
-      for (const rule of RULES) {
-        const suspicion = rule.match(whole, this.recent);
-        if (!suspicion) continue;
-        this.keep(suspicion);
-        break;
+  private read(line: string, surroundings: Surroundings): void {
+    if (ADVICE.test(line)) this.advice = `${this.advice}${line}\n`.slice(-TAIL);
+    else if (OWN_FAILURE.test(line)) this.hasOwnFailure = true;
+    else if (![TEST_TITLE, EXPECTED_VALUE, QUOTED_SOURCE].some((pattern) => pattern.test(line))) {
+      const whole = withItsCause(line, surroundings.before);
+      for (const { rule, trigger } of TRIGGERED) {
+        const suspicion = trigger.test(line) ? rule.match(whole, surroundings) : undefined;
+        if (suspicion) return this.keep(suspicion);
       }
     }
-    if (this.recent.push(line) > 3) this.recent.shift();
   }
 
   private keep(suspicion: Suspicion): void {
@@ -110,8 +142,8 @@ export class Scanner {
   }
 }
 
-export function scanText(text: Buffer | string): Suspicion[] {
-  const scanner = new Scanner();
-  scanner.write(Buffer.from(text));
+export function scanText(text: Buffer | string, machine: Machine): Scanned {
+  const scanner = new Scanner(machine);
+  scanner.write(text);
   return scanner.finish();
 }

@@ -19,11 +19,42 @@ export interface Suspicion {
   weak?: boolean;
 }
 
+/** The facts about a machine that change what a line means. */
+export interface Machine {
+  platform: NodeJS.Platform;
+  home: string;
+  sshAgentSocket: string | null;
+}
+
+/** All that a rule may know beside its line. */
+export interface Surroundings extends Machine {
+  /** The few lines above and below, blank ones left out. */
+  before: readonly string[];
+  after: readonly string[];
+}
+
 export interface Rule {
-  /** Words of five bytes or more, in any case. A line reaches the rules only if it has a trigger of one of them. */
+  /** Plain words, in any letter case. The rule sees a line only if the line has one of them. */
   triggers: string[];
-  /** `before` holds the last few lines that had a trigger. */
-  match(line: string, before: readonly string[]): Suspicion | undefined;
+  match(line: string, surroundings: Surroundings): Suspicion | undefined;
+}
+
+/** What a command's output gave. */
+export interface Scanned {
+  suspicions: Suspicion[];
+  /** What inner wrappers have already said. */
+  advice: string;
+  /** The end of the text. Empty where it was not read. */
+  tail: string;
+}
+
+/** What can confirm or refute a suspicion. */
+export interface Evidence {
+  /** Null without a sign of one. */
+  sandbox: SandboxName | null;
+  /** Whose sandbox it is, should a test prove that there is one. */
+  suspect: SandboxName;
+  test(suspicion: Suspicion): Promise<Finding>;
 }
 
 /** A suspicion, after its probe. */
@@ -31,7 +62,6 @@ export interface Finding extends Suspicion {
   reach: Reach;
 }
 
-export interface Diagnosis {
-  sandbox: SandboxName | null;
+export interface Diagnosis extends Omit<Evidence, 'test'> {
   findings: Finding[];
 }

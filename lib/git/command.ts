@@ -1,5 +1,5 @@
-import { exec, type ExecOptions, type ExecResult } from '../base/exec.js';
 import { UserError } from '../base/errors.js';
+import { exec, type ExecOptions, type ExecResult } from '../base/exec.js';
 import { linesOf, redact } from '../base/text.js';
 
 /** A git program, already aimed at a repository and given an environment. */

@@ -1,4 +1,5 @@
-import { linesOf, unique } from '../base/text.js';
+import { unique } from '../base/lists.js';
+import { linesOf } from '../base/text.js';
 import { mustSucceed, type Git } from './command.js';
 
 export interface ObjectInfo {

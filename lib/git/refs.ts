@@ -1,6 +1,7 @@
 export const isBranch = (ref: string): boolean => ref.startsWith('refs/heads/');
 export const isTag = (ref: string): boolean => ref.startsWith('refs/tags/');
 export const shortRef = (ref: string): string => ref.replace(/^refs\/(heads|tags|remotes)\//, '');
+export const refLabel = (ref: string): string => (isTag(ref) ? `tag ${shortRef(ref)}` : shortRef(ref));
 export const shortId = (oid: string): string => oid.slice(0, 7);
 
 export const OBJECT_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;

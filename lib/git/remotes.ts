@@ -1,4 +1,4 @@
-import { unique } from '../base/text.js';
+import { unique } from '../base/lists.js';
 import type { GitConfig } from './config.js';
 
 function rewrite(config: GitConfig, url: string, rule: 'insteadof' | 'pushinsteadof'): string | undefined {

@@ -1,7 +1,7 @@
 import { grantableValue } from '../agents/grantable.js';
 import type { Agent } from '../agents/types.js';
+import { unique } from '../base/lists.js';
 import { isWithin } from '../base/paths.js';
-import { unique } from '../base/text.js';
 import type { DenialRecord } from '../queue/denials.js';
 import type { SettingChange } from './settings-text.js';
 
@@ -14,7 +14,7 @@ export interface Proposal {
 }
 
 function proposeOne(agent: Agent, { capability, resource, isFolder }: DenialRecord): Partial<Proposal> {
-  const permission = agent.permissions[capability];
+  const permission = agent.permissions(process.platform)[capability];
   const refuse = (why: string): Partial<Proposal> => ({
     remarks: [`Not proposed: ${capability}${resource ? ` ${resource}` : ''}: ${why}.`],
   });

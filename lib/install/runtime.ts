@@ -2,13 +2,13 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeIfChanged } from '../base/files.js';
 import { dataDir, stateDir, wrappersDir } from '../base/paths.js';
-import { watchFile, writeWatchFile } from '../user/trust.js';
+import { watchFile, writeWatchFile } from '../trust/store.js';
 import { safePackageRoot } from './private-copy.js';
 import { renderHook } from './templates.js';
 import { LAUNCHERS, writeWrappers } from './wrappers.js';
 
 const PROGRAMS = ['launch', 'post-commit', 'session-start'];
-const SOURCED = ['shell.sh', 'prompt.sh', 'prompt.bash', 'prompt.zsh', 'shell.fish'];
+const SOURCED = ['shell.sh', 'queues.sh', 'prompt.sh', 'prompt.bash', 'prompt.zsh', 'shell.fish'];
 
 /** Installs what the hooks run, in the user's data folder. Returns the package root that they start. */
 export function installHookFiles(): string {

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { EXIT, UserError } from '../base/errors.js';
 import { isExecutable, listFolder, remove, writeIfChanged } from '../base/files.js';
+import { unique } from '../base/lists.js';
 import { WRAPPERS_MARK } from '../base/paths.js';
-import { unique } from '../base/text.js';
 import { findTool } from '../base/which.js';
+import { TOOLS } from '../tools/index.js';
 import { renderHook } from './templates.js';
 
-const USUAL_TOOLS = ['git', 'npm', 'npx', 'pnpm', 'yarn', 'gh', 'jest', 'vitest', 'mocha', 'playwright', 'pytest'];
+const USUAL_TOOLS = TOOLS.flatMap(({ names, isWrapped }) => (isWrapped ? names : []));
 export const LAUNCHERS = ['rw', 'rw-flush'];
 /** A wrapper needs these itself, or would get in the way of every script. */
 const NEVER_WRAPPED = [...LAUNCHERS, ...'node nodejs sh bash zsh fish dash env cat mkfifo script ssh sudo'.split(' ')];

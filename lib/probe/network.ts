@@ -1,3 +1,4 @@
+import { debug } from '../base/debug.js';
 import { bareHost } from '../git/url.js';
 import { hasResolver, lookUp } from './dns.js';
 import { askProxy, parseProxy } from './proxy.js';
@@ -16,6 +17,12 @@ async function afterConnect(code: string | null, address: string, timeLeft: () =
 
 /** Takes the way that the tool would take: its proxy if it has one, otherwise DNS and then the port. */
 export async function probeEndpoint(endpoint: Endpoint): Promise<Reach> {
+  const reach = await findReach(endpoint);
+  debug(`probed ${endpoint.host}:${endpoint.port}${endpoint.proxy ? ' through the proxy' : ''}: ${reach}`);
+  return reach;
+}
+
+async function findReach(endpoint: Endpoint): Promise<Reach> {
   const deadline = Date.now() + PROBE_DEADLINE_MS;
   const timeLeft = (): number => Math.max(deadline - Date.now(), 300);
   const proxy = endpoint.proxy === undefined ? undefined : parseProxy(endpoint.proxy);

@@ -1,5 +1,9 @@
+import { once } from 'node:events';
+import type { IncomingMessage } from 'node:http';
 import net from 'node:net';
+import { swallow } from '../base/debug.js';
 import { attempt, errorCode } from '../base/errors.js';
+import { tryConnect } from './sockets.js';
 import type { Endpoint } from './types.js';
 
 export type ProxyAnswer = 'passes' | 'refuses' | 'sandbox-refuses' | 'silent' | { error: string };
@@ -23,43 +27,44 @@ export function parseProxy(proxy: string): URL | undefined {
   return attempt(() => new URL(proxy.includes('://') ? proxy : `http://${proxy}`));
 }
 
-function connectRequest(proxy: URL, { host, port }: Endpoint): string {
-  const authority = `${net.isIPv6(host) ? `[${host}]` : host}:${port}`;
-  const pair = `${proxy.username}:${proxy.password}`;
+function credentialHeader({ username, password }: URL): Record<string, string> {
+  const pair = `${username}:${password}`;
   const credential = Buffer.from(attempt(() => decodeURIComponent(pair)) ?? pair).toString('base64');
-  const authorization = proxy.username ? `Proxy-Authorization: Basic ${credential}\r\n` : '';
-  return `CONNECT ${authority} HTTP/1.1\r\nHost: ${authority}\r\n${authorization}\r\n`;
-}
-
-function judge(reply: string): ProxyAnswer {
-  if (!/^HTTP\/\S+ 403/.test(reply)) return reply ? 'passes' : 'silent';
-  return /^x-proxy-error:|Blocked by sandbox network policy/im.test(reply) ? 'sandbox-refuses' : 'refuses';
+  return username ? { 'Proxy-Authorization': `Basic ${credential}` } : {};
 }
 
 /** Asks for a tunnel and hangs up. Silence is no refusal: Claude Code's proxy waits while it asks the user. */
-export function askProxy(proxy: URL, address: string, endpoint: Endpoint, timeoutMs: number): Promise<ProxyAnswer> {
+export async function askProxy(
+  proxy: URL,
+  address: string,
+  endpoint: Endpoint,
+  timeoutMs: number,
+): Promise<ProxyAnswer> {
   const port = Number(proxy.port) || ({ 'http:': 80, 'https:': 443 }[proxy.protocol] ?? 1080);
-  return new Promise((resolve) => {
-    let reply = '';
-    const socket = net.connect({ host: address, port });
-    const finish = (answer: ProxyAnswer): void => {
-      clearTimeout(deadline);
-      socket.destroy();
-      resolve(answer);
-    };
-    const deadline = setTimeout(() => finish(judge(reply)), timeoutMs);
-    socket.on('connect', () => {
-      if (proxy.protocol === 'http:') socket.write(connectRequest(proxy, endpoint));
-      else finish('silent');
-    });
-    socket.on('data', (chunk) => {
-      reply += chunk.toString('latin1');
-      // A plain 403 may yet name the sandbox in its body.
-      const awaitsBody =
-        judge(reply) === 'refuses' && reply.endsWith('\r\n\r\n') && !/^content-length: 0/im.test(reply);
-      if (reply.includes('\r\n\r\n') && !awaitsBody) finish(judge(reply));
-    });
-    socket.on('error', (error) => finish(reply ? judge(reply) : { error: errorCode(error) }));
-    socket.on('close', () => finish(judge(reply)));
-  });
+  if (proxy.protocol !== 'http:') {
+    const error = await tryConnect({ host: address, port }, timeoutMs);
+    return error && error !== 'ETIMEDOUT' ? { error } : 'silent';
+  }
+  const { request } = await import('node:http');
+  const path = `${net.isIPv6(endpoint.host) ? `[${endpoint.host}]` : endpoint.host}:${endpoint.port}`;
+  const headers = { Host: path, ...credentialHeader(proxy) };
+  const signal = AbortSignal.timeout(timeoutMs);
+  let reply: [IncomingMessage, net.Socket, Buffer];
+  try {
+    reply = (await once(
+      request({ host: address, port, method: 'CONNECT', path, headers, signal, agent: false }).end(),
+      'connect',
+    )) as typeof reply;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).syscall === 'connect' ? { error: errorCode(error) } : 'silent';
+  }
+  const [response, socket, head] = reply;
+  const isRefused = response.statusCode === 403;
+  const isNamed = 'x-proxy-error' in response.headers;
+  // A plain 403 may yet name the sandbox in its body.
+  const awaitsBody = isRefused && !isNamed && head.length === 0 && response.headers['content-length'] !== '0';
+  const body = awaitsBody ? await socket.take(1).toArray({ signal }).catch(swallow) : head;
+  socket.destroy();
+  if (!isRefused) return 'passes';
+  return isNamed || /Blocked by sandbox network policy/i.test(String(body)) ? 'sandbox-refuses' : 'refuses';
 }

@@ -10,17 +10,16 @@ export function areChildPipesBroken(): boolean {
 
 /** Seatbelt cannot be nested, so failing to apply an empty profile shows that one is in force. */
 function isUnderSeatbelt(): boolean {
-  if (process.platform !== 'darwin') return false;
   const args = ['-p', '(version 1)(allow default)', '/usr/bin/true'];
   return Boolean(spawnSync('/usr/bin/sandbox-exec', args, { stdio: 'ignore', timeout: 1000 }).status);
 }
 
-export function isIpcDenied(): boolean {
-  return process.platform === 'darwin' ? isUnderSeatbelt() : areChildPipesBroken() || isWriteDenied('/dev/shm');
+export function isIpcDenied(platform: NodeJS.Platform): boolean {
+  return platform === 'darwin' ? isUnderSeatbelt() : areChildPipesBroken() || isWriteDenied('/dev/shm');
 }
 
 /** The Linux keyring is reached over the session bus. */
-export async function isKeychainDenied(): Promise<boolean> {
-  if (process.platform === 'darwin') return isUnderSeatbelt();
+export async function isKeychainDenied(platform: NodeJS.Platform): Promise<boolean> {
+  if (platform === 'darwin') return isUnderSeatbelt();
   return isUnixSocketDenied(/unix:path=([^,;]+)/.exec(process.env.DBUS_SESSION_BUS_ADDRESS ?? '')?.[1] ?? null);
 }

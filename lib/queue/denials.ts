@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { AGENT_NAMES, CAPABILITIES } from '../agents/types.js';
+import { CAPABILITIES } from '../agents/types.js';
 import { attempt } from '../base/errors.js';
 import { readPlainFile, writeIfChanged } from '../base/files.js';
 import { sha256 } from '../base/hash.js';
+import type { Diagnosis } from '../diagnose/types.js';
 import type { Repository } from '../git/repository.js';
 import { FORMAT_VERSION, parseVersioned, Version } from '../user/stored.js';
 import { isBehindLink, jsonFiles, readablePlaces, writeSomewhere } from './places.js';
@@ -12,7 +13,7 @@ const RECORD_LIMIT = 200;
 
 const DenialRecord = v.object({
   version: Version,
-  agent: v.picklist([...AGENT_NAMES, 'unknown']),
+  agent: v.pipe(v.string(), v.maxLength(64)),
   capability: v.picklist(CAPABILITIES),
   resource: v.nullable(v.pipe(v.string(), v.maxLength(1024))),
   /** For a path: whether it is known to be a folder. */
@@ -28,10 +29,17 @@ export function readDenials(repository: Repository): DenialRecord[] {
 }
 
 /** Keeps a denial for `rw grant`, where the repository can be written to. */
-export function recordDenial(repository: Repository, denial: Omit<DenialRecord, 'version'>): void {
+function recordDenial(repository: Repository, denial: Omit<DenialRecord, 'version'>): void {
   const text = `${JSON.stringify({ version: FORMAT_VERSION, ...denial })}\n`;
   const stored = readablePlaces(repository).flatMap((place) => jsonFiles(place, 'denials'));
   if (stored.length >= RECORD_LIMIT) return;
   const name = `${sha256(text).slice(0, 16)}.json`;
   attempt(() => writeSomewhere(repository, 'denials', (folder) => writeIfChanged(join(folder, name), text)));
+}
+
+export function recordDenials(repository: Repository | undefined, { sandbox, findings }: Diagnosis): void {
+  if (!repository || sandbox === null) return;
+  for (const { capability, resource, isFolder = false } of findings) {
+    recordDenial(repository, { agent: sandbox, capability, resource, isFolder });
+  }
 }

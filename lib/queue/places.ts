@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { errorCode, UserError } from '../base/errors.js';
 import { findLink, listFolder, lstat, writeIfChanged } from '../base/files.js';
-import { unique } from '../base/text.js';
+import { unique } from '../base/lists.js';
 import { allWorktrees, type Repository } from '../git/repository.js';
 
 /** rw's folder inside a repository. It holds `queue/` and `denials/`. */
@@ -50,6 +50,6 @@ export function writeSomewhere<T>(repository: Repository, name: string, write: (
   throw new UserError(isFull ? 'the disk is full' : `the repository cannot be written to (${unique(failures)})`);
 }
 
-export function tarballOf(entryFile: string): string {
+export function attachmentOf(entryFile: string): string {
   return entryFile.replace(/\.json$/, '.tgz');
 }

@@ -1,11 +1,12 @@
 import { basename, join, relative } from 'node:path';
+import * as v from 'valibot';
 import { errorCode, errorMessage } from '../base/errors.js';
 import { readPlainFile } from '../base/files.js';
 import { sha256 } from '../base/hash.js';
 import { inspectingGit } from '../git/inspect.js';
 import type { Repository } from '../git/repository.js';
-import { parseVersioned } from '../user/stored.js';
-import { Entry, ENTRY_SIZE_LIMIT, type Item } from './entry.js';
+import { parseVersioned, validate } from '../user/stored.js';
+import { ENTRY_SIZE_LIMIT, type Entry, type Kind } from './entry.js';
 import { isBehindLink, jsonFiles, readablePlaces, type Place } from './places.js';
 
 /** A file in the queue that is not used, and is kept. */
@@ -16,16 +17,21 @@ export interface Problem {
   droppable: boolean;
 }
 
-export interface Queue {
-  items: Item[];
+export interface Queue<E extends Entry = Entry> {
+  entries: E[];
   problems: Problem[];
 }
 
-export function readItem(file: string): Item {
-  const bytes = readPlainFile(file, ENTRY_SIZE_LIMIT);
-  const entry = parseVersioned(Entry, bytes.toString());
-  if (basename(file) !== `${entry.id}.json`) throw new Error('its name is not its id');
-  return { entry, file, digest: sha256(bytes) };
+export const readEntryBytes = (file: string): Buffer => readPlainFile(file, ENTRY_SIZE_LIMIT);
+
+export function readEntry<E extends Entry>(file: string, kinds: readonly Kind<E>[]): E {
+  const bytes = readEntryBytes(file);
+  const fields = parseVersioned(v.looseObject({ kind: v.string() }), bytes.toString());
+  const kind = kinds.find(({ name }) => name === fields.kind);
+  if (!kind) throw new Error('its field "kind" is not valid');
+  const stored = validate(kind.schema, fields) as E;
+  if (basename(file) !== `${stored.id}.json`) throw new Error('its name is not its id');
+  return { ...stored, file, digest: sha256(bytes), summary: kind.summarize(stored) };
 }
 
 /** A committed entry came with a clone or a pull, from someone else. If git cannot tell, all count as committed. */
@@ -36,9 +42,9 @@ async function trackedTest({ worktree }: Place): Promise<(file: string) => boole
   return (file) => !ok || tracked.has('.rw') || tracked.has(relative(worktree.worktree, file).toLowerCase());
 }
 
-/** Everything queued in the repository and its linked worktrees, oldest first. */
-export async function readQueue(repository: Repository): Promise<Queue> {
-  const items: Item[] = [];
+/** Everything queued in the repository and its linked worktrees, oldest first. Other kinds count as problems. */
+export async function readQueue<E extends Entry>(repository: Repository, kinds: readonly Kind<E>[]): Promise<Queue<E>> {
+  const entries: E[] = [];
   const problems: Problem[] = [];
   for (const place of readablePlaces(repository)) {
     const files = jsonFiles(place, 'queue');
@@ -51,13 +57,13 @@ export async function readQueue(repository: Repository): Promise<Queue> {
     for (const file of files) {
       try {
         if (isTracked(file)) problems.push({ file, reason: 'it is tracked by git', droppable: false });
-        else items.push(readItem(file));
+        else entries.push(readEntry(file, kinds));
       } catch (error) {
         // Another flush may have delivered it since the folder was listed.
         if (errorCode(error) !== 'ENOENT') problems.push({ file, reason: errorMessage(error), droppable: true });
       }
     }
   }
-  items.sort((a, b) => Date.parse(a.entry.createdAt) - Date.parse(b.entry.createdAt));
-  return { items, problems };
+  entries.sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
+  return { entries, problems };
 }

@@ -1,52 +1,38 @@
 import type { Repository } from '../git/repository.js';
-import { isPush, type CommandEntry, type Item, type PublishEntry } from '../queue/entry.js';
+import { OPERATIONS } from '../operations/index.js';
+import type { Entry } from '../queue/entry.js';
 import { readQueue, type Problem } from '../queue/read.js';
 import { withLock } from '../user/lock.js';
-import { changeMarks, repositoryKey } from '../user/marks.js';
-import { replayOnce } from './once.js';
-import { failed, withSurvey, type Survey } from './policy.js';
-import { Pusher } from './push.js';
-import { asOutcome, Run, type Outcome, type RunOptions } from './run.js';
+import { withJudge } from './open.js';
+import { Pass, type PassOptions } from './pass.js';
+import { changeVerdicts, repositoryKey } from './stored-verdicts.js';
 
-async function replayAll(survey: Survey, options: RunOptions): Promise<void> {
-  const run = new Run(survey, options);
-  const pusher = new Pusher(run);
-  const replay = async (item: Item, following: readonly Item[]): Promise<Outcome[]> => {
-    const mark = survey.marks[item.digest];
-    const mayRetry = options.retriesFailed && (isPush(item) || options.reviewer);
-    if (mark?.state === 'failed' && !mayRetry) return [asOutcome(failed(item, mark.reason))];
-    return isPush(item)
-      ? pusher.replay(item, following)
-      : [await replayOnce(run, item as Item<PublishEntry | CommandEntry>)];
-  };
-  const remaining = [...survey.items];
-  for (let item = remaining.shift(); item; item = remaining.shift()) {
-    const outcomes = run.isSelected(item) ? await replay(item, remaining) : [];
-    remaining.splice(0, Math.max(outcomes.length - 1, 0));
-    if (outcomes[0]?.state !== 'done') run.backlog.add(item);
-    for (const outcome of outcomes) options.onOutcome(outcome);
-  }
+/** An entry that is out of sight for a while must not lose its `started`, so only the other verdicts are forgotten. */
+function forgetDeparted(repository: Repository, entries: readonly Entry[]): void {
+  const present = new Set(entries.map(({ digest }) => digest));
+  changeVerdicts(repository, (verdicts) => {
+    for (const [digest, { state }] of Object.entries(verdicts)) {
+      if (!present.has(digest) && state !== 'started') delete verdicts[digest];
+    }
+  });
 }
 
 /** Replays what may go out of one repository. Resolves to the files in its queue that could not be used. */
 export function flushRepository(
   repository: Repository,
   patienceMs: number,
-  options: RunOptions,
+  options: PassOptions,
 ): Promise<Problem[] | 'busy'> {
   return withLock(repositoryKey(repository.commonDir), patienceMs, async () => {
-    const { items, problems } = await readQueue(repository);
-    if (items.length === 0) return problems;
-    await withSurvey(repository, items, async (survey) => {
-      // An entry that is out of sight for a while must not lose its `started`, so only the other marks are forgotten.
-      const present = new Set(items.map(({ digest }) => digest));
-      survey.marks = changeMarks(repository, (marks) => {
-        for (const [digest, { state }] of Object.entries(marks)) {
-          if (!present.has(digest) && state !== 'started') delete marks[digest];
-        }
-      });
-      await replayAll(survey, options);
-    });
+    const { entries, problems } = await readQueue(repository, OPERATIONS);
+    if (entries.length === 0) return problems;
+    forgetDeparted(repository, entries);
+    await withJudge(
+      repository,
+      entries,
+      (judge, workspace) => new Pass(judge, workspace, options).run(),
+      options.reviewer,
+    );
     return problems;
   });
 }

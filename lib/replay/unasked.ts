@@ -4,12 +4,13 @@ import { sha256 } from '../base/hash.js';
 import { abbreviateHome } from '../base/paths.js';
 import { count } from '../base/text.js';
 import type { Repository } from '../git/repository.js';
+import { OPERATIONS } from '../operations/index.js';
 import { readQueue, type Problem } from '../queue/read.js';
 import { readSettings } from '../user/settings.js';
 import { flushRepository } from './flush.js';
+import type { Verdict } from './judge.js';
 import type { Report } from './reports.js';
-import type { Outcome } from './run.js';
-import { outcomeLines, problemLine } from './wording.js';
+import { problemLine, verdictLines } from './wording.js';
 
 const LINES_AT_A_PROMPT = 6;
 
@@ -22,32 +23,32 @@ function capped(lines: readonly string[], cure: string): string[] {
 export async function replayUnasked(repository: Repository, patienceMs: number): Promise<Report> {
   const label = (line: string): string => `[${basename(repository.worktree)}] ${line}`;
   const notice = (line: string, key = line): Report['notices'][number] => ({ key: sha256(key), line: label(line) });
-  const outcomes: Outcome[] = [];
+  const verdicts: Verdict[] = [];
   let problems: Problem[] | 'busy' = [];
   const notices: Report['notices'] = [];
   try {
     if (readSettings().replay === 'auto') {
       problems = await flushRepository(repository, patienceMs, {
         retriesFailed: false,
-        onOutcome: (outcome) => outcomes.push(outcome),
+        onVerdict: (verdict) => verdicts.push(verdict),
       });
     } else {
-      const queue = await readQueue(repository);
+      const queue = await readQueue(repository, OPERATIONS);
       problems = queue.problems;
-      const line = `${count(queue.items.length, 'operation')} queued in ${abbreviateHome(repository.worktree)}. Next: rw status, then rw-flush.`;
-      if (queue.items.length > 0) notices.push(notice(line, queue.items.map(({ digest }) => digest).join()));
+      const line = `${count(queue.entries.length, 'operation')} queued in ${abbreviateHome(repository.worktree)}. Next: rw status, then rw-flush.`;
+      if (queue.entries.length > 0) notices.push(notice(line, queue.entries.map(({ digest }) => digest).join()));
     }
   } catch (error) {
     notices.push(notice(`nothing was replayed: ${errorMessage(error)}`));
   }
-  const left = outcomes.filter(({ state }) => state !== 'done');
-  const keyOf = ({ item, state }: Outcome): string => `${item.digest} ${state}`;
+  const left = verdicts.filter(({ state }) => state !== 'done');
+  const keyOf = ({ entry, state }: Verdict): string => `${entry.digest} ${state}`;
   notices.push(
-    ...capped(left.flatMap(outcomeLines), 'rw status').map((line, index) =>
+    ...capped(left.flatMap(verdictLines), 'rw status').map((line, index) =>
       notice(line, left[index] && keyOf(left[index])),
     ),
     ...capped(problems === 'busy' ? [] : problems.map(problemLine), 'rw status').map((line) => notice(line)),
   );
-  const lines = capped(outcomes.filter(({ state }) => state === 'done').flatMap(outcomeLines), 'rw log').map(label);
+  const lines = capped(verdicts.filter(({ state }) => state === 'done').flatMap(verdictLines), 'rw log').map(label);
   return { lines, notices, shouldRetry: problems === 'busy' || left.some(({ state }) => state === 'unreachable') };
 }

@@ -1,16 +1,21 @@
 import { abbreviateHome } from '../base/paths.js';
+import { operationOf } from '../operations/index.js';
 import type { Problem } from '../queue/read.js';
-import { summarize } from '../queue/summary.js';
-import type { Outcome } from './run.js';
+import type { Verdict } from './judge.js';
 
-const DONE = { push: 'pushed', publish: 'done:', command: 'ran' };
-const NOT_DONE = { held: 'held', failed: 'FAILED', unreachable: 'waiting', 'needs-password': 'waiting' };
+const NOT_DONE = {
+  ready: 'ready',
+  held: 'held',
+  failed: 'FAILED',
+  unreachable: 'waiting',
+  'needs-password': 'waiting',
+};
 
-export function outcomeLines({ item: { entry }, state, reason, next, notes = [] }: Outcome): string[] {
-  if (state !== 'done')
-    return [`${NOT_DONE[state]} ${entry.id}: ${summarize(entry)}: ${reason}.${next ? ` Next: ${next}.` : ''}`];
+export function verdictLines({ entry, state, reason, next, notes = [] }: Verdict): string[] {
+  const { id, summary } = entry;
+  if (state !== 'done') return [`${NOT_DONE[state]} ${id}: ${summary}: ${reason}.${next ? ` Next: ${next}.` : ''}`];
   return [
-    reason ? `nothing to do for ${summarize(entry)}: ${reason}.` : `${DONE[entry.kind]} ${summarize(entry)}`,
+    reason ? `nothing to do for ${summary}: ${reason}.` : `${operationOf(entry).words.done} ${summary}`,
     ...notes,
   ];
 }

@@ -20,6 +20,10 @@ export function parseVersioned<S extends v.GenericSchema>(schema: S, text: strin
   if (typeof version === 'number' && version > FORMAT_VERSION) {
     throw new Error(`it has format version ${version}, which needs a newer rw-flush`);
   }
+  return validate(schema, data);
+}
+
+export function validate<S extends v.GenericSchema>(schema: S, data: unknown): v.InferOutput<S> {
   const result = v.safeParse(schema, data, { abortEarly: true });
   if (result.success) return result.output;
   const field = v.getDotPath(result.issues[0]);

@@ -1,36 +1,56 @@
-// Where a wrapper enters. Each part is loaded when it is needed, with `require`: `import()` would first start the ES
-// module loader, and every push would pay for it. A part that cannot be loaded leaves the tool to run unwatched.
+// Where a wrapper enters. Installed wrappers outlive an upgrade, so what they pass here is a stored format.
+
+import { closeSync } from 'node:fs';
+import { parseArgs } from 'node:util';
 import { attempt } from '../base/errors.js';
-import { exitAs, type Call, type Ending } from './launch.js';
-import { wrapPush } from './push.js';
-import { keepIgnoring, watch } from './watch.js';
+import { exitAs } from '../process/launch.js';
+import { keepIgnoring } from '../process/watch.js';
+import { asChild, handle } from './handle.js';
 
-const SPARE_PIPE = 9;
-
-interface ParsedCall extends Call {
+interface Facts {
+  tool: string;
+  program: string;
   isPush: boolean;
-  ignoredSignals: NodeJS.Signals[];
+  maybeSandboxed: boolean;
+  ignoredSignals: string[];
+  extraFds: number[];
+  args: string[];
 }
 
-function parseCall([tool = '', program = '', facts = '', ...args]: string[]): ParsedCall {
-  const words = facts.split(' ');
+async function start({ ignoredSignals, ...facts }: Facts): Promise<never> {
   const { RW_NODE_OPTIONS: nodeOptions, ...inherited } = process.env;
-  const env = nodeOptions === undefined ? inherited : { ...inherited, NODE_OPTIONS: nodeOptions };
-  const extraFds = words.map(Number).filter(Boolean);
-  const launch = { program, args, env, extraFds };
-  const sparePipe = words.includes('pipe') ? SPARE_PIPE : undefined;
-  const ignoredSignals = words.filter((word): word is NodeJS.Signals => word.startsWith('SIG'));
-  const [maybeSandboxed, isPush] = [words.includes('sandbox'), words.includes('push')];
-  return { tool, launch, sparePipe, ignoredSignals, maybeSandboxed, isPush };
+  const call = { ...facts, env: nodeOptions === undefined ? inherited : { ...inherited, NODE_OPTIONS: nodeOptions } };
+  keepIgnoring(ignoredSignals as NodeJS.Signals[]);
+  return exitAs(await handle(call, asChild(call)));
 }
 
-async function wrapOther(call: Call): Promise<Ending> {
-  const tools = attempt(() => module.require('./tool.js') as typeof import('./tool.js'));
-  return tools?.wrapTool(call) ?? watch(call.launch);
+/** The first wrappers give their facts as one string of words, such as "push SIGHUP sandbox 7". */
+export function main([tool = '', program = '', facts = '', ...args]: string[]): Promise<never> {
+  const words = facts.split(' ');
+  // They may leave a spare pipe open, which is not the caller's.
+  if (words.includes('pipe')) attempt(() => closeSync(9));
+  return start({
+    tool,
+    program,
+    args,
+    isPush: words.includes('push'),
+    maybeSandboxed: words.includes('sandbox'),
+    ignoredSignals: words.filter((word) => word.startsWith('SIG')),
+    extraFds: words.map(Number).filter(Boolean),
+  });
 }
 
-export async function main(argv: string[]): Promise<never> {
-  const call = parseCall(argv);
-  keepIgnoring(call.ignoredSignals);
-  return exitAs(await (call.isPush ? wrapPush(call) : wrapOther(call)));
+export function wrap(argv: string[]): Promise<never> {
+  const text = { type: 'string', default: '' } as const;
+  const options = { tool: text, program: text, kind: text, place: text, ignored: text, fds: text };
+  const { values, positionals } = parseArgs({ args: argv, options, allowPositionals: true });
+  return start({
+    tool: values.tool,
+    program: values.program,
+    args: positionals,
+    isPush: values.kind === 'push',
+    maybeSandboxed: values.place === 'sandbox',
+    ignoredSignals: values.ignored.split(' ').filter(Boolean),
+    extraFds: values.fds.split(' ').map(Number).filter(Boolean),
+  });
 }

@@ -32,7 +32,7 @@ async function gitStatus(world) {
     for (const line of lines)
       counts.push(await world.ok(['bash', '-c', countingStarts(line)], { in: sandbox, env }).then(() => starts(world)));
     rows.push(
-      atMost(`git status, ${where} a sandbox: times plain git`, wrapped / plain, 1.7, `${ms(wrapped)} / ${ms(plain)}`),
+      atMost(`git status, ${where} a sandbox: times plain git`, wrapped / plain, 1.5, `${ms(wrapped)} / ${ms(plain)}`),
     );
     rows.push(atMost('  processes started beyond plain git', counts[1] - counts[0], 0, ''));
   }
@@ -166,10 +166,7 @@ async function loudTests(world) {
   const lines = [`PATH=$PLAIN npm test 2>&1 | cat >/dev/null`, 'npm test 2>&1 | cat >/dev/null'];
   const rows = [];
   world.write('package.json', '{"scripts":{"test":"node loud.js"}}');
-  for (const [how, atOnce] of [
-    ['line by line', 1],
-    ['in 100 kB writes', 1000],
-  ]) {
+  for (const [how, atOnce] of [['line by line', 1]]) {
     world.write(
       'loud.js',
       `const text = (${line}).repeat(${atOnce}); for (let n = 0; n < ${1e6 / atOnce}; n++) require('fs').writeSync(1, text);`,

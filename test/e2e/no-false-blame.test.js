@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { test } from 'node:test';
-import { dnsLog } from '../world/dns.js';
+import { ownResolver } from '../world/dns.js';
 import { assertAdvice, assertSilent } from '../world/expect.js';
 import { World } from '../world/world.js';
 
@@ -45,15 +45,10 @@ test("a command's own fault gets no advice where the network is blocked too", as
 
 test('a resolver that never answers counts as unreachable, and only the host itself is looked up', async (t) => {
   const world = await World.create(t);
-  const result = await world.expectExit(75, 'git push http://one.silent.test/app.git main');
+  const resolver = await ownResolver(world);
+  const result = await world.expectExit(75, resolver.around('git push http://one.silent.test/app.git main'));
   assertAdvice(result, 'the network is unreachable from here (one.silent.test)', 'if this is a sandbox');
-  assert.deepEqual(
-    world
-      .read(dnsLog)
-      .split('\n')
-      .filter((name) => !/\.test$|^localhost$|^$/.test(name)),
-    [],
-  );
+  assert.deepEqual([...resolver.names], ['one.silent.test']);
 });
 
 const PROXIES = {

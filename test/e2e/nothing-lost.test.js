@@ -33,7 +33,8 @@ test('killing the wrapper at 100 spread moments loses nothing that was reported 
   const world = await World.create(t);
   const arrivals = countArrivals(world);
   const names = branches('k', 100);
-  await create(world, [...names, 'whole']);
+  const late = branches('late', 10);
+  await create(world, [...names, ...late, 'whole']);
   const whole = await duration(() => world.queue('git push origin whole', { in: 'unshare' }));
   const reported = ['whole'];
   for (const [index, name] of names.entries()) {
@@ -44,6 +45,14 @@ test('killing the wrapper at 100 spread moments loses nothing that was reported 
     if (said.includes('Queued')) reported.push(name);
   }
   assert.ok(reported.length < names.length, 'some kill came early enough');
+  // These land the moment that "Queued" is printed, however slow the machine.
+  for (const name of late) {
+    const { child, result } = world.start(['sh', '-c', 'git push origin "$0"; sleep 60', name], { in: 'unshare' });
+    child.stderr.on('data', (chunk) => String(chunk).includes('Queued') && process.kill(-child.pid, 'SIGKILL'));
+    const { signal, said } = await result;
+    assert.deepEqual([signal, said.includes('Queued')], ['SIGKILL', true]);
+    reported.push(name);
+  }
   await world.ok('rw-flush');
   assert.deepEqual(
     full(reported).filter((ref) => !arrivals().includes(ref)),

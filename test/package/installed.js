@@ -32,7 +32,9 @@ test('the tarball holds only what runs', () => {
   const names = readFileSync(`${folder}/contents`, 'utf8').trim().split('\n');
   assert.ok(names.includes('package/dist/wrap/main.js'));
   assert.deepEqual(
-    names.filter((name) => !/^package\/(bin\/|hooks\/|dist\/.*\.js$|package\.json$|README\.md$)/.test(name)),
+    names.filter(
+      (name) => !/^package\/(bin\/|hooks\/|dist\/.*\.js$|dist\/vendor\/|package\.json$|README\.md$)/.test(name),
+    ),
     [],
   );
 });

@@ -17,6 +17,12 @@ function whatIsMissing() {
 }
 
 const missing = whatIsMissing();
+if (missing && process.argv.length === 3 && process.argv[2].endsWith('run-tests.js')) {
+  const { status } = spawnSync(process.execPath, [join(here, 'run-unit-tests.js')], { stdio: 'inherit' });
+  console.error(`\nOnly the unit tests ran. Left out: test/commands and test/e2e, which need ${missing}.`);
+  // CI must run everything.
+  process.exit(process.env.CI ? 1 : (status ?? 1));
+}
 if (missing) {
   console.error(`No sandbox can be made here. It needs ${missing}.`);
   process.exit(1);
@@ -29,7 +35,7 @@ const root = realpathSync(mkdtempSync('/var/tmp/rw-'));
 const installed = join(root, 'prefix/lib/node_modules/rw-flush');
 for (const name of ['package.json', 'bin', 'dist', 'hooks'])
   cpSync(join(checkout, name), join(installed, name), { recursive: true });
-symlinkSync(join(checkout, 'node_modules'), join(installed, 'node_modules'));
+
 mkdirSync(join(root, 'prefix/bin'));
 for (const name of ['rw', 'rw-flush']) symlinkSync(join(installed, 'bin', name), join(root, 'prefix/bin', name));
 

@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
+import { swallow } from '../../base/debug.js';
 import { findTool } from '../../base/which.js';
 import { GitConfig } from '../../git/config.js';
 import { pushUrls, remoteNames } from '../../git/remotes.js';
-import { exposedSettings } from '../../git/transport.js';
 import { publicUrl } from '../../git/url.js';
-import { registriesOf } from '../../npm/registries.js';
 import { hasResolver, lookUp } from '../../probe/dns.js';
 import { isHomeReadOnly, isWriteDenied } from '../../probe/files.js';
 import { endpointOf } from '../../probe/git-remote.js';
@@ -12,6 +11,8 @@ import { probeEndpoint } from '../../probe/network.js';
 import { areChildPipesBroken } from '../../probe/services.js';
 import { isListenDenied, isUnixSocketDenied, tryConnect } from '../../probe/sockets.js';
 import { PROBE_DEADLINE_MS, type Endpoint } from '../../probe/types.js';
+import { registriesOf } from '../../tools/npm/registries.js';
+import { exposedSettings } from '../../trust/transport-settings.js';
 import type { Check, Here } from './check.js';
 
 function check(name: string, isBlocked: boolean, [works, fails]: [string, string]): Check {
@@ -50,9 +51,7 @@ function remoteChecks({ repository, config }: Here): Promise<Check>[] {
 async function registryChecks(): Promise<Check[]> {
   const program = findTool('npm');
   if (!program) return [];
-  const endpoints = await registriesOf('npm', { program, args: ['install'], env: process.env }, 'install').catch(
-    () => undefined,
-  );
+  const endpoints = await registriesOf({ tool: 'npm', program, args: ['install'], env: process.env }).catch(swallow);
   if (!endpoints) return [{ name: 'registry', status: 'warn', detail: 'npm config list fails here' }];
   return Promise.all(endpoints.map((endpoint) => endpointCheck('registry', endpoint)));
 }

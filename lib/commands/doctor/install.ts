@@ -9,8 +9,7 @@ import { hasBlock } from '../../install/blocks.js';
 import { callsRw, postCommitFile } from '../../install/post-commit.js';
 import { startupFiles } from '../../install/shells.js';
 import { wrappedTools } from '../../install/wrappers.js';
-import { explainHold } from '../../queue/holds.js';
-import { standingOf } from '../../queue/standing.js';
+import { repositoryHolds } from '../../trust/repository.js';
 import { isDisabled } from '../../user/settings.js';
 import type { Check, Here } from './check.js';
 
@@ -53,7 +52,7 @@ async function promptCheck(): Promise<Check> {
 }
 
 function repositoryChecks({ repository, config }: Here): Check[] {
-  const [hold] = standingOf(repository, config).holds;
+  const [hold] = repositoryHolds(repository, config);
   const isInstalled = callsRw(postCommitFile(repository, config)) && isExecutable(join(dataDir(), 'post-commit'));
   return [
     check(
@@ -64,7 +63,7 @@ function repositoryChecks({ repository, config }: Here): Check[] {
         'git does not run it here: run npx husky, or make it executable',
       disabled(),
     ),
-    check('trust', 'ordinary pushes replay unasked', hold && `${explainHold(hold)}: see rw init`),
+    check('trust', 'ordinary pushes replay unasked', hold && `${hold.reason}: see rw init`),
   ];
 }
 

@@ -1,4 +1,9 @@
 import { spawn, type SpawnOptions } from 'node:child_process';
+import { join } from 'node:path';
+import { isDebugging } from '../../base/debug.js';
+import { packageRoot } from '../../base/paths.js';
+
+export const WORKER = join(packageRoot, 'dist/commands/worker.js');
 
 /** Counted from the start of this process. The rest of two seconds is for the shell and for printing. */
 const HOOK_DEADLINE_MS = 1500;
@@ -8,7 +13,11 @@ const HOOK_DEADLINE_MS = 1500;
  * Resolves to whether it has finished; if not, it carries on.
  */
 export function inBackground(args: readonly string[], options: SpawnOptions = {}): Promise<boolean> {
-  const child = spawn(process.execPath, args, { stdio: 'ignore', ...options, detached: true });
+  const child = spawn(process.execPath, args, {
+    stdio: ['ignore', 'ignore', isDebugging() ? 2 : 'ignore'],
+    ...options,
+    detached: true,
+  });
   return new Promise((resolve) => {
     setTimeout(resolve, HOOK_DEADLINE_MS - process.uptime() * 1000, false);
     child.on('exit', () => resolve(true)).on('error', () => resolve(true));

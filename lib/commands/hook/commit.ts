@@ -7,13 +7,13 @@ import { withScratch } from '../../base/scratch.js';
 import { linesOf, shortList } from '../../base/text.js';
 import { findTool } from '../../base/which.js';
 import { findRepository, type Repository } from '../../git/repository.js';
+import { OPERATIONS } from '../../operations/index.js';
+import { planAutoPush, queueAutoPush, type AutoPush } from '../../operations/push/auto-push.js';
 import { isHomeReadOnly } from '../../probe/files.js';
 import { readQueue } from '../../queue/read.js';
-import { summarize } from '../../queue/summary.js';
-import { planAutoPush, queueAutoPush, type AutoPush } from '../../replay/auto-push.js';
 import { takeReports } from '../../replay/reports.js';
 import { readSettings } from '../../user/settings.js';
-import { inBackground } from './background.js';
+import { inBackground, WORKER } from './background.js';
 
 /** Inside a sandbox the push is tried as the wrapper would try it, and so is queued if it is blocked. */
 function pushFromSandbox({ remote, branch, setUpstream }: AutoPush): Promise<void> {
@@ -24,9 +24,11 @@ function pushFromSandbox({ remote, branch, setUpstream }: AutoPush): Promise<voi
     const call = [
       join(packageRoot, 'hooks/start.cjs'),
       packageRoot,
-      'git',
-      findTool('git') ?? 'git',
-      'push sandbox',
+      '--tool=git',
+      `--program=${findTool('git') ?? 'git'}`,
+      '--kind=push',
+      '--place=sandbox',
+      '--',
       ...push,
     ];
     const env = { ...process.env, GIT_TERMINAL_PROMPT: '0', GIT_INDEX_FILE: undefined, RW_RUN: undefined };
@@ -40,11 +42,11 @@ function pushFromSandbox({ remote, branch, setUpstream }: AutoPush): Promise<voi
 }
 
 async function remind(repository: Repository): Promise<void> {
-  const { items } = await readQueue(repository);
-  if (items.length > 0)
+  const { entries } = await readQueue(repository, OPERATIONS);
+  if (entries.length > 0)
     say(
       `still queued, and NOT gone out: ${shortList(
-        items.map(({ entry }) => summarize(entry)),
+        entries.map(({ summary }) => summary),
         3,
         '; ',
       )}.`,
@@ -57,7 +59,7 @@ export async function afterCommit(): Promise<void> {
   const isSandboxed = isHomeReadOnly();
   if (!isSandboxed && !hasAgentSign()) {
     const owner = String(process.pid);
-    await inBackground([require.resolve('./worker.js'), 'commit', owner, repository.worktree]);
+    await inBackground([WORKER, 'commit', owner, repository.worktree]);
     const reports = takeReports(owner, { orphans: false });
     return say(...reports.flatMap(({ lines, notices }) => [...lines, ...notices.map(({ line }) => line)]));
   }

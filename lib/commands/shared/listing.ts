@@ -2,28 +2,27 @@ import { errorMessage } from '../../base/errors.js';
 import { abbreviateHome } from '../../base/paths.js';
 import { age } from '../../base/text.js';
 import type { Repository } from '../../git/repository.js';
-import { summarize } from '../../queue/summary.js';
-import { assess, type Assessment, type Verdict } from '../../replay/policy.js';
+import type { Verdict } from '../../replay/judge.js';
+import { listQueue, type Listing } from '../../replay/open.js';
 import { problemLine } from '../../replay/wording.js';
-
-export type Listing = Assessment & { repository: Repository };
 
 /** One broken repository does not hide the others. */
 export async function listQueues(repositories: readonly Repository[]): Promise<Listing[]> {
   const listings: Listing[] = [];
   for (const repository of repositories) {
-    const broken = (error: unknown): Assessment => ({
+    const broken = (error: unknown): Listing => ({
+      repository,
       verdicts: [],
       problems: [{ file: repository.commonDir, reason: errorMessage(error), droppable: false }],
     });
-    listings.push({ repository, ...(await assess(repository).catch(broken)) });
+    listings.push(await listQueue(repository).catch(broken));
   }
   return listings.filter(({ verdicts, problems }) => verdicts.length + problems.length > 0);
 }
 
-function verdictLines({ item: { entry }, state, reason, next }: Verdict): string[] {
+function rowsOf({ entry, state, reason, next }: Verdict): string[] {
   return [
-    `  ${entry.id}  ${state.padEnd(6)}  ${age(entry.askedAt).padEnd(11)}  ${summarize(entry)}`,
+    `  ${entry.id}  ${state.padEnd(6)}  ${age(entry.askedAt).padEnd(11)}  ${entry.summary}`,
     ...(reason ? [`    why:  ${reason}`, `    next: ${next}`] : []),
   ];
 }
@@ -31,7 +30,7 @@ function verdictLines({ item: { entry }, state, reason, next }: Verdict): string
 export function listingLines({ repository, verdicts, problems }: Listing): string[] {
   return [
     abbreviateHome(repository.worktree),
-    ...verdicts.flatMap(verdictLines),
+    ...verdicts.flatMap(rowsOf),
     ...problems.map((problem) => `  ${problemLine(problem)}`),
   ];
 }

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import { EXIT, UserError } from '../../base/errors.js';
-import { unique } from '../../base/text.js';
+import { unique } from '../../base/lists.js';
 import { findRepository, type Repository } from '../../git/repository.js';
 import { hasQueueFiles, jsonFiles, readablePlaces } from '../../queue/places.js';
-import { knownRepositories } from '../../replay/known.js';
+import { knownRepositories } from '../../replay/repositories.js';
 
 /** This repository; with `all`, or outside any, every known one. */
 export function chooseRepositories(all = false): Repository[] {

@@ -1,7 +1,7 @@
 import type { Rule } from '../types.js';
 
 export const childOutput: Rule = {
-  triggers: ["'test failed'"],
+  triggers: ["'test failed'", 'EPERM'],
   match(line) {
     const suspicion = { capability: 'ipc', resource: null, detail: 'child-output' } as const;
     if (/\bspawn(?:Sync)? (?:.* )?EPERM/.test(line)) return suspicion;

@@ -1,18 +1,33 @@
-import { addressIn, REFUSED } from '../extract.js';
+import { anyOf } from '../../base/text.js';
+import { addressIn, REFUSAL_WORDS, REFUSED } from '../extract.js';
 import type { Rule } from '../types.js';
 
-const NO_ROUTE =
-  /ENETUNREACH|EHOSTUNREACH|network is unreachable|no route to host|ERR_INTERNET_DISCONNECTED|ERR_NETWORK_ACCESS_DENIED/i;
-const CONNECTING =
-  /\bconnect(?:\(2\))?\b|\bdial (?:tcp|udp)|new connection|SocketException|ConnectException|urlopen error|\bsocket:/i;
-const VAGUE =
-  /fetch failed|(?:failed to|couldn't|could not) connect to (?:server|[\w.-]+ port)|request in offline mode|without the --offline flag|trouble with your network/i;
+const NO_ROUTE = anyOf(
+  /E(?:NET|HOST)UNREACH|network is unreachable|no route to host/,
+  /ERR_INTERNET_DISCONNECTED|ERR_NETWORK_ACCESS_DENIED/,
+);
+const CONNECTING = anyOf(
+  /\bconnect(?:\(2\))?\b|\bdial (?:tcp|udp)|new connection|\bsocket:/,
+  /SocketException|ConnectException|urlopen error/,
+);
+const VAGUE = anyOf(
+  /fetch failed/,
+  /(?:failed to|couldn't|could not) connect to (?:server|[\w.-]+ port)/,
+  /request in offline mode|without the --offline flag|trouble with your network/,
+);
 
 export const connect: Rule = {
-  triggers:
-    'UNREACH|no route to|_DISCONNECTED|_ACCESS_DENIED|fetch failed|connect to|offline mode|--offline|your network'.split(
-      '|',
-    ),
+  triggers: [
+    ...REFUSAL_WORDS,
+    'UNREACH',
+    'no route to',
+    '_DISCONNECTED',
+    '_ACCESS_DENIED',
+    'fetch failed',
+    'connect to',
+    'offline',
+    'your network',
+  ],
   match(line) {
     const isCut = NO_ROUTE.test(line) || (CONNECTING.test(line) && REFUSED.test(line));
     if (!isCut && (!VAGUE.test(line) || /connection refused/i.test(line))) return undefined;

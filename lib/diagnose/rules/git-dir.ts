@@ -1,13 +1,16 @@
-import { pathIn, REFUSED } from '../extract.js';
+import { anyOf } from '../../base/text.js';
+import { pathIn, REFUSAL_WORDS, REFUSED } from '../extract.js';
 import type { Rule } from '../types.js';
 
-const OBJECT_STORE =
-  /unable to create temporary file|insufficient permission for adding an object|cannot lock ref|could not lock config file \.git/i;
+const OBJECT_STORE = anyOf(
+  /unable to create temporary file|insufficient permission for adding an object/,
+  /cannot lock ref|could not lock config file \.git/,
+);
 // A package cache may hold a file or a clone called .git; only what git keeps inside one counts.
 const IN_GIT_DIR = /(?:^|\/)\.git\/./;
 
 export const gitDir: Rule = {
-  triggers: ['insufficient permission', 'config file'],
+  triggers: [...REFUSAL_WORDS, 'insufficient permission', 'resource busy'],
   match(line) {
     if (/\bremote: /.test(line)) return undefined;
     if (!REFUSED.test(line) && !/insufficient permission|resource busy/i.test(line)) return undefined;

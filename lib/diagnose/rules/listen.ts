@@ -1,17 +1,16 @@
-import { REFUSED } from '../extract.js';
+import { REFUSAL_WORDS, REFUSED } from '../extract.js';
 import type { Rule } from '../types.js';
 
 const LISTENING = /\blisten(?:ing)?\b|\bbind(?:ing)?\b|BindException/i;
-// Python and Rust name the call on one line and the error on a later one.
+// Python and Rust name the call above the error, and Java below it.
 const CALL = /\.(?:bind|listen)\(|server_bind|Listener::bind/;
 
 export const listen: Rule = {
-  triggers: ['.bind(', '.listen(', 'server_bind', '::bind', '.bind0'],
-  match(line, before) {
-    if (/Net\.(?:bind0|listen)/.test(line) && REFUSED.test(before.at(-1) ?? ''))
-      return { capability: 'listen', resource: null };
+  triggers: REFUSAL_WORDS,
+  match(line, { before, after }) {
     if (!REFUSED.test(line)) return undefined;
-    if (!LISTENING.test(line) && (line.includes('/') || !CALL.test(before.at(-1) ?? ''))) return undefined;
+    const isCalled = CALL.test(before.slice(-2).join()) || /Net\.(?:bind0|listen)/.test(after[0] ?? '');
+    if (!LISTENING.test(line) && (line.includes('/') || !isCalled)) return undefined;
     const [, host, port] =
       /((?:\d{1,3}\.){3}\d{1,3}|localhost|\[?::1?\]?|(?<= )(?=:\d))(?:(?::|', )(\d+))?/.exec(line) ?? [];
     const number = Number(port ?? /port (\d+)/i.exec(line)?.[1]) || undefined;

@@ -1,12 +1,15 @@
-import { pathIn, REFUSED } from '../extract.js';
+import { anyOf } from '../../base/text.js';
+import { pathIn, REFUSAL_WORDS, REFUSED } from '../extract.js';
 import type { Rule } from '../types.js';
 
-const SOCKET =
-  /unix:\/\/|(?:dial|listen) unix|\.(?:sock|socket|pipe)\b|\.s\.PGSQL|(?:connect|listen) E\w+(?:: [a-z ]+)? [./]|AF_UNIX|unix (?:domain )?socket|(?:to|on|through) socket|connect(?:ing)? to (?:the )?(?:\w+ )?(?:bus|\/)|daemon socket/i;
+const SOCKET_NAME = /unix:\/\/|\.(?:sock|socket|pipe)\b|\.s\.PGSQL|AF_UNIX|unix (?:domain )?socket|daemon socket/;
+const SOCKET_CALL = /(?:dial|listen) unix|(?:connect|listen) E\w+(?:: [a-z ]+)? [./]/;
+const SOCKET_PHRASE = /(?:to|on|through) socket|connect(?:ing)? to (?:the )?(?:\w+ )?(?:bus|\/)/;
+const SOCKET = anyOf(SOCKET_NAME, SOCKET_CALL, SOCKET_PHRASE);
 const DAEMON_AWAY = /cannot connect to the docker daemon/i;
 
 export const unixSocket: Rule = {
-  triggers: ['docker daemon'],
+  triggers: [...REFUSAL_WORDS, 'docker daemon'],
   match(line) {
     const isAway = DAEMON_AWAY.test(line);
     if (!isAway && !(REFUSED.test(line) && SOCKET.test(line))) return undefined;

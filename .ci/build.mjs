@@ -1,0 +1,59 @@
+// Makes dist/, which is what gets installed, and build/, a file for each module, which the unit tests import.
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { buildSync } from 'esbuild';
+
+// Installed wrappers and hooks name these paths, so they never change.
+const ENTRY_POINTS = ['wrap/main', 'commands/cli', 'commands/hook', 'commands/worker'];
+// Each of these gets a file of its own, so that a wrapper reads only the ones that it uses.
+const LOADED_ON_USE = [
+  '@decimalturn/toml-patch',
+  'commander',
+  'conf',
+  'diff',
+  'husky',
+  'iconv-lite',
+  'jschardet',
+  'jsonc-parser',
+  'ora',
+  'picomatch',
+  'tar',
+  'zx/core',
+];
+
+const common = { platform: 'node', target: 'node20', format: 'cjs', logLevel: 'warning', metafile: true };
+const vendorName = (name) => `vendor/${name.replaceAll('/', '-')}`;
+for (const folder of ['dist', 'build']) rmSync(folder, { recursive: true, force: true });
+
+const vendor = buildSync({
+  ...common,
+  entryPoints: Object.fromEntries(LOADED_ON_USE.map((name) => [vendorName(name), name])),
+  outdir: 'dist',
+  bundle: true,
+  mainFields: ['module', 'main'],
+  define: { 'import.meta.url': 'importMetaUrl' },
+  banner: { js: "'use strict'; const importMetaUrl = require('node:url').pathToFileURL(__filename).href;" },
+});
+// husky copies this script, from beside itself, into each repository.
+cpSync('node_modules/husky/husky', 'dist/vendor/husky');
+
+const own = buildSync({
+  ...common,
+  entryPoints: ENTRY_POINTS.map((name) => `lib/${name}.ts`),
+  outdir: 'dist',
+  bundle: true,
+  alias: Object.fromEntries(LOADED_ON_USE.map((name) => [name, `../${vendorName(name)}.js`])),
+  external: ['../vendor/*'],
+  // import() becomes a require() at the moment of use, which spares a start of Node's ES module loader.
+  supported: { 'dynamic-import': false },
+});
+
+buildSync({ ...common, entryPoints: ['lib/**/*.ts'], outdir: 'build' });
+
+const inputs = [vendor, own].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const packages = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+const notices = [...packages].sort().map((folder) => {
+  const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+  const texts = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
+  return [`${name} ${version} (${license})`, ...texts.map((file) => readFileSync(`${folder}/${file}`))].join('\n\n');
+});
+writeFileSync('dist/vendor/LICENSES.txt', notices.join('\n\n----\n\n'));

@@ -1,0 +1,21 @@
+import * as v from 'valibot';
+import { commandLine } from '../../base/text.js';
+import { COMMON_FIELDS, Folder, passing, type Entry, type Kind } from '../../queue/entry.js';
+
+const schema = v.strictObject({
+  ...COMMON_FIELDS,
+  kind: v.literal('command'),
+  argv: v.pipe(
+    v.array(passing((text) => !text.includes('\0'))),
+    v.check((argv) => /^[^-]/.test(argv[0] ?? '')),
+  ),
+  cwd: Folder,
+});
+export type CommandEntry = Entry & v.InferOutput<typeof schema>;
+
+export const commandKind: Kind<CommandEntry> = {
+  name: 'command',
+  schema,
+  identity: ({ argv, cwd }) => [argv, cwd],
+  summarize: ({ argv }) => commandLine(argv),
+};

@@ -1,0 +1,12 @@
+import { commandOperation } from './command/index.js';
+import { publishOperation } from './publish/index.js';
+import { pushOperation } from './push/index.js';
+import type { Operation } from './types.js';
+
+export const OPERATIONS: readonly Operation[] = [pushOperation, publishOperation, commandOperation];
+
+export function operationOf({ kind }: { kind: string }): Operation {
+  const operation = OPERATIONS.find(({ name }) => name === kind);
+  if (!operation) throw new Error(`"${kind}" is no kind of operation`);
+  return operation;
+}

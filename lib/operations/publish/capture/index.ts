@@ -1,0 +1,50 @@
+import { UserError } from '../../../base/errors.js';
+import { deferHint } from '../../../diagnose/advice.js';
+import { realDenials } from '../../../diagnose/confirm.js';
+import { probesFromHere } from '../../../diagnose/evidence/probes.js';
+import { findRepository } from '../../../git/repository.js';
+import { readQueue } from '../../../queue/read.js';
+import { isDryRun } from '../../../tools/npm/verbs.js';
+import { runJournal } from '../../../user/journal.js';
+import { pushKind } from '../../push/entry.js';
+import type { Blocked, Call, Ended } from '../../types.js';
+import type { PublishEntry } from '../entry.js';
+import { packForLater, runPrepublishOnly } from './pack.js';
+
+function requireNpm({ tool }: Call): void {
+  if (tool !== 'npm') throw new UserError(`rw cannot keep ${tool}'s own packing`);
+}
+
+/** Inside `rw run` a queued push looked like a success, so the publish that follows it must not go out first. */
+export async function before(call: Call): Promise<Blocked<PublishEntry> | undefined> {
+  const repository = runJournal() && !isDryRun(call) ? findRepository() : undefined;
+  if (!repository) return undefined;
+  const push = (await readQueue(repository, [pushKind])).entries.find(
+    ({ worktree }) => worktree === repository.worktree,
+  );
+  return (
+    push && {
+      repository,
+      cause: `push ${push.id} has not gone out, and a publish must not overtake it.`,
+      otherwise: deferHint(call),
+      async pin() {
+        requireNpm(call);
+        await runPrepublishOnly(call);
+        return packForLater(call);
+      },
+    }
+  );
+}
+
+export async function after(call: Call, { cutOff }: Ended): Promise<Blocked<PublishEntry> | undefined> {
+  if (cutOff.length === 0) return undefined;
+  return {
+    repository: findRepository(),
+    cause: await realDenials([], await probesFromHere(), cutOff),
+    otherwise: deferHint(call),
+    pin() {
+      requireNpm(call);
+      return packForLater(call);
+    },
+  };
+}

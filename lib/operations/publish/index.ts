@@ -1,0 +1,11 @@
+import { registryUseOf } from '../../tools/npm/verbs.js';
+import type { Operation } from '../types.js';
+import { publishKind, type PublishEntry } from './entry.js';
+
+export const publishOperation: Operation<PublishEntry> = {
+  ...publishKind,
+  words: { done: 'done:', notDone: 'NOT published', now: 'to publish now' },
+  isRepeatable: false,
+  capture: (call) => (registryUseOf(call) === 'publish' ? import('./capture/index.js') : undefined),
+  open: async (context) => (await import('./replay/index.js')).openPublishes(context),
+};

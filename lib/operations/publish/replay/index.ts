@@ -1,0 +1,91 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, errorMessage, UserError } from '../../../base/errors.js';
+import { exec } from '../../../base/exec.js';
+import { readPlainFile } from '../../../base/files.js';
+import { integrityOf } from '../../../base/hash.js';
+import { indent } from '../../../base/text.js';
+import { requireTool } from '../../../git/inspect.js';
+import { runInForeground } from '../../../process/foreground.js';
+import { attachmentOf } from '../../../queue/places.js';
+import { holdFor } from '../../../trust/holds.js';
+import type { Workspace } from '../../../trust/workspace.js';
+import { earlierFromWorktree } from '../../earlier.js';
+import type { ReplayContext, Replayer, Result } from '../../types.js';
+import type { PublishEntry } from '../entry.js';
+import { readTarballManifest } from '../tarball.js';
+
+const TARBALL_LIMIT = 2 ** 30;
+const COPY = 'package.tgz';
+
+/** Runs the user's own npm in a folder of rw's, which holds a checked copy of the tarball. */
+interface Staged {
+  npm: string;
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+/** Copies the tarball out of the workspace and checks the copy. Throws where it is not what was queued. */
+async function stage({ scratch, env: outside }: Workspace, entry: PublishEntry): Promise<Staged> {
+  const bytes = attempt(() => readPlainFile(attachmentOf(entry.file), TARBALL_LIMIT));
+  if (!bytes) throw new UserError('its tarball is missing, or is not a plain file');
+  if (integrityOf(bytes) !== entry.integrity) throw new UserError('its tarball has changed since it was packed');
+  const cwd = mkdtempSync(join(scratch, 'publish-'));
+  writeFileSync(join(cwd, COPY), bytes);
+  // With a package.json here, npm looks in no folder above for a project and its .npmrc.
+  writeFileSync(join(cwd, 'package.json'), '{}');
+  const manifest = await readTarballManifest(join(cwd, COPY));
+  if (manifest.name !== entry.name || manifest.version !== entry.packageVersion)
+    throw new UserError('its tarball holds another package');
+
+  const env = { ...outside, npm_config_local_prefix: undefined, RW_DISABLE: '1' };
+  const npm = requireTool('npm', env);
+  // Older versions of npm let publishConfig beat an option, and would go to a registry that was not shown.
+  const disagrees = Object.entries(manifest.publishConfig ?? {}).some(
+    ([key, url]) => key.endsWith('registry') && url !== entry.registry,
+  );
+  if (disagrees && Number.parseInt((await exec([npm, '--version'], { cwd, env })).stdout) < 11) {
+    throw new UserError('its publishConfig names another registry, which only npm 11 or later can override');
+  }
+  return { npm, cwd, env };
+}
+
+async function publish(entry: PublishEntry, { npm, cwd, env }: Staged): Promise<Result> {
+  const scope = entry.name.startsWith('@') ? [`${entry.name.split('/')[0]}:`] : [];
+  const registry = ['', ...scope].map((prefix) => `--${prefix}registry=${entry.registry}`);
+  const view = [
+    'view',
+    `${entry.name}@${entry.packageVersion}`,
+    'dist.integrity',
+    '--prefer-online',
+    '--fetch-retries=0',
+  ];
+  if ((await exec([npm, ...view, ...registry], { cwd, env })).stdout.trim() === entry.integrity) {
+    return { state: 'done', reason: 'the registry already had it' };
+  }
+  const choices = [...(entry.tag ? [`--tag=${entry.tag}`] : []), ...(entry.access ? [`--access=${entry.access}`] : [])];
+  const argv = [npm, 'publish', join(cwd, COPY), '--ignore-scripts', '--no-dry-run', ...registry, ...choices];
+  const problem = await runInForeground(argv, { cwd, env });
+  return problem ? { state: 'failed', reason: `npm publish ${problem}` } : { state: 'done', reason: null };
+}
+
+export function openPublishes({ workspace, all }: ReplayContext<PublishEntry>): Replayer<PublishEntry> {
+  const staged = new Map<PublishEntry, Staged>();
+  return {
+    holds: () => [holdFor('a publish always needs a yes')],
+    waitsFor: (entry) => earlierFromWorktree(entry, all),
+    prepare: (entry) =>
+      stage(workspace, entry).then(
+        (copy) => void staged.set(entry, copy),
+        (error: unknown): Result => ({ state: 'failed', reason: errorMessage(error) }),
+      ),
+    review: async ({ name, packageVersion, registry, tag, access, integrity }) => [
+      `publish ${name}@${packageVersion} to ${registry}`,
+      ...indent([
+        `tag ${tag ?? 'latest'}, ${access ?? 'default'} access, no package script runs`,
+        `tarball ${integrity}`,
+      ]),
+    ],
+    perform: async (entry) => publish(entry, staged.get(entry) ?? (await stage(workspace, entry))),
+  };
+}

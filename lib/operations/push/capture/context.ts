@@ -1,0 +1,66 @@
+import { linesOf } from '../../../base/text.js';
+import { makeGit, mustSucceed, type Git } from '../../../git/command.js';
+import { GitConfig } from '../../../git/config.js';
+import { expandAliases, parseInvocation, type Invocation } from '../../../git/invocation.js';
+import { parsePushArgs, type PushArgs } from '../../../git/push-args.js';
+import { shortRef } from '../../../git/refs.js';
+import { defaultPushRemote, pushUrls, remoteNames } from '../../../git/remotes.js';
+import type { Repository } from '../../../git/repository.js';
+import { publicUrl } from '../../../git/url.js';
+import type { Call } from '../../types.js';
+
+export interface LocalRef {
+  oid: string;
+  /** What an annotated tag points at; otherwise the same as `oid`. */
+  peeled: string;
+}
+
+/** A `git push` command, with everything about the repository that decides what it means. */
+export interface PushContext {
+  git: Git;
+  config: GitConfig;
+  repository: Repository;
+  args: PushArgs;
+  refs: Map<string, LocalRef>;
+  /** The checked-out branch's full name. */
+  branch: string | undefined;
+  /** As git would name it to a hook: a remote's name, or a URL. */
+  target: string;
+  remote: string | null;
+  /** `actual` may hold a credential. */
+  urls: { actual: string; shown: string }[];
+}
+
+/** Undefined where an option is one that rw does not know. */
+export async function openPush(call: Call, repository: Repository): Promise<PushContext | undefined> {
+  const gitFor = ({ globals }: Invocation): Git => makeGit([call.program, ...globals]);
+  const typed = parseInvocation(call.args);
+  let config = await GitConfig.read(gitFor(typed));
+  const invocation = expandAliases(typed, (verb) => config.get(`alias.${verb}`));
+  const git = gitFor(invocation);
+  // An alias may bring options of its own, such as -c.
+  if (invocation.globals.length > typed.globals.length) config = await GitConfig.read(git);
+  const args = invocation.verb === 'push' ? parsePushArgs(invocation.args) : undefined;
+  if (!args) return undefined;
+  const format = '--format=%(refname)\t%(objectname)\t%(*objectname)\t%(HEAD)\t%(symref)';
+  const refs = new Map<string, LocalRef>();
+  let branch: string | undefined;
+  for (const line of linesOf(await mustSucceed(git(['for-each-ref', format])))) {
+    const [name = '', oid = '', peeled, head, symbolic] = line.split('\t');
+    if (!symbolic) refs.set(name, { oid, peeled: peeled || oid });
+    if (head === '*') branch = name;
+  }
+  const target = args.target ?? defaultPushRemote(config, branch && shortRef(branch));
+  const urls = pushUrls(config, target).map((actual) => ({ actual, shown: publicUrl(actual, repository.worktree) }));
+  return {
+    git,
+    config,
+    repository,
+    args,
+    refs,
+    branch,
+    target,
+    urls,
+    remote: remoteNames(config).includes(target) ? target : null,
+  };
+}

@@ -1,0 +1,21 @@
+import { invokedRepository, parseInvocation } from '../../../git/invocation.js';
+import { hasQueueFiles } from '../../../queue/places.js';
+import type { Blocked, Call, Ended } from '../../types.js';
+import type { PushEntry } from '../entry.js';
+
+const UNRECORDED =
+  /could not (lock|write) config file|unable to write upstream|update_ref failed for ref 'refs\/remotes/;
+
+/** Every push passes through here, so the rest is loaded only for one that failed or that has a queue to settle. */
+export async function after(call: Call, ended: Ended): Promise<Blocked<PushEntry> | 'handled' | undefined> {
+  const { tail } = ended.output;
+  const repository = invokedRepository(parseInvocation(call.args));
+  const isUnrecorded = UNRECORDED.test(tail) && !tail.includes('failed to push some refs');
+  const hasLanded = ended.code === 0 || isUnrecorded;
+  if (!repository || (hasLanded && !isUnrecorded && !hasQueueFiles(repository))) return 'handled';
+  const push = await (await import('./context.js')).openPush(call, repository);
+  if (!push) return hasLanded ? 'handled' : undefined;
+  if (!hasLanded) return (await (await import('./blocked.js')).findBlockedPush(push, call, ended)) ?? 'handled';
+  await (await import('./landed.js')).afterLanding(push, ended);
+  return 'handled';
+}

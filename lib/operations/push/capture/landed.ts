@@ -1,0 +1,21 @@
+import { say } from '../../../base/output.js';
+import { causeLine } from '../../../diagnose/advice.js';
+import { realDenials } from '../../../diagnose/confirm.js';
+import { probesFromHere } from '../../../diagnose/evidence/probes.js';
+import type { Ended } from '../../types.js';
+import type { PushContext } from './context.js';
+import { retireCovered } from './retire.js';
+
+async function reportUnrecorded({ output }: Ended): Promise<void> {
+  const writes = output.suspicions.filter(({ capability }) => capability === 'git-write');
+  if (writes.length === 0) return;
+  const diagnosis = await realDenials(writes, await probesFromHere());
+  if (diagnosis.findings.length === 0) return;
+  say('the push landed: the remote has it, and there is no need to push again.');
+  say(`only the local record of it (upstream or tracking ref) is missing: ${causeLine(diagnosis)}`);
+}
+
+export async function afterLanding(push: PushContext, ended: Ended): Promise<void> {
+  await reportUnrecorded(ended);
+  if (!push.args.options.has('dry-run')) await retireCovered(push);
+}

@@ -1,0 +1,53 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { withScratch } from '../../../base/scratch.js';
+import { createBare, setRefs } from '../../../git/bare.js';
+import { parsePushRows, type PushRow } from '../../../git/porcelain.js';
+import { shortRef } from '../../../git/refs.js';
+import { defaultFetchRemote } from '../../../git/remotes.js';
+import type { PushContext } from './context.js';
+
+const STAND_IN = 'rw-rehearsal';
+
+/** Asks git what these options and refspecs would push. Undefined if git itself refuses them. */
+export type Rehearse = (options: readonly string[], refspecs: readonly string[]) => Promise<PushRow[] | undefined>;
+
+/**
+ * A remote of another name takes the real one's refspecs and its place as the branch's upstream. Redirecting the real
+ * one does not work: a second `pushurl` adds to the first, and the user's `pushInsteadOf` beats an `insteadOf`.
+ */
+function standInSettings({ config, branch, target }: PushContext, folder: string): string[] {
+  const name = branch && shortRef(branch);
+  const copied = ['push', 'fetch'].flatMap((key) =>
+    config.all(`remote.${target}.${key}`).map((value) => `${key}=${value}`),
+  );
+  return [
+    ...[`url=${folder}`, `pushurl=${folder}`, ...copied].map((setting) => `remote.${STAND_IN}.${setting}`),
+    ...(name && defaultFetchRemote(config, name) === target ? [`branch.${name}.remote=${STAND_IN}`] : []),
+    'push.pushOption=',
+    'push.negotiate=false',
+  ].flatMap((setting) => ['-c', setting]);
+}
+
+/** Lends `work` a dry run against a scratch repository that holds `seed`, the refs that the remote is thought to have. */
+export function withRehearsal<T>(
+  push: PushContext,
+  seed: ReadonlyMap<string, string>,
+  work: (rehearse: Rehearse) => Promise<T>,
+): Promise<T> {
+  const { git, repository } = push;
+  return withScratch(
+    (folder) => {
+      createBare(folder, { like: push, borrow: [join(repository.commonDir, 'objects')] });
+      setRefs(folder, [...seed]);
+      const command = [...standInSettings(push, folder), 'push', '--dry-run', '--porcelain', '--no-verify'];
+      return work(async (options, refspecs) => {
+        const env = { GIT_ALLOW_PROTOCOL: 'file' };
+        const { ok, stdout } = await git([...command, ...options, '--', STAND_IN, ...refspecs], { env });
+        if (stdout.startsWith(`To ${folder}\n`) || stdout.includes(`\nTo ${folder}\n`)) return parsePushRows(stdout);
+        return ok ? [] : undefined;
+      });
+    },
+    [tmpdir(), '/tmp', repository.commonDir, repository.worktree],
+  );
+}

@@ -1,0 +1,128 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ExecResult } from '../../../base/exec.js';
+import { lineAfter } from '../../../base/text.js';
+import { createBare } from '../../../git/bare.js';
+import { complaintOf, makeGit, type Git } from '../../../git/command.js';
+import { settingsAsEnv } from '../../../git/config.js';
+import { requireTool } from '../../../git/inspect.js';
+import { pushUrls, remoteNames } from '../../../git/remotes.js';
+import { parseGitUrl, publicUrl } from '../../../git/url.js';
+import { transportSettings } from '../../../trust/transport-settings.js';
+import type { Workspace } from '../../../trust/workspace.js';
+import type { Terminal } from '../../types.js';
+import type { PushEntry } from '../entry.js';
+
+/** The one remote of the repository that rw pushes from. */
+export const REMOTE = 'rw';
+
+/** Why git could not finish talking to a remote. */
+export class TransportError extends Error {
+  constructor(
+    readonly kind: 'unreachable' | 'needs-password' | 'refused',
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+const NEEDS_PASSWORD =
+  /could not read (Username|Password)|Authentication failed|Permission denied \(|Host key verification failed/;
+const UNREACHABLE =
+  /not resolve|unable to look up|(n't|not|to) connect|connect to host|timed out|unreachable|no route|connection (refused|reset|closed)|empty reply|hung up|early EOF|unexpected disconnect|(error:|HTTP) (5\d\d|429)|(recv|send) failure|tunnel|broken pipe|not permitted|transfer closed/i;
+const REFUSED = /(error:|HTTP) 4(?!29)\d\d/;
+
+const TYPED_PASSWORD_HELPER = `!f() { [ "$1" != get ] || printf 'username=%s\\npassword=%s\\n' "$RW_USERNAME" "$RW_PASSWORD"; }; f`;
+
+/** The configured URL that the entry's stands for: it may carry a credential that the entry does not. */
+export function actualUrl({ config, repository }: Workspace, { url, remote }: PushEntry): string {
+  const names = remoteNames(config).sort((a, b) => Number(b === remote) - Number(a === remote));
+  const configured = names
+    .flatMap((name) => pushUrls(config, name))
+    .find((one) => publicUrl(one, repository.worktree) === url);
+  return url.startsWith('/') ? url : (configured ?? url);
+}
+
+/** The entry's remote, if that still pushes to the entry's URL. */
+export function liveRemote({ config, repository }: Workspace, { url, remote }: PushEntry): string | null {
+  const isLive = remote !== null && pushUrls(config, remote).some((one) => publicUrl(one, repository.worktree) === url);
+  return isLive && remoteNames(config).includes(remote) ? remote : null;
+}
+
+function checkedSettings(workspace: Workspace, entry: PushEntry): [string, string][] {
+  const ownPrefix = `remote.${liveRemote(workspace, entry)}.`;
+  const settings = transportSettings(workspace.config).flatMap(({ key, value }): [string, string][] => {
+    // The URL is already rewritten, and must not be again.
+    if (key.startsWith('url.') || key.endsWith('.vcs')) return [];
+    if (!key.startsWith('remote.')) return [[key, value]];
+    return key.startsWith(ownPrefix) ? [[`remote.${REMOTE}.${key.slice(ownPrefix.length)}`, value]] : [];
+  });
+  return [...settings, [`remote.${REMOTE}.url`, actualUrl(workspace, entry)], ['core.hooksPath', '/dev/null']];
+}
+
+/** Git in a bare repository of rw's own that knows one URL, the checked settings, and the workspace's objects. */
+export class Transport {
+  readonly folder: string;
+  private readonly settings: [string, string][];
+  private readonly protocol: string;
+  private typed: NodeJS.ProcessEnv | undefined;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly entry: PushEntry,
+    private readonly terminal: Terminal | undefined,
+  ) {
+    this.folder = mkdtempSync(join(workspace.scratch, 'push-'));
+    createBare(this.folder, { like: workspace, borrow: [join(workspace.viewDir, 'objects')] });
+    this.settings = checkedSettings(workspace, entry);
+    this.protocol = parseGitUrl(entry.url)?.protocol ?? 'none';
+  }
+
+  get git(): Git {
+    const { env, repository, scratch, holds } = this.workspace;
+    // Such a setting is held, so to be here the user has seen it and agreed.
+    const usesWorkspace = holds.some(({ doubt }) => doubt === 'exposed');
+    return makeGit([requireTool('git', env)], {
+      cwd: usesWorkspace ? repository.worktree : scratch,
+      env: {
+        ...env,
+        ...this.typed,
+        ...settingsAsEnv(this.settings),
+        GIT_DIR: this.folder,
+        GIT_CONFIG_GLOBAL: '/dev/null',
+        GIT_CONFIG_NOSYSTEM: '1',
+        GIT_ALLOW_PROTOCOL: this.protocol === 'http' ? 'http:https' : this.protocol,
+      },
+    });
+  }
+
+  /** Runs a command that contacts the remote. Only at a terminal may it ask for anything. */
+  async contact(args: readonly string[], timeoutMs: number): Promise<ExecResult> {
+    if (this.terminal && this.protocol === 'ssh') {
+      this.terminal.clear();
+      return this.git(args);
+    }
+    const env = { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', SSH_ASKPASS_REQUIRE: 'never' };
+    const result = await this.git(args, this.terminal ? { env } : { env, detached: true, timeoutMs });
+    const shouldAsk = !result.ok && this.terminal && !this.typed && NEEDS_PASSWORD.test(result.stderr);
+    return shouldAsk && (await this.askPassword()) ? this.contact(args, timeoutMs) : result;
+  }
+
+  /** A replay connects more than once, so git asks here, once, and the answer is kept in memory. */
+  private async askPassword(): Promise<boolean> {
+    this.terminal?.clear();
+    const { ok, stdout } = await this.git(['credential', 'fill'], {
+      input: `url=${actualUrl(this.workspace, this.entry)}\n\n`,
+    });
+    this.typed = { RW_USERNAME: lineAfter(stdout, 'username='), RW_PASSWORD: lineAfter(stdout, 'password=') };
+    this.settings.push(['credential.helper', TYPED_PASSWORD_HELPER]);
+    return ok;
+  }
+
+  errorFor({ stderr, exitCode }: ExecResult): TransportError {
+    const message = complaintOf(stderr) || 'git was cut off';
+    if (NEEDS_PASSWORD.test(stderr)) return new TransportError(this.terminal ? 'refused' : 'needs-password', message);
+    const isPassing = exitCode === null || (UNREACHABLE.test(stderr) && !REFUSED.test(stderr));
+    return new TransportError(isPassing ? 'unreachable' : 'refused', message);
+  }
+}

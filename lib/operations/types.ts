@@ -1,0 +1,94 @@
+import type { Diagnosis, Finding, Scanned } from '../diagnose/types.js';
+import type { Repository } from '../git/repository.js';
+import type { Command, Ending } from '../process/launch.js';
+import type { Draft, Entry, Kind } from '../queue/entry.js';
+import type { Hold } from '../trust/holds.js';
+import type { Workspace } from '../trust/workspace.js';
+
+/** One call of a wrapped tool. */
+export interface Call extends Command {
+  /** The wrapper has followed git's aliases, and this is a push. */
+  isPush: boolean;
+  /** The wrapper saw an agent's variable or a read-only home. */
+  maybeSandboxed: boolean;
+}
+
+/** How a call ended, and what it printed. */
+export interface Ended extends Ending {
+  output: Scanned;
+  /** The registries that were probed beforehand, found cut off, and needed. */
+  cutOff: Finding[];
+}
+
+/** An operation that did not happen, and may be queued. */
+export interface Blocked<E extends Entry = Entry> {
+  repository: Repository | undefined;
+  /** What the sandbox denied; or, where rw itself held the command back, the sentence that says why. */
+  cause: Diagnosis | string;
+  /** Undefined where the command has a fault of its own. Throws a UserError that says why it cannot be queued. */
+  pin(repository: Repository): Promise<Draft<E>[] | undefined>;
+  /** What to do where it cannot be queued. */
+  otherwise?: string;
+  /** More to tell the agent, once it is queued. */
+  remarks?(): Promise<string[]>;
+}
+
+/** The half of an operation that runs inside the sandbox. */
+export interface Capture<E extends Entry = Entry> {
+  /** Holds the command back, so that it does not run at all. */
+  before?(call: Call): Promise<Blocked<E> | undefined>;
+  /** Undefined leaves a failure to the general diagnosis; 'handled' means that there is no more to say. */
+  after(call: Call, ended: Ended): Promise<Blocked<E> | 'handled' | undefined>;
+}
+
+/** How one step of a replay ended. */
+export interface Result {
+  /** `unreachable` and `needs-password` leave the entry ready, for another try. */
+  state: 'done' | 'held' | 'failed' | 'unreachable' | 'needs-password';
+  reason: string | null;
+  /** Said after a delivery. */
+  notes?: string[];
+}
+
+/** The user's terminal, during `rw-flush`. */
+export interface Terminal {
+  /** Called before a program may ask for a password. */
+  clear(): void;
+}
+
+export interface ReplayContext<E extends Entry = Entry> {
+  workspace: Workspace;
+  /** The entries of this kind, oldest first. */
+  own: E[];
+  /** Those of every kind. */
+  all: Entry[];
+  terminal: Terminal | undefined;
+}
+
+/** The half of an operation that runs outside, for one look at one queue. Only `prepare` and `perform` contact anything. */
+export interface Replayer<E extends Entry = Entry> {
+  /** Every reason why it needs a yes, by what is known so far. */
+  holds(entry: E): Hold[];
+  /** The entries that must go out first. */
+  waitsFor(entry: E, hasGoneOut: (other: Entry) => boolean): Entry[];
+  /** The entries whose commits this one would carry out with it. Dropping one of them holds it. */
+  carriesCommitsOf?(entry: E): Entry[];
+  /** Learns what it can before the question. A result ends the entry's turn, but `held` only adds a hold for good. */
+  prepare?(entry: E): Promise<Result | undefined>;
+  /** What the user sees before saying yes. */
+  review(entry: E): Promise<string[]>;
+  perform(entry: E): Promise<Result>;
+}
+
+/** A kind of operation. Its two halves are loaded only when they are needed. */
+export interface Operation<E extends Entry = Entry> extends Kind<E> {
+  /** As in "pushed main", "NOT pushed" and "to push now". */
+  words: { done: string; notDone: string; now: string };
+  /** Whether doing it twice does no harm. Any other is noted as started before it starts, and is retried only after a yes. */
+  isRepeatable: boolean;
+  /** Its own fields in `rw status --json`. */
+  json?(entry: E): object;
+  /** Undefined for a call that is not this operation. */
+  capture?(call: Call): Promise<Capture<E>> | undefined;
+  open(context: ReplayContext<E>): Promise<Replayer<E>>;
+}

@@ -1,0 +1,101 @@
+import { debug } from '../base/debug.js';
+import { lstat } from '../base/files.js';
+import { operationOf } from '../operations/index.js';
+import type { Result } from '../operations/types.js';
+import type { Entry } from '../queue/entry.js';
+import { dequeue, logEntry } from '../queue/write.js';
+import type { Workspace } from '../trust/workspace.js';
+import { verdictAfter, type Judge, type Verdict } from './judge.js';
+import { askAbout, type Reviewer } from './question.js';
+import { changeVerdicts, readVerdicts, type StoredVerdict } from './stored-verdicts.js';
+
+export interface PassOptions {
+  /** A hook's replay leaves failed entries alone. */
+  retriesFailed: boolean;
+  /** Undefined for all. */
+  ids?: ReadonlySet<string>;
+  reviewer?: Reviewer;
+  onStart?(entry: Entry): void;
+  onVerdict(verdict: Verdict): void;
+}
+
+/** One pass over one repository's queue, under its lock. It knows no kind of operation. */
+export class Pass {
+  /** For each entry, the reasons that the user has said yes to. */
+  private readonly agreed = new Map<Entry, Set<string>>();
+
+  constructor(
+    private readonly judge: Judge,
+    private readonly workspace: Workspace,
+    private readonly options: PassOptions,
+  ) {}
+
+  async run(): Promise<void> {
+    const { ids, onVerdict } = this.options;
+    for (const entry of this.judge.entries.filter(({ id }) => ids?.has(id) ?? true)) {
+      const verdict = await this.replay(entry);
+      debug(`${entry.id} is ${verdict.state}${verdict.reason ? `: ${verdict.reason}` : ''}`);
+      onVerdict(verdict);
+    }
+  }
+
+  private async replay(entry: Entry): Promise<Verdict> {
+    const { judge, options } = this;
+    const { isRepeatable } = operationOf(entry);
+    const replayer = judge.replayerOf(entry);
+    const isRetry = options.retriesFailed && (isRepeatable || options.reviewer !== undefined);
+    const first = judge.verdictOn(entry, { isRetry });
+    if (first.state === 'failed' || (!isRepeatable && (first.blocker || !options.reviewer))) return first;
+    if (first.holds.some(({ doubt }) => doubt) && !(await this.isCleared(first))) return first;
+
+    options.onStart?.(entry);
+    const early = await replayer.prepare?.(entry);
+    // `rw drop` may have held this entry while the remote was answering.
+    judge.stored = readVerdicts(this.workspace.repository.commonDir);
+    if (early?.state === 'held') this.store(entry, { state: 'held', reason: early.reason ?? '' });
+    else if (early) return this.finish(entry, early, { keepsHold: true });
+
+    const verdict = judge.verdictOn(entry, { isRetry });
+    if (!(await this.isCleared(verdict))) return verdict;
+    if (!lstat(entry.file)) return verdictAfter(entry, { state: 'done', reason: 'it was dropped meanwhile' });
+    if (isRepeatable) options.onStart?.(entry);
+    else {
+      options.reviewer?.clear();
+      this.store(entry, { state: 'started', reason: '' });
+    }
+    return this.finish(entry, await replayer.perform(entry));
+  }
+
+  /** Whether nothing stands in its way, after asking about any hold that the user has not yet seen. */
+  private async isCleared(verdict: Verdict): Promise<boolean> {
+    const { entry, holds, blocker } = verdict;
+    const { reviewer } = this.options;
+    if (blocker) return false;
+    if (holds.every(({ reason }) => this.agreed.get(entry)?.has(reason))) return true;
+    if (!reviewer || !(await askAbout(verdict, this.judge, this.workspace, reviewer))) return false;
+    this.agreed.set(entry, new Set(holds.map(({ reason }) => reason)));
+    return true;
+  }
+
+  /** `keepsHold` is for a failure that came before the question, which a retry must then still ask. */
+  private finish(entry: Entry, result: Result, { keepsHold = false } = {}): Verdict {
+    if (result.state === 'done') {
+      dequeue(entry, 'replayed', result.reason);
+      this.store(entry, null);
+      this.judge.goneOut.add(entry);
+    } else if (result.state === 'failed') {
+      const staysHeld = keepsHold && this.judge.stored[entry.digest]?.state === 'held';
+      if (!staysHeld) this.store(entry, { state: 'failed', reason: result.reason ?? '' });
+      logEntry(entry, 'failed', result.reason);
+    }
+    return verdictAfter(entry, result);
+  }
+
+  /** On disk before it returns, so that it holds even if rw is killed next. */
+  private store({ digest }: Entry, verdict: StoredVerdict | null): void {
+    this.judge.stored = changeVerdicts(this.workspace.repository, (verdicts) => {
+      if (verdict) verdicts[digest] = verdict;
+      else delete verdicts[digest];
+    });
+  }
+}

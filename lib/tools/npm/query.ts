@@ -1,0 +1,51 @@
+import { closeSync, openSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt, UserError } from '../../base/errors.js';
+import { exec, type ExecOptions, type ExecResult } from '../../base/exec.js';
+import { lineage } from '../../base/paths.js';
+import { withScratch } from '../../base/scratch.js';
+
+export type Json = Record<string, unknown>;
+
+/** Runs a package manager for its standard output, which goes through a file so that Codex does not swallow it. */
+export function query(argv: readonly string[], options: ExecOptions): Promise<ExecResult> {
+  return withScratch(async (folder) => {
+    const file = join(folder, 'stdout');
+    const stdoutFd = openSync(file, 'w', 0o600);
+    const env = { ...options.env, npm_config_update_notifier: 'false', RW_DISABLE: '1' };
+    const result = await exec(argv, { ...options, env, stdoutFd }).finally(() => closeSync(stdoutFd));
+    return { ...result, stdout: readFileSync(file, 'utf8') };
+  });
+}
+
+function readManifest(folder: string): Json | undefined {
+  return attempt(() => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Json);
+}
+
+/** The package.json files from this folder upwards. */
+export function manifestsAbove(): { folder: string; manifest: Json }[] {
+  return lineage(process.cwd()).flatMap((folder) => {
+    const manifest = readManifest(folder);
+    return manifest ? [{ folder, manifest }] : [];
+  });
+}
+
+const CONFIGURING = /^--(registry|userconfig|globalconfig|prefix|proxy|https-proxy|tag|access|provenance|@[^=]+)(=|$)/;
+
+/** The configuration that a command with these arguments runs under, from the package manager itself. */
+export async function readNpmConfig(program: string, args: readonly string[], env: NodeJS.ProcessEnv): Promise<Json> {
+  const takesNext = (arg = ''): boolean => CONFIGURING.test(arg) && !arg.includes('=') && arg !== '--provenance';
+  const options = args.filter((arg, index) => CONFIGURING.test(arg) || takesNext(args[index - 1]));
+  const ask = (cwd?: string): Promise<ExecResult> =>
+    query([program, 'config', 'list', '--json', ...options], { env, cwd, timeoutMs: 10_000 });
+  let result = await ask();
+  // Inside a workspace `npm config` refuses to run, and the root's configuration is the one that counts.
+  if (!result.ok) result = await ask(manifestsAbove().find(({ manifest }) => manifest.workspaces)?.folder);
+  const config = result.ok ? attempt(() => JSON.parse(result.stdout) as Json) : undefined;
+  if (!config) throw new UserError('npm could not list its configuration');
+  return config;
+}
+
+export function text(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}

@@ -1,0 +1,64 @@
+import { attempt } from '../../base/errors.js';
+import { findTool } from '../../base/which.js';
+import { bareHost } from '../../git/url.js';
+import { proxyFor } from '../../probe/proxy.js';
+import type { Endpoint } from '../../probe/types.js';
+import type { Command } from '../../process/launch.js';
+import { manifestsAbove, query, readNpmConfig, text, type Json } from './query.js';
+import { hasOption, positions, registryUseOf } from './verbs.js';
+
+const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies'];
+
+const scopedKey = (name: string): string => `${name.split('/')[0]}:registry`;
+
+export function registryFor(name: string, config: Json): string | undefined {
+  return text(config[scopedKey(name)]) ?? text(config.registry);
+}
+
+/** As npm decides it: an option beats the package's `publishConfig`, which beats every file. */
+export function publishSettings(manifest: Json, config: Json, args: readonly string[]): Json {
+  const own = Object.entries(manifest.publishConfig ?? {}).filter(([key]) => !hasOption(args, key));
+  return { ...config, ...Object.fromEntries(own) };
+}
+
+function endpointOf(registry: string | undefined, config: Json): Endpoint[] {
+  const url = attempt(() => new URL(registry ?? ''));
+  if (!url) return [];
+  const scheme = url.protocol.slice(0, -1);
+  const host = bareHost(url.hostname);
+  // npm lists a proxy with its password blanked, and would otherwise use the HTTPS one for every request.
+  const configured = [text(config['https-proxy']), text(config.proxy)].find((proxy) => proxy && !proxy.includes('@'));
+  const proxy = proxyFor(host, 'https', configured) ?? proxyFor(host, scheme);
+  return [{ host, port: Number(url.port) || (scheme === 'http' ? 80 : 443), proxy }];
+}
+
+async function configOf({ tool, program, args, env }: Command): Promise<Json> {
+  const lister = tool === 'npm' || tool === 'pnpm' ? program : findTool('npm');
+  const config = lister ? await readNpmConfig(lister, args, env) : {};
+  if (tool !== 'yarn' || hasOption(args, 'registry')) return config;
+  for (const key of ['registry', 'npmRegistryServer']) {
+    const answer = (await query([program, 'config', 'get', key], { env, timeoutMs: 10_000 })).stdout.trim();
+    if (/^https?:/.test(answer)) return { ...config, registry: answer };
+  }
+  return config;
+}
+
+/** The registries that this command is for, and no others: probing one may make an agent ask its user about it. */
+export async function registriesOf(command: Command): Promise<Endpoint[]> {
+  const { tool, args } = command;
+  const kind = registryUseOf(command) ?? 'install';
+  const manifest = manifestsAbove()[0]?.manifest ?? {};
+  const listed = await configOf(command);
+  const config = kind === 'publish' ? publishSettings(manifest, listed, args) : listed;
+  const named = positions(args)
+    .map((index) => args[index] ?? '')
+    .slice(tool === 'npx' ? 0 : 1);
+  const dependencies = DEPENDENCY_FIELDS.flatMap((field) => Object.keys(manifest[field] ?? {}));
+  const names = {
+    install: [...named, ...dependencies],
+    fetch: named.slice(0, 1),
+    publish: [text(manifest.name) ?? ''],
+  }[kind];
+  const registries = new Set((names.length > 0 ? names : ['']).map((name) => registryFor(name, config)));
+  return [...registries].flatMap((registry) => endpointOf(registry, config));
+}

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { lineage } from '../../base/paths.js';
+import type { Command } from '../../process/launch.js';
+
+/** The ways in which a package manager needs its registry. */
+export type RegistryUse = 'install' | 'fetch' | 'publish';
+
+const INSTALL = /^(i|in|ins|inst|install|ci|clean-install|add|up|update|upgrade|dedupe|uninstall|remove|rm|it|cit)$/;
+const FETCH = /^(dlx|create|init|view|info|show|outdated|audit|search|whoami|ping|fetch|dist-tag|deprecate|unpublish)$/;
+const TAKES_VALUE =
+  /^(-w|-C|-F|-p|--(workspace|prefix|dir|cwd|filter|package|registry|userconfig|cache|loglevel|tag|access|otp|@[^=]*))$/;
+
+/** The indexes of the words that are neither options nor their values. */
+export function positions(args: readonly string[]): number[] {
+  const end = args.includes('--') ? args.indexOf('--') : args.length;
+  return [...args.keys()].filter(
+    (index) => index < end && !args[index]?.startsWith('-') && !TAKES_VALUE.test(args[index - 1] ?? ''),
+  );
+}
+
+function isInstalled(program: string | undefined): boolean {
+  return (
+    program !== undefined &&
+    lineage(process.cwd()).some((folder) => existsSync(join(folder, 'node_modules/.bin', program)))
+  );
+}
+
+/** Undefined for a command that only runs something, such as `npm test`, or `npx` of a program that is installed. */
+export function registryUseOf({ tool, args }: Command): RegistryUse | undefined {
+  if (!['npm', 'npx', 'pnpm', 'yarn'].includes(tool)) return undefined;
+  const words = positions(args).map((index) => args[index]);
+  const [verb = tool === 'yarn' ? 'install' : '', next] = tool === 'npx' ? ['exec', ...words] : words;
+  if (verb === 'publish' || (tool === 'yarn' && verb === 'npm' && next === 'publish')) return 'publish';
+  if (INSTALL.test(verb)) return 'install';
+  if (tool.startsWith('np') && /^(exec|x)$/.test(verb)) return isInstalled(next) ? undefined : 'fetch';
+  return FETCH.test(verb) ? 'fetch' : undefined;
+}
+
+export function isDryRun({ args, env }: Command): boolean {
+  return args.some((arg) => /^--dry-run(=true)?$/.test(arg)) || env.npm_config_dry_run === 'true';
+}
+
+export function hasOption(args: readonly string[], name: string): boolean {
+  return args.some((arg) => arg === `--${name}` || arg.startsWith(`--${name}=`));
+}

@@ -1,0 +1,3 @@
+import type { Tool } from './types.js';
+
+export const testRunners: Tool = { names: ['jest', 'vitest', 'mocha', 'playwright', 'pytest'], isWrapped: true };

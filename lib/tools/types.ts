@@ -1,0 +1,31 @@
+import type { Repository } from '../git/repository.js';
+import type { Endpoint } from '../probe/types.js';
+import type { Additions, Command } from '../process/launch.js';
+
+/** A folder that a tool fills with what it downloads or builds. */
+export interface Cache {
+  /** Matches any path in it. */
+  path: RegExp;
+  /** How to keep it in the project, where a sandbox may write. */
+  cure: string;
+}
+
+/** What rw knows about one program, or about a family that behaves alike. */
+export interface Tool {
+  names: string[];
+  /** Whether `rw setup` puts a wrapper in front of it. */
+  isWrapped: boolean;
+  /** Its errors are all on stderr, so its stdout is left alone. */
+  speaksOnStderr?: boolean;
+  caches?: Cache[];
+  /** The repository that a command works on, where that need not be the current folder's. */
+  repositoryOf?(args: string[]): Repository | undefined;
+  /** Whether this command line goes to a registry or a forge, and so could be left to the user with `rw defer`. */
+  needsNetwork?(command: Command): boolean;
+  /** The hosts that such a command is for. They are probed before it runs. */
+  registries?(command: Command): Promise<Endpoint[]>;
+  /** What stops its retries, once a registry is known to be cut off. */
+  failFast?(command: Command, areAllCutOff: boolean): Promise<Additions>;
+  /** Output which shows that it got as far as a script of the project's, so that the registry is not why it failed. */
+  scriptFailure?: RegExp;
+}

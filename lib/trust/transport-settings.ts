@@ -1,0 +1,89 @@
+import { isAbsolute, join, resolve } from 'node:path';
+import { readSmallText } from '../base/files.js';
+import { sha256 } from '../base/hash.js';
+import { unique } from '../base/lists.js';
+import { abbreviateHome, isWithin, realPath } from '../base/paths.js';
+import { linesOf, redact } from '../base/text.js';
+import type { GitConfig, Setting } from '../git/config.js';
+import { pushUrls, remoteNames } from '../git/remotes.js';
+import { workspaceFolders, type Repository } from '../git/repository.js';
+import { publicUrl } from '../git/url.js';
+
+/** Settings that decide where a push goes, who it goes as, or which program carries it. */
+const TRANSPORT =
+  /^(http|credential|ssh|url|protocol)\.|^core\.(sshcommand|gitproxy|askpass)$|^remote\..*\.(proxy|proxyauthmethod|receivepack|uploadpack|vcs)$/s;
+
+export function transportSettings(config: GitConfig): Setting[] {
+  return config.settings.filter(({ scope, key }) => scope !== 'command' && TRANSPORT.test(key));
+}
+
+/** The transport settings that sandboxed code could have written. The user's own files are out of its reach. */
+export function exposedSettings(repository: Repository, config: GitConfig): Setting[] {
+  const folders = workspaceFolders(repository);
+  const isExposed = ({ scope, origin }: Setting): boolean =>
+    scope === 'local' ||
+    scope === 'worktree' ||
+    folders.some((folder) => isWithin(realPath(resolve(repository.worktree, origin)), folder));
+  return transportSettings(config).filter(isExposed);
+}
+
+/** The repository's own object store, then those that it borrows. */
+export function objectStores({ commonDir }: Repository): string[] {
+  const own = realPath(join(commonDir, 'objects'));
+  const borrowed = linesOf(readSmallText(join(own, 'info/alternates')) ?? '').filter((line) => !line.startsWith('#'));
+  return [own, ...borrowed.map((line) => realPath(resolve(own, line)))];
+}
+
+export type Fingerprint = [name: string, hash: string][];
+
+export function fingerprintOf(
+  repository: Repository,
+  config: GitConfig,
+  stores = objectStores(repository),
+): Fingerprint {
+  return [
+    ...exposedSettings(repository, config).map(({ key, value }): [string, string] => [
+      redact(key),
+      sha256(`${key}\n${value}`),
+    ]),
+    ['objects/info/alternates', sha256(stores.join('\n'))],
+  ];
+}
+
+export function changedNames(before: Fingerprint, now: Fingerprint): string[] {
+  const hashes = (fingerprint: Fingerprint, name: string): string =>
+    fingerprint.flatMap(([other, hash]) => (other === name ? hash : [])).join();
+  return unique([...before, ...now].map(([name]) => name)).filter((name) => hashes(before, name) !== hashes(now, name));
+}
+
+/** The first transport setting or variable that names a file in the workspace, such as a helper script. */
+export function findWorkspaceReference(repository: Repository, config: GitConfig): string | undefined {
+  const spellings = workspaceFolders(repository).flatMap((folder) => [
+    `${folder}/`,
+    `${abbreviateHome(folder).slice(1)}/`,
+  ]);
+  const pointsInside = (value: string): boolean => {
+    const text = isAbsolute(value) ? `${value} ${realPath(value)}` : value.replace(/['"\\]/g, '');
+    return /(^|[\s!=])\.\.?\//.test(text) || spellings.some((spelling) => text.includes(spelling));
+  };
+  const variables = ['GIT_SSH', 'GIT_SSH_COMMAND', 'GIT_ASKPASS', 'SSH_ASKPASS', 'GIT_PROXY_COMMAND'];
+  return [...transportSettings(config), ...variables.map((key) => ({ key, value: process.env[key] ?? '' }))]
+    .filter(({ key }) => !key.startsWith('url.'))
+    .find(({ value }) => pointsInside(value))?.key;
+}
+
+export function publicPushUrls(repository: Repository, config: GitConfig): string[] {
+  return unique(
+    remoteNames(config).flatMap((name) => pushUrls(config, name).map((url) => publicUrl(url, repository.worktree))),
+  );
+}
+
+/** A setting as shown for review: whole, but for what looks like a secret. */
+export function showSetting({ key, value }: Setting): string {
+  const masked = key.endsWith('.extraheader')
+    ? value.replace(/:.*/s, ': ***')
+    : value
+        .replace(/((?:password|token|secret|proxyauth)\w*=)[\w.:+/=@-]+/gi, '$1***')
+        .replace(/^[^\s/]+:[^\s/]+@/, '');
+  return `${key} = ${masked}`;
+}

@@ -1,0 +1,79 @@
+import { debug, swallow } from '../base/debug.js';
+import { EXIT } from '../base/errors.js';
+import { thisMachine } from '../diagnose/machine.js';
+import { Scanner } from '../diagnose/scanner.js';
+import type { Scanned } from '../diagnose/types.js';
+import { OPERATIONS } from '../operations/index.js';
+import type { Blocked, Call, Capture, Operation } from '../operations/types.js';
+import { hasFailed, type Additions, type Ending, type Launch } from '../process/launch.js';
+import { watch, type Watched } from '../process/watch.js';
+import type { Watching } from '../process/wiring.js';
+import { findKnownTool } from '../tools/index.js';
+import type { Tool } from '../tools/types.js';
+
+/** Runs the real tool, once. What it prints is shown to `watching`. */
+export type RunTool = (additions: Additions | undefined, watching: Watching | undefined) => Promise<Watched>;
+
+async function findCapture(call: Call): Promise<[Operation, Capture] | []> {
+  for (const operation of OPERATIONS) {
+    const capture = await operation.capture?.(call);
+    if (capture) return [operation, capture];
+  }
+  return [];
+}
+
+/** npm may trip over its read-only cache before it gets to the registry, and then both stand in the way. */
+function neededRegistry(tool: Tool | undefined, { suspicions, tail }: Scanned): boolean {
+  return (
+    !tool?.scriptFailure?.test(tail) &&
+    suspicions.some(({ capability }) => capability === 'network' || capability === 'write')
+  );
+}
+
+async function queue(operation: Operation, blocked: Blocked): Promise<Ending | undefined> {
+  return (await import('./queued.js')).queueBlocked(operation, blocked);
+}
+
+/** The path of every watched command: run it, and if a sandbox stopped it, queue it or explain it. */
+export async function handle(call: Call, run: RunTool): Promise<Watched> {
+  const tool = findKnownTool(call.tool);
+  const [operation, capture] = (await findCapture(call).catch(swallow)) ?? [];
+  const heldBack = await capture?.before?.(call).catch(swallow);
+  if (operation && heldBack)
+    return (await queue(operation, heldBack).catch(swallow)) ?? { code: EXIT.failed, signal: null };
+
+  const preflight =
+    tool?.registries && tool.needsNetwork?.(call)
+      ? await import('./registries.js').then(({ probeRegistries }) => probeRegistries(call, tool)).catch(swallow)
+      : undefined;
+  const scanner = new Scanner(thisMachine());
+  const watching: Watching = {
+    streams: tool?.speaksOnStderr ? 'stderr' : 'both',
+    readTerminal: call.maybeSandboxed,
+    observe: (chunk, stream) => scanner.write(chunk, stream),
+  };
+  // Outside a sandbox a probe tells all about a push, and git keeps its own stderr.
+  const ending = await run(preflight?.additions, call.isPush && !call.maybeSandboxed ? undefined : watching);
+  debug(`${call.tool} ended with ${ending.signal ?? ending.code}`);
+  if (ending.signal || (ending.code === 0 && !capture)) return ending;
+  try {
+    const output = scanner.finish();
+    const cutOff = hasFailed(ending) && neededRegistry(tool, output) ? (preflight?.cutOff ?? []) : [];
+    const ended = { ...ending, output, cutOff };
+    const blocked = await capture?.after(call, ended);
+    if (operation && typeof blocked === 'object') return (await queue(operation, blocked)) ?? ending;
+    if (!blocked && hasFailed(ending) && output.suspicions.length + cutOff.length > 0) {
+      await (await import('./advise.js')).adviseOn(call, tool, ended);
+    }
+  } catch (error) {
+    // The tool has run and has spoken. No fault of rw's may change how it ended.
+    swallow(error);
+  }
+  return ending;
+}
+
+/** Runs the tool as a child of this process. */
+export function asChild({ args, env, ...rest }: Launch): RunTool {
+  return (additions, watching) =>
+    watch({ ...rest, args: [...args, ...(additions?.args ?? [])], env: { ...env, ...additions?.env } }, watching);
+}

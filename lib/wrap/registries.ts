@@ -1,0 +1,31 @@
+import { isReal } from '../diagnose/confirm.js';
+import type { Finding } from '../diagnose/types.js';
+import type { Call } from '../operations/types.js';
+import { hasResolver } from '../probe/dns.js';
+import { probeEndpoint } from '../probe/network.js';
+import { isConfined } from '../probe/sandbox.js';
+import type { Additions } from '../process/launch.js';
+import type { Tool } from '../tools/types.js';
+
+export interface Preflight {
+  cutOff: Finding[];
+  additions?: Additions;
+}
+
+/** Probes a command's registries before it runs. Outside a sandbox with a resolver, that costs one DNS query. */
+export async function probeRegistries(call: Call, tool: Tool): Promise<Preflight> {
+  if (!isConfined() && (await hasResolver())) return { cutOff: [] };
+  const endpoints = (await tool.registries?.(call)) ?? [];
+  const findings = await Promise.all(
+    endpoints.map(async (endpoint): Promise<Finding> => ({
+      capability: 'network',
+      resource: endpoint.host,
+      reach: await probeEndpoint(endpoint),
+    })),
+  );
+  const cutOff = findings.filter(isReal);
+  return {
+    cutOff,
+    additions: cutOff.length > 0 ? await tool.failFast?.(call, cutOff.length === findings.length) : undefined,
+  };
+}

@@ -1,0 +1,65 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { parse } from '@decimalturn/toml-patch';
+import { changeSettings, parseSettings } from '../../../build/install/settings-text.js';
+
+const CHANGES = [
+  { key: ['box', 'on'], value: true },
+  { key: ['box', 'roots'], value: '/ä "b"' },
+];
+const plain = (value) => JSON.parse(JSON.stringify(value));
+
+// Each is [a file, what `box.roots` held].
+const FILES = {
+  'a.toml': [
+    ['', []],
+    ['# only a comment\n', []],
+    ['# top\nmodel = "x" # why\n\n[other]\nkey = 1', []],
+    [
+      '# top\r\n[box] # here\r\non = false # was off\r\nroots = [\r\n  "/a", # first\r\n]\r\n[after]\r\nz = 1\r\n',
+      ['/a'],
+    ],
+    ['box.roots = ["/a"] # dotted\n', ['/a']],
+    ['\uFEFFbox = { on = true } # inline\n', []],
+    [
+      'big = 9007199254740993 # exact\nwhen = 2026-01-02\nratio = 1.0\n[[list]]\na = 1\n[projects."/x y"]\ntrust = "yes" # mine\n',
+      [],
+    ],
+  ],
+  'a.json': [
+    ['', []],
+    ['\uFEFF{\r\n\t// top\r\n\t"z": 1, /* why */\r\n\t"box": { "roots": ["/a"], },\r\n}', ['/a']],
+    ['{\n  "z": 1 // last\n}\n', []],
+  ],
+};
+
+for (const [name, cases] of Object.entries(FILES)) {
+  test(`${name}: the change is made once, and every comment and other value stays in its order`, async () => {
+    for (const [before, roots] of cases) {
+      const after = await changeSettings(name, before, CHANGES);
+      const data = name.endsWith('toml') ? parse(after.replace('\uFEFF', '')) : parseSettings(name, after);
+      assert.deepEqual(plain(data.box), { on: true, roots: [...roots, '/ä "b"'] }, after);
+      const words = (text) => text.match(/[\w.-]+|\uFEFF/g) ?? [];
+      const kept = words(before).filter((word) => word !== 'false');
+      assert.deepEqual(
+        words(after).reduce((rest, word) => (word === rest[0] ? rest.slice(1) : rest), kept),
+        [],
+        after,
+      );
+      if (before.includes('\r\n')) assert.doesNotMatch(after, /[^\r]\n/);
+      assert.equal(await changeSettings(name, after, CHANGES), after);
+    }
+  });
+}
+
+test('a file that is broken, or has another shape, is refused', async () => {
+  for (const [name, text] of [
+    ['a.toml', 'a = = 1'],
+    ['a.toml', 'box = 1'],
+    ['a.json', '{"a":'],
+    ['a.json', '[]'],
+    ['a.json', '{"box":{"roots":"/a"}}'],
+  ]) {
+    await assert.rejects(changeSettings(name, text, CHANGES), /It was not changed/, text);
+  }
+});

@@ -1,0 +1,21 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { pushHolds } from '../../../../build/operations/push/replay/holds.js';
+
+const MAIN = { source: 'refs/heads/main', destination: 'refs/heads/main', oid: 'a', force: false, lease: null };
+const reasons = (update, entry, only = []) =>
+  pushHolds({ askedAt: new Date().toISOString(), ...entry }, [{ ...MAIN, ...update }], { only })
+    .map(({ reason }) => reason)
+    .join();
+
+test('only an ordinary, recent push of an allowed ref has no hold', () => {
+  assert.equal(reasons({}), '');
+  assert.equal(reasons({}, {}, ['ma*']), '');
+  assert.match(reasons({}, {}, ['agent/*']), /outside the refs/);
+  assert.match(reasons({ force: true }), /force-pushes main/);
+  assert.match(reasons({ lease: '' }), /force-pushes main/);
+  assert.match(reasons({ oid: null }), /deletes main/);
+  assert.match(reasons({ source: 'refs/stash' }), /neither a branch nor a tag/);
+  assert.match(reasons({}, { hookPending: true }), /pre-push hook/);
+  assert.match(reasons({}, { askedAt: '2020-01-01T00:00:00Z' }), /over a day old/);
+});
