@@ -2,7 +2,7 @@
 # rw-flush's wrapper, installed under the name of each tool. It execs the real tool unless there is something to watch.
 # The steps are at the end. Every variable starts with rw_, so that none of the caller's is changed.
 
-rw_tool=${0##*/} rw_here=${0%/*} rw_node=@NODE@ rw_root=@ROOT@
+rw_tool=${0##*/} rw_here=${0%/*} rw_node=@NODE@ rw_root=@ROOT@ rw_shell=@SHELL@
 
 rw_debug() { [ "${RW_DEBUG:-0}" = 0 ] || printf 'rw debug: %s: %s\n' "$rw_tool" "$1" >&2; }
 
@@ -54,7 +54,8 @@ rw_print_alias() {
     shift
     [ $((rw_left -= 1)) -lt 0 ] || set -- "$@" "$rw_word"
   done
-  exec "$rw_real" "$@" config --get "alias.$rw_verb" 2>/dev/null
+  "$rw_real" "$@" config --get "alias.$rw_verb" 2>/dev/null ||
+    exec "$rw_real" "$@" config --get "alias.$rw_verb.command" 2>/dev/null
 }
 
 # These verbs also list and query, which is how prompts and agents mostly use them.
@@ -129,29 +130,30 @@ rw_is_worth_watching() {
 
 rw_can_start() {
   [ -x "$rw_node" ] || { rw_node=$(command -v node) && "$rw_node" -v >/dev/null 2>&1; } || return
-  [ -r "$rw_root/dist/wrap/main.js" ] && [ -r "$rw_here/.start.cjs" ]
+  [ -x "$rw_shell" ] && [ -r "$rw_root/dist/wrap/main.js" ] && [ -r "$rw_here/.start.cjs" ] && [ -r "$rw_here/.supervise.sh" ]
 }
 
-# Node resets ignored signals and closes inherited descriptors, so it is told of both.
-rw_hand_over() {
-  rw_ignored='' rw_fds=
+# Sets rw_ignored to the signals that the caller ignores, as under nohup. This shell cannot trap those, but zsh and Node
+# would undo them, so they are told.
+rw_find_ignored_signals() {
+  rw_ignored=
   for rw_signal in HUP INT QUIT TERM; do
-    # A shell cannot trap a signal that it inherited as ignored.
-    rw_word=" SIG$rw_signal"
+    rw_word=" $rw_signal"
     trap 'rw_word=' "$rw_signal"
     kill -s "$rw_signal" $$
     trap - "$rw_signal"
     rw_ignored=$rw_ignored$rw_word
   done
-  for rw_fd in 3 4 5 6 7 8 9; do
-    [ ! -e "/dev/fd/$rw_fd" ] || rw_fds="$rw_fds $rw_fd"
-  done
-  # NODE_OPTIONS is meant for the tool, and gets back to it.
-  [ -z "${NODE_OPTIONS+set}" ] || export RW_NODE_OPTIONS="$NODE_OPTIONS"
-  unset NODE_OPTIONS
-  RW_VIA=w$RW_VIA
-  exec "$rw_node" -- "$rw_here/.start.cjs" "$rw_root" --tool="$rw_tool" --program="$rw_real" --kind="$rw_kind" \
-    --place="$rw_place" --ignored="$rw_ignored" --fds="$rw_fds" -- "$@"
+}
+
+# Becomes the shell that runs the tool. These options keep it from reading any start-up file.
+rw_hand_over() {
+  set -- "$rw_here/.supervise.sh" node="$rw_node" root="$rw_root" tool="$rw_tool" real="$rw_real" kind="$rw_kind" \
+    place="$rw_place" ignored="$rw_ignored" globals="${rw_globals:-0}" -- "$@"
+  case $rw_shell in
+  */zsh) exec "$rw_shell" -f "$@" ;;
+  *) exec "$rw_shell" --norc -p "$@" ;;
+  esac
 }
 
 rw_find_real_tool
@@ -161,6 +163,7 @@ rw_find_real_tool
 if [ "$rw_tool" = git ]; then rw_classify_git "$@"; else rw_classify_other "$@"; fi
 [ "$rw_kind" != read ] || rw_step_aside 'it only reads' "$@"
 rw_is_worth_watching || rw_step_aside 'there is no sign of a sandbox' "$@"
-rw_can_start || rw_step_aside "Node or rw's package is missing" "$@"
+rw_can_start || rw_step_aside "Node, bash 5 or zsh, or a part of rw is missing" "$@"
 rw_debug "watches $rw_real, as a $rw_kind command ($rw_place)"
+rw_find_ignored_signals
 rw_hand_over "$@"

@@ -12,6 +12,9 @@ const HOST = /^(?=.{1,253}$)[a-z0-9_]([a-z0-9_-]*[a-z0-9])?(\.[a-z0-9_]([a-z0-9_
 const SYSTEM =
   /^\/(private\/)?(bin|boot|dev|etc|lib\w*|nix|opt|proc|root|run|sbin|snap|sys|usr|home|Users|var(?!\/(tmp|cache)\/)|Applications|Library|System)(\/|$)/i;
 
+// A whole disk, or the folder that disks appear in.
+const VOLUME = /^\/(Volumes|mnt|media(\/[^/]+)?)(\/[^/]+)?(?=\/|$)/i;
+
 // Below the home folder, in lower case. The first match decides.
 const PACKAGE_CACHE = /^(\.npm\/_cacache|(\.local\/share|library)\/pnpm\/store|\.cargo\/registry|go\/pkg\/mod)(\/|$)/;
 const SHARED_BY_MANY = /^(\.cache|\.local(\/(share|state))?|library(\/[^/]+)?|desktop|documents|downloads)$/;
@@ -57,7 +60,12 @@ function refusePath(path: string): string | undefined {
   const inHome = isWithin(path, home);
   const name = inHome ? relative(home, path).toLowerCase() : path;
   if (inHome && PACKAGE_CACHE.test(name)) return undefined;
-  if (inHome ? SHARED_BY_MANY.test(name) : lineage(path).length < 3) return 'too many programs share that folder';
+  if (
+    inHome
+      ? SHARED_BY_MANY.test(name)
+      : lineage(path.replace(VOLUME, '') || '/').length < (VOLUME.test(path) ? 2 : 3) || path === '/private/tmp'
+  )
+    return 'too many programs share that folder';
   if (inHome ? GUARDED.test(name) : SYSTEM.test(path)) return guarded;
   const inRepository = lineage(path).some((folder) => !isWithin(home, folder) && lstat(join(folder, '.git')));
   return inRepository || name.split('/').some((part) => GUARDED_NAME.test(part)) || holdsGuardedFile(path)

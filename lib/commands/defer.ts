@@ -9,6 +9,7 @@ import { operationOf, OPERATIONS } from '../operations/index.js';
 import { readQueue } from '../queue/read.js';
 import { enqueue } from '../queue/write.js';
 import { endAsQueued, queuedLine } from '../wrap/queued.js';
+import { requireUtf8 } from './shared/terminal.js';
 
 export async function defer(argv: string[]): Promise<void> {
   const [program = ''] = argv;
@@ -24,6 +25,7 @@ export async function defer(argv: string[]): Promise<void> {
       EXIT.usage,
     );
   }
+  requireUtf8(argv, 'Put the command in a script, and defer that.');
   const repository = requireRepository('The queue lives in one, so change into it first.');
   const draft = { kind: 'command', argv, cwd: process.cwd() } as const;
   // Straight after itself a command is a retry, and one entry. After anything else it is a new step.

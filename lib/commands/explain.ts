@@ -43,7 +43,7 @@ export async function explain(file: string | undefined, options: { json?: boolea
     const describe = (finding: Finding): object => ({
       capability: finding.capability,
       resource: finding.resource,
-      confirmed: isConfirmed(finding),
+      confirmed: isConfirmed(finding) && finding.reach !== 'likely',
       advice: isConfirmed(finding) ? advice([finding]).join(' ') : unconfirmedLine(finding, sandbox),
     });
     return printJson({ sandbox, findings: findings.map(describe) });

@@ -12,7 +12,7 @@ async function atPrompt(why: string, shell: string, worktrees: string[]): Promis
   if (hasAgentSign()) return debug("nothing is replayed in an agent's shell");
   // The shell may stand in a folder that has been deleted.
   if (!attempt(process.cwd)) process.chdir('/');
-  if (why === 'replay') await inBackground([WORKER, 'prompt', shell, ...worktrees]);
+  if (why === 'replay') await inBackground([process.execPath, WORKER, 'prompt', shell, ...worktrees]);
   const reports = takeReports(shell, { orphans: true });
   const notices = unseenNotices(
     shell,

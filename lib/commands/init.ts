@@ -8,6 +8,7 @@ import { requireRepository, type Repository } from '../git/repository.js';
 import { initOwner, installPostCommit } from '../install/post-commit.js';
 import { installHookFiles } from '../install/runtime.js';
 import { undoChanges } from '../install/undo.js';
+import { programHolds } from '../trust/programs.js';
 import { findTrust, trustAsItIs } from '../trust/repository.js';
 import { writeTrust } from '../trust/store.js';
 import { exposedSettings, showSetting } from '../trust/transport-settings.js';
@@ -52,6 +53,7 @@ export async function init(options: Options): Promise<void> {
       : 'It has no remote yet: add one, then run rw init again.',
     ...urls.map((url) => `  ${url}`),
     ...exposedSettings(repository, config).map((setting) => `  with ${showSetting(setting)}`),
+    ...programHolds(repository, config).map(({ reason }) => `But each push will wait for a yes: ${reason}.`),
     `Post-commit hook: ${hooks.map((file) => (isWithin(file, worktree) ? relative(worktree, file) : abbreviateHome(file))).join(', ') || 'none, as core.hooksPath switches hooks off'}`,
     'Any agent that works here can now get such a push out, even one whose network request you turned down.',
     'To narrow that: rw init --only REF-GLOB, or rw config replay ask.',

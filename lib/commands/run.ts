@@ -10,13 +10,15 @@ import { count } from '../base/text.js';
 import { findRepository } from '../git/repository.js';
 import { wrappedTools, writeWrappers } from '../install/wrappers.js';
 import { isConfined } from '../probe/sandbox.js';
-import { exitAs, type Launch } from '../process/launch.js';
-import { watch, type Watched } from '../process/watch.js';
+import { exitAs, type Ending, type Launch } from '../process/launch.js';
+import { asChild, type Watched } from '../process/runner.js';
+import { watch } from '../process/watch.js';
 import { repositoriesAt } from '../replay/repositories.js';
 import { readJournal } from '../user/journal.js';
 import { isDisabled } from '../user/settings.js';
-import { asChild, handle } from '../wrap/handle.js';
+import { handle } from '../wrap/handle.js';
 import { listQueues } from './shared/listing.js';
+import { requireUtf8 } from './shared/terminal.js';
 
 const SUMMARY_LIMIT = 10;
 
@@ -37,12 +39,12 @@ async function summarizeQueues(journal: string): Promise<void> {
 /** A folder with wrappers of its own, so that no set-up is needed, and with the journal that they write to. */
 function prepare(): string {
   const folder = makeScratch();
-  writeWrappers(join(folder, 'bin'), packageRoot, wrappedTools(wrappersDir()));
+  writeWrappers(join(folder, 'bin'), packageRoot, { extra: wrappedTools(wrappersDir()) });
   writeFileSync(join(folder, 'journal'), '');
   return folder;
 }
 
-async function runWrapped(folder: string, launch: Launch): Promise<Watched> {
+async function runWrapped(folder: string, launch: Launch): Promise<Ending & Partial<Watched>> {
   const journal = join(folder, 'journal');
   const env = { ...launch.env, PATH: `${join(folder, 'bin')}:${launch.env.PATH}`, RW_RUN: journal };
   const call = { ...launch, env, tool: 'rw', isPush: false, maybeSandboxed: isConfined() };
@@ -54,6 +56,13 @@ async function runWrapped(folder: string, launch: Launch): Promise<Watched> {
 
 export async function run([program = '', ...args]: string[]): Promise<void> {
   if (program === '') throw new UserError('give a command to run, as in rw run -- npm test.', EXIT.usage);
+  requireUtf8([program, ...args], 'Put the command in a script, and run that.');
+  const garbled = Object.keys(process.env).find((name) => process.env[name]?.includes('\uFFFD'));
+  if (garbled)
+    throw new UserError(
+      `the variable ${garbled} is not UTF-8, which rw run cannot hand on. Set it inside the script.`,
+      EXIT.usage,
+    );
   const launch = { program, args, env: process.env };
   const isEnabled = !isDisabled();
   const folder = isEnabled ? attempt(prepare) : undefined;

@@ -4,7 +4,7 @@ import { abbreviateHome, wrappersDir } from '../base/paths.js';
 import { addBlock } from '../install/edit.js';
 import { installWrappers } from '../install/runtime.js';
 import { startupFiles } from '../install/shells.js';
-import { checkWrappable } from '../install/wrappers.js';
+import { checkWrappable, findSupervisingShell, NO_SUPERVISING_SHELL } from '../install/wrappers.js';
 import { requireWritableHome } from './shared/terminal.js';
 
 export async function setup({ wrap = [] }: { wrap?: string[] }): Promise<void> {
@@ -12,6 +12,7 @@ export async function setup({ wrap = [] }: { wrap?: string[] }): Promise<void> {
   requireWritableHome('rw setup');
   const tools = installWrappers(wrap);
   print([`Wrapped ${tools.join(', ')} in ${abbreviateHome(wrappersDir())}.`]);
+  if (!findSupervisingShell(process.platform)) say(NO_SUPERVISING_SHELL);
   const changed: string[] = [];
   for (const { file, line } of await startupFiles()) {
     try {

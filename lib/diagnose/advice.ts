@@ -85,7 +85,8 @@ function sandboxTitle(sandbox: SandboxName): string {
 }
 
 export function causeLine({ sandbox, findings }: Diagnosis): string {
-  if (sandbox !== null) return `${sandboxTitle(sandbox)} blocks ${describe(findings)}.`;
+  if (sandbox !== null)
+    return `${sandboxTitle(sandbox)} ${findings.every(({ reach }) => reach === 'likely') ? 'likely ' : ''}blocks ${describe(findings)}.`;
   const hosts = findings.flatMap((finding) => finding.resource ?? []);
   return `the network is unreachable from here${hosts.length ? ` (${shortList(hosts, 3)})` : ''}.`;
 }

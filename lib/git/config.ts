@@ -7,6 +7,10 @@ export interface Setting {
   value: string;
 }
 
+export const isTrue = (value = ''): boolean => /^(true|yes|on|-?0*[1-9]\d*)$/i.test(value);
+export const isFalse = (value: string | undefined): boolean =>
+  value !== undefined && /^(false|no|off|0+|)$/i.test(value);
+
 /** Git's configuration as it stood at one moment, in the order that git reads it. */
 export class GitConfig {
   constructor(readonly settings: readonly Setting[]) {}
@@ -31,12 +35,18 @@ export class GitConfig {
     return this.settings.filter((setting) => setting.key === key).map((setting) => setting.value);
   }
 
+  /** A list in which an empty value clears what came before it. */
+  list(key: string): string[] {
+    const values = this.all(key);
+    return values.slice(values.lastIndexOf('') + 1);
+  }
+
   get(key: string): string | undefined {
     return this.all(key).at(-1);
   }
 
   isOn(key: string): boolean {
-    return /^(true|yes|on|1)$/i.test(this.get(key) ?? '');
+    return isTrue(this.get(key));
   }
 
   /** The settings `section.<name>.variable`, as [name, value]. */

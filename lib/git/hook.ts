@@ -1,7 +1,9 @@
 import { join, resolve } from 'node:path';
 import { isExecutable } from '../base/files.js';
+import { unique } from '../base/lists.js';
 import { expandHome } from '../base/paths.js';
-import type { GitConfig } from './config.js';
+import type { Git } from './command.js';
+import { isFalse, type GitConfig } from './config.js';
 import type { Repository } from './repository.js';
 
 export function hooksFolder(repository: Repository, config: GitConfig): string {
@@ -20,12 +22,15 @@ export interface PrePushHook {
   commands: string[];
 }
 
-export function findPrePushHook(repository: Repository, config: GitConfig): PrePushHook {
+/** Only a git that has `git hook list` runs the hooks that its configuration names. */
+export async function findPrePushHook(repository: Repository, config: GitConfig, git: Git): Promise<PrePushHook> {
   const file = join(hooksFolder(repository, config), 'pre-push');
-  const commands = config
-    .named('hook', 'event')
-    .filter(([name, event]) => event === 'pre-push' && config.get(`hook.${name}.enabled`) !== 'false')
-    .flatMap(([name]) => config.get(`hook.${name}.command`) ?? []);
+  const isEnabled = (name: string): boolean => !isFalse(config.get(`hook.${name}.enabled`));
+  const names = unique(config.named('hook', 'event').map(([name]) => name)).filter(
+    (name) => config.list(`hook.${name}.event`).includes('pre-push') && isEnabled(name) && isEnabled('pre-push'),
+  );
+  const isSupported = names.length > 0 && (await git(['hook', 'list', 'pre-push'])).ok;
+  const commands = isSupported ? names.flatMap((name) => config.get(`hook.${name}.command`) ?? []) : [];
   return { file: isExecutable(file) ? file : undefined, commands };
 }
 
@@ -38,6 +43,7 @@ export function prePushCommands({ file, commands }: PrePushHook, remote: string,
 }
 
 interface HookUpdate {
+  typedSource?: string;
   source: string | null;
   destination: string;
   oid: string | null;
@@ -52,7 +58,8 @@ export function prePushInput<U extends HookUpdate>(
   return updates
     .filter((update) => update.oid === null || update.oid !== remoteOid(update))
     .map((update) => {
-      const local = update.oid === null ? `(delete) ${zero}` : `${update.source ?? update.oid} ${update.oid}`;
+      const local =
+        update.oid === null ? `(delete) ${zero}` : `${update.typedSource ?? update.source ?? update.oid} ${update.oid}`;
       return `${local} ${update.destination} ${remoteOid(update) ?? zero}\n`;
     })
     .join('');

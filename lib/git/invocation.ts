@@ -30,7 +30,7 @@ function splitWords(line: string): string[] {
 export function expandAliases(invocation: Invocation, aliasOf: (verb: string) => string | undefined): Invocation {
   let current = invocation;
   for (let depth = 0; depth < 10 && current.verb !== 'push'; depth++) {
-    const alias = aliasOf(current.verb.toLowerCase());
+    const alias = aliasOf(current.verb);
     if (alias === undefined || alias.startsWith('!')) break;
     current = parseInvocation([...current.globals, ...splitWords(alias), ...current.args]);
   }

@@ -4,6 +4,8 @@ export interface PushArgs {
   refspecs: string[];
   /** Long option names, each with the values it was given. A `--no-` form removes its option, and is kept too. */
   options: Map<string, (string | undefined)[]>;
+  /** Every option in its long form, in the order given. */
+  spelledOut: string[];
 }
 
 const SHORT: Record<string, string> = {
@@ -34,6 +36,7 @@ function fullName(given: string): string | undefined {
 export function parsePushArgs(args: readonly string[]): PushArgs | undefined {
   const rest = [...args];
   const positional: string[] = [];
+  const spelledOut: string[] = [];
   const options: PushArgs['options'] = new Map();
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     if (word === '--' || word === '--end-of-options') positional.push(...rest.splice(0));
@@ -46,9 +49,11 @@ export function parsePushArgs(args: readonly string[]): PushArgs | undefined {
       const needsValue = NEED_VALUE.includes(name);
       if (long === undefined && attached && !needsValue) rest.unshift(`-${attached}`);
       const value = needsValue ? (attached ?? rest.shift()) : assigned;
+      if (needsValue && value === undefined) return undefined;
+      spelledOut.push(value === undefined ? `--${name}` : `--${name}=${value}`);
       options.delete(name.startsWith('no-') ? name.slice(3) : `no-${name}`);
       options.set(name, [...(options.get(name) ?? []), value]);
     }
   }
-  return { target: positional[0] ?? options.get('repo')?.at(-1), refspecs: positional.slice(1), options };
+  return { target: positional[0] ?? options.get('repo')?.at(-1), refspecs: positional.slice(1), options, spelledOut };
 }

@@ -13,3 +13,7 @@ const FORBIDDEN = /[\x00-\x20\x7f~^:?*[\\]|\.\.|@\{|\/\.|\/\/|\.lock(\/|$)|[/.]$
 export function isFullRefName(name: string): boolean {
   return name.startsWith('refs/') && name.length <= 1024 && !FORBIDDEN.test(name);
 }
+
+/** The refs that git takes a short name on a remote to mean. More than one of them there is an error. */
+export const refsNamed = (name: string): string[] =>
+  ['refs/', 'refs/tags/', 'refs/heads/'].map((prefix) => prefix + name);

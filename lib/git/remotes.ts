@@ -16,9 +16,9 @@ export function remoteNames(config: GitConfig): string[] {
 /** Where `git push <target>` goes. As in git, a target that names no remote is itself a URL. */
 export function pushUrls(config: GitConfig, target: string): string[] {
   const plain = (url: string): string => rewrite(config, url, 'insteadof') ?? url;
-  const explicit = config.all(`remote.${target}.pushurl`);
+  const explicit = config.list(`remote.${target}.pushurl`);
   if (explicit.length > 0) return explicit.map(plain);
-  const configured = config.all(`remote.${target}.url`);
+  const configured = config.list(`remote.${target}.url`);
   const urls = configured.length > 0 ? configured : [target];
   const redirected = urls.flatMap((url) => rewrite(config, url, 'pushinsteadof') ?? []);
   return redirected.length > 0 ? redirected : urls.map(plain);
@@ -29,7 +29,7 @@ export function pushUrls(config: GitConfig, target: string): string[] {
  * so the last two parts of the path decide; a fork or a mirror may never have had the branch.
  */
 export function isFetchedFrom(config: GitConfig, remote: string, pushUrl: string): boolean {
-  const [fetchUrl = pushUrl] = config.all(`remote.${remote}.url`);
+  const [fetchUrl = pushUrl] = config.list(`remote.${remote}.url`);
   const tail = (url: string): string =>
     url
       .replace(/^\w+:\/\/[^/]*|^[^/]*:/, '')

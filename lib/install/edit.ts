@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { lineage } from '../base/paths.js';
 import { putBlock, type BlockStyle } from './blocks.js';
-import { noteChange } from './ledger.js';
+import { noteChange, readLedger } from './ledger.js';
 import { readBytes, targetOf, toBytes, writeBytes } from './user-file.js';
 
 export function creationOf(file: string, header: string): { header: string; folders: string[] } | null {
@@ -24,9 +24,18 @@ export async function addBlock(
 ): Promise<boolean> {
   const file = targetOf(path);
   const before = readBytes(file);
-  const { text, lead } = putBlock(before ?? header, body.map(toBytes), style);
+  const noted = readLedger()
+    .map(({ change }) => change)
+    .find((change) => change.type === 'block' && change.file === file);
+  const earlier = noted?.type === 'block' ? noted : undefined;
+  const lines = body.map(toBytes);
+  const { text, lead } = putBlock(before ?? header, lines, style, earlier?.body);
   if (text === before) return false;
-  if (lead !== undefined) await noteChange(owner, { type: 'block', file, lead, created: creationOf(file, header) });
+  const change =
+    lead === undefined && earlier
+      ? earlier
+      : ({ type: 'block', file, lead: lead ?? '', created: creationOf(file, header) } as const);
+  await noteChange(owner, { ...change, body: lines });
   writeBytes(file, text, mode);
   return true;
 }

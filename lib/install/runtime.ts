@@ -23,7 +23,7 @@ export function installHookFiles(): string {
 /** Returns the tools that are now wrapped. */
 export function installWrappers(extraTools: readonly string[] = []): string[] {
   const root = installHookFiles();
-  const tools = writeWrappers(wrappersDir(), root, extraTools);
+  const tools = writeWrappers(wrappersDir(), root, { extra: extraTools });
   for (const name of LAUNCHERS) writeIfChanged(join(wrappersDir(), name), renderHook('launch.sh', root), 0o755);
   return tools;
 }

@@ -18,7 +18,8 @@ function undoText(change: Extract<Change, { created: unknown }>): void {
   if (targetOf(file) !== file) throw new Error('it has become a link');
   const before = readBytes(file);
   if (before === undefined) return;
-  const after = change.type === 'block' ? takeBlock(before, change.lead) : takeSessionHook(before, change.inserted);
+  const after =
+    change.type === 'block' ? takeBlock(before, change.lead, change.body) : takeSessionHook(before, change.inserted);
   if (after === created?.header) {
     rmSync(file);
     for (const folder of created.folders) attempt(() => rmdirSync(folder));

@@ -1,6 +1,7 @@
 import type { Diagnosis, Finding, Scanned } from '../diagnose/types.js';
 import type { Repository } from '../git/repository.js';
-import type { Command, Ending } from '../process/launch.js';
+import type { Command } from '../process/launch.js';
+import type { Watched } from '../process/runner.js';
 import type { Draft, Entry, Kind } from '../queue/entry.js';
 import type { Hold } from '../trust/holds.js';
 import type { Workspace } from '../trust/workspace.js';
@@ -11,10 +12,12 @@ export interface Call extends Command {
   isPush: boolean;
   /** The wrapper saw an agent's variable or a read-only home. */
   maybeSandboxed: boolean;
+  /** In milliseconds, where the tool started before this process did. */
+  startedAt?: number;
 }
 
 /** How a call ended, and what it printed. */
-export interface Ended extends Ending {
+export interface Ended extends Watched {
   output: Scanned;
   /** The registries that were probed beforehand, found cut off, and needed. */
   cutOff: Finding[];

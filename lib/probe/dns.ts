@@ -1,6 +1,7 @@
-import { Resolver } from 'node:dns/promises';
+import { lookup, Resolver } from 'node:dns/promises';
 import { readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
+import { swallow } from '../base/debug.js';
 import { attempt, errorCode } from '../base/errors.js';
 import { PROBE_DEADLINE_MS } from './types.js';
 
@@ -37,7 +38,15 @@ function fromHostsFile(host: string): string | undefined {
     .find(([, ...names]) => names.includes(host))?.[0];
 }
 
-export async function lookUp(host: string, timeoutMs: number): Promise<Lookup> {
+/** On macOS a VPN's names may be known to the system's resolver alone, which every tool asks and `Resolver` does not. */
+async function askSystem(host: string, timeoutMs: number): Promise<Lookup | undefined> {
+  const late = new Promise<undefined>((resolve) => setTimeout(resolve, timeoutMs, undefined).unref());
+  return Promise.race([lookup(host).then(({ address }) => ({ address }), swallow), late]);
+}
+
+export async function lookUp(host: string, timeoutMs: number, platform = process.platform): Promise<Lookup> {
   const address = isIP(host) ? host : host === 'localhost' ? '127.0.0.1' : fromHostsFile(host);
-  return address ? { address } : askResolver(host, timeoutMs);
+  if (address) return { address };
+  const direct = askResolver(host, timeoutMs);
+  return (platform === 'darwin' && (await askSystem(host, timeoutMs))) || direct;
 }

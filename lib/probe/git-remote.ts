@@ -5,6 +5,7 @@ import { parseGitUrl } from '../git/url.js';
 import { proxyFor } from './proxy.js';
 import type { Endpoint } from './types.js';
 
+const CURL_IGNORES = ['HTTP_PROXY'];
 const DEFAULT_PORTS = { http: 80, https: 443, git: 9418, ssh: 22 };
 
 /** `ssh -G` applies the user's aliases and proxies without connecting. */
@@ -33,6 +34,7 @@ export async function endpointOf(config: GitConfig, url: string, remote: string)
   if (protocol === 'ssh') {
     return sshEndpoint(process.env.GIT_SSH_COMMAND || config.get('core.sshcommand') || 'ssh', host, port);
   }
-  const proxy = protocol === 'git' ? undefined : proxyFor(host, protocol, configuredProxy(config, url, remote));
+  const proxy =
+    protocol === 'git' ? undefined : proxyFor(host, protocol, configuredProxy(config, url, remote), CURL_IGNORES);
   return { host, port: port ?? DEFAULT_PORTS[protocol], proxy };
 }

@@ -8,7 +8,12 @@ import type { Endpoint } from './types.js';
 
 export type ProxyAnswer = 'passes' | 'refuses' | 'sandbox-refuses' | 'silent' | { error: string };
 
-const variable = (name: string): string | undefined => process.env[name] || process.env[name.toUpperCase()];
+function variable(name: string, ignored: readonly string[] = []): string | undefined {
+  return [name, name.toUpperCase()]
+    .filter((one) => !ignored.includes(one))
+    .map((one) => process.env[one])
+    .find(Boolean);
+}
 
 function isExempt(host: string): boolean {
   return (variable('no_proxy') ?? '')
@@ -18,9 +23,14 @@ function isExempt(host: string): boolean {
 }
 
 /** The proxy that curl and most other tools would use. `configured` is the tool's own setting, which comes first. */
-export function proxyFor(host: string, scheme: string, configured?: string): string | undefined {
+export function proxyFor(
+  host: string,
+  scheme: string,
+  configured?: string,
+  ignored?: readonly string[],
+): string | undefined {
   if (isExempt(host)) return undefined;
-  return (configured ?? variable(`${scheme}_proxy`) ?? variable('all_proxy')) || undefined;
+  return (configured ?? variable(`${scheme}_proxy`, ignored) ?? variable('all_proxy')) || undefined;
 }
 
 export function parseProxy(proxy: string): URL | undefined {

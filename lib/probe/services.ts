@@ -1,25 +1,35 @@
 import { spawnSync } from 'node:child_process';
 import { errorCode } from '../base/errors.js';
+import { linesOf } from '../base/text.js';
 import { isWriteDenied } from './files.js';
 import { isUnixSocketDenied } from './sockets.js';
+import type { Reach } from './types.js';
 
 /** Node's pipes to a child are socket pairs, which Codex breaks when its network is off. */
 export function areChildPipesBroken(): boolean {
   return errorCode(spawnSync('/bin/sh', ['-c', ':']).error) === 'EPERM';
 }
 
+/** Runs one of macOS's own programs. `status` is null where it could not be started. */
+export type RunProgram = (program: string, args: string[]) => { status: number | null; stderr: string | null };
+const runProgram: RunProgram = (program, args) => spawnSync(program, args, { encoding: 'utf8', timeout: 1000 });
+
 /** Seatbelt cannot be nested, so failing to apply an empty profile shows that one is in force. */
-function isUnderSeatbelt(): boolean {
-  const args = ['-p', '(version 1)(allow default)', '/usr/bin/true'];
-  return Boolean(spawnSync('/usr/bin/sandbox-exec', args, { stdio: 'ignore', timeout: 1000 }).status);
+function isUnderSeatbelt(run: RunProgram): boolean {
+  return Boolean(run('/usr/bin/sandbox-exec', ['-p', '(version 1)(allow default)', '/usr/bin/true']).status);
 }
 
-export function isIpcDenied(platform: NodeJS.Platform): boolean {
-  return platform === 'darwin' ? isUnderSeatbelt() : areChildPipesBroken() || isWriteDenied('/dev/shm');
+/** On macOS no probe can ask for just any Mach service, so a sandbox makes the denial likely, and no more. */
+export function probeIpc(platform: NodeJS.Platform, run = runProgram): Reach {
+  if (platform === 'darwin') return isUnderSeatbelt(run) ? 'likely' : 'open';
+  return areChildPipesBroken() || isWriteDenied('/dev/shm') ? 'denied' : 'open';
 }
 
-/** The Linux keyring is reached over the session bus. */
-export async function isKeychainDenied(platform: NodeJS.Platform): Promise<boolean> {
-  if (platform === 'darwin') return isUnderSeatbelt();
-  return isUnixSocketDenied(/unix:path=([^,;]+)/.exec(process.env.DBUS_SESSION_BUS_ADDRESS ?? '')?.[1] ?? null);
+/** On macOS, a keychain that can be reached answers a search for nothing with "not found" alone. Linux's is on the session bus. */
+export async function isKeychainDenied(platform: NodeJS.Platform, run = runProgram): Promise<boolean> {
+  if (platform !== 'darwin')
+    return isUnixSocketDenied(/unix:path=([^,;]+)/.exec(process.env.DBUS_SESSION_BUS_ADDRESS ?? '')?.[1] ?? null);
+  const { stderr } = run('/usr/bin/security', ['find-generic-password', '-s', 'rw-flush: no such item']);
+  const isReached = stderr !== null && linesOf(stderr).every((line) => line.includes('could not be found'));
+  return !isReached && isUnderSeatbelt(run);
 }

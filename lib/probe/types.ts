@@ -2,8 +2,9 @@
  * - `open`: nothing stands in the way, or the other side itself said no.
  * - `blocked`: it cannot be reached from here. Being offline looks the same.
  * - `denied`: refused in a way that only a sandbox refuses.
+ * - `likely`: there is a sandbox and the text fits, but nothing could test it.
  */
-export type Reach = 'open' | 'blocked' | 'denied';
+export type Reach = 'open' | 'likely' | 'blocked' | 'denied';
 
 export interface Endpoint {
   host: string;

@@ -19,8 +19,13 @@ export interface Command extends Launch {
 
 /** What rw adds to a command before it runs. */
 export interface Additions {
-  args: string[];
-  env: Record<string, string>;
+  /** In turn: `insert` goes in after the first `at` arguments, in place of the next one if `replaces` is set. */
+  edits?: { at: number; insert: string[]; replaces?: boolean }[];
+  env?: Record<string, string>;
+}
+
+export function applyEdits(args: readonly string[], { edits = [] }: Additions = {}): string[] {
+  return edits.reduce((words, { at, insert, replaces }) => words.toSpliced(at, replaces ? 1 : 0, ...insert), [...args]);
 }
 
 export interface Ending {

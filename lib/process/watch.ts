@@ -2,16 +2,13 @@ import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process'
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { isatty } from 'node:tty';
+import { swallow } from '../base/debug.js';
 import { attempt, errorCode } from '../base/errors.js';
-import type { Ending, Launch } from './launch.js';
-import { wire, type Watching, type Wiring } from './wiring.js';
+import { hasFailed, type Ending, type Launch } from './launch.js';
+import type { Watched, Watching } from './runner.js';
+import { wire } from './wiring.js';
 
-export interface Watched extends Ending {
-  /** The error code, if the tool could not be started. */
-  startError?: string;
-}
-
-const FORWARDED = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const;
+export const FORWARDED = ['SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'] as const;
 const ignored: NodeJS.Signals[] = [];
 
 /** Node resets the signals that its caller ignored, for itself and its children, which would undo `nohup`. */
@@ -28,7 +25,7 @@ function command({ program, args }: Launch): [program: string, args: string[]] {
   return existsSync('/bin/bash') ? ['/bin/bash', ['--posix', '--norc', ...line]] : ['/bin/sh', line];
 }
 
-async function start({ launch, outputs }: Wiring): Promise<Watched> {
+async function start(launch: Launch, outputs: readonly number[]): Promise<Omit<Watched, 'wasRead'>> {
   const { env, cwd, stdinFd = 0, extraFds = [] } = launch;
   const extras = [3, 4, 5, 6, 7, 8, 9].filter((fd) => fd <= Math.max(...extraFds));
   const stdio: StdioOptions = [stdinFd, ...outputs, ...extras.map((fd) => (extraFds.includes(fd) ? fd : 'ignore'))];
@@ -52,15 +49,10 @@ async function start({ launch, outputs }: Wiring): Promise<Watched> {
 
 /** Runs the tool as its caller would have, and shows its output to `observe` on the way. Unread, it still runs. */
 export async function watch(launch: Launch, watching?: Watching): Promise<Watched> {
-  const wiring = attempt(() => watching && wire(launch, watching)) ?? {
-    launch,
-    outputs: [1, 2],
-    taps: [],
-  };
-  const running = start(wiring);
-  for (const tap of wiring.taps) tap.listen();
+  const wiring = watching && attempt(() => wire(watching));
+  const running = start(launch, wiring?.outputs ?? [1, 2]);
+  wiring?.listen();
   const ending = await running;
-  await Promise.allSettled(wiring.taps.map((tap) => tap.finish()));
-  wiring.cleanUp?.();
-  return ending;
+  await wiring?.finish(hasFailed(ending)).catch(swallow);
+  return { ...ending, wasRead: wiring?.wasRead ?? false };
 }

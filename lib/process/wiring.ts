@@ -1,73 +1,68 @@
-import { fstatSync, rmdirSync, unlinkSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { closeSync, fstatSync, openSync } from 'node:fs';
 import { join } from 'node:path';
-import { isatty } from 'node:tty';
-import { attempt } from '../base/errors.js';
+import { swallow } from '../base/debug.js';
+import { remove } from '../base/files.js';
 import { makeScratch } from '../base/scratch.js';
-import type { Launch } from './launch.js';
-import { makeFifos, Tap } from './tap.js';
-import { underScript } from './terminal.js';
+import { followFiles, isSameFile } from './output-files.js';
+import type { Watching } from './runner.js';
+import { openFifo, Tap } from './tap.js';
 
-export interface Watching {
-  /** Git's errors are all on stderr, so its stdout need not be touched. */
-  streams: 'stderr' | 'both';
-  /** Whether a terminal's output is worth a second terminal to read it: only inside a sandbox. */
-  readTerminal: boolean;
-  /** Read the output through a pipe even where it was bound for a terminal. */
-  pipeTerminal?: boolean;
-
-  observe(chunk: Buffer, stream: number): void;
-}
-
+/** What a child of Node writes to, and how that is read. */
 export interface Wiring {
-  launch: Launch;
   outputs: [stdout: number, stderr: number];
-  taps: Tap[];
-  /** Set while the FIFO is still needed by name. */
-  cleanUp?: () => void;
+  wasRead: boolean;
+  /** Called once the child has started, so that it does not wait for this. */
+  listen(): void;
+  finish(hasFailed: boolean): Promise<void>;
 }
 
-function isSameFile(a: number, b: number): boolean {
-  const [first, second] = [fstatSync(a), fstatSync(b)];
-  return first.dev === second.dev && first.ino === second.ino;
-}
-
-type Observe = Watching['observe'];
-
-/** A FIFO for each descriptor, where 0 stands for a terminal's transcript. No taps where FIFOs cannot be made. */
-function tapFifos(fds: readonly number[], observe: Observe): { taps: Tap[]; folder: string; cleanUp(): void } {
+/** Node's own pipes are socket pairs, which Codex breaks, and on which `>/dev/stderr` fails. A FIFO is a real pipe. */
+function makePipes(fds: readonly number[]): { fd: number; readFd: number; writeFd: number }[] {
+  if (fds.length === 0) return [];
   const folder = makeScratch();
-  const fifos = fds.map((fd) => ({ fd, path: join(folder, String(fd)) }));
-  const cleanUp = (): void => {
-    for (const path of [...fifos.map((fifo) => fifo.path), join(folder, '.gitignore')]) attempt(() => unlinkSync(path));
-    attempt(() => rmdirSync(folder));
-  };
-  const taps = makeFifos(fifos.map(({ path }) => path))
-    ? fifos.map(({ fd, path }) => new Tap(path, fd || undefined, (chunk) => observe(chunk, fd)))
-    : [];
-  return { taps, folder, cleanUp };
+  try {
+    const env = { PATH: `/usr/bin:/bin:${process.env.PATH}` };
+    spawnSync('mkfifo', fds.map(String), { cwd: folder, env, stdio: 'ignore' });
+    return fds.map((fd) => ({
+      fd,
+      readFd: openFifo(join(folder, String(fd))),
+      writeFd: openSync(join(folder, String(fd)), 'w'),
+    }));
+  } finally {
+    remove(folder);
+  }
 }
 
-function wireTerminal(launch: Launch, observe: Observe): Wiring {
-  const { taps, folder, cleanUp } = tapFifos([0], observe);
-  const scripted = taps.length > 0 ? underScript(launch, join(folder, '0')) : undefined;
-  return { launch: scripted ?? launch, outputs: [1, 2], taps, cleanUp };
-}
-
-function tapPipes(fds: readonly number[], { observe }: Watching): Tap[] {
-  const { taps, cleanUp } = tapFifos(fds, observe);
-  cleanUp();
-  return taps;
-}
-
-/** Puts pipes between the tool and its outputs. Undefined where there is nothing that may be read. */
-export function wire(launch: Launch, watching: Watching): Wiring | undefined {
-  const { streams, readTerminal, pipeTerminal, observe } = watching;
-  if (readTerminal && [0, 1, 2].every((fd) => isatty(fd))) return wireTerminal(launch, observe);
+/** Taps the outputs that are pipes, as `hooks/supervise.sh` does. */
+export function wire(watching: Watching): Wiring {
+  const { streams, alwaysPipe, observe } = watching;
   // Where both streams go to one place they share one pipe, which keeps their order.
   const isMerged = isSameFile(1, 2);
-  const piped = (streams === 'both' && !isMerged ? [1, 2] : [2]).filter((fd) => pipeTerminal || !isatty(fd));
-  if (piped.length === 0) return undefined;
-  const taps = tapPipes(piped, watching);
-  const outputFor = (fd: number): number => taps[piped.indexOf(isMerged ? 2 : fd)]?.writeFd ?? fd;
-  return { launch, outputs: [outputFor(1), outputFor(2)], taps };
+  const isPipe = (fd: number): boolean => fstatSync(fd).isFIFO() || fstatSync(fd).isSocket();
+  const pipes = makePipes(
+    (streams === 'both' && !isMerged ? [1, 2] : [2]).filter((fd) => alwaysPipe || isPipe(fd)),
+  ).map((pipe) => ({
+    ...pipe,
+    tap: new Tap(pipe.readFd, pipe.fd, (chunk) => observe(chunk, pipe.fd)),
+  }));
+  const files = alwaysPipe ? [] : followFiles(watching);
+  const outputFor = (fd: number): number => pipes.find((pipe) => pipe.fd === (isMerged ? 2 : fd))?.writeFd ?? fd;
+  return {
+    outputs: [outputFor(1), outputFor(2)],
+    wasRead: [...pipes, ...files].some(({ fd }) => fd === 2),
+    listen: () => pipes.forEach(({ tap }) => tap.listen()),
+    async finish(hasFailed) {
+      for (const file of files) file.read(hasFailed);
+      for (const { fd, readFd, writeFd, tap } of pipes) {
+        closeSync(writeFd);
+        // A background process that still holds the pipe would die of SIGPIPE if nobody read on.
+        if (await tap.drain())
+          spawn('cat', { stdio: [readFd, fd, 'ignore'] })
+            .on('error', swallow)
+            .unref();
+        tap.close();
+      }
+    },
+  };
 }

@@ -71,13 +71,19 @@ export function enqueue<E extends Entry>(repository: Repository, kind: Kind<E>, 
 export function removeEntryFile(file: string): void {
   const folder = dirname(file);
   if (findLink(dirname(dirname(folder)), folder)) throw new UserError(`${folder} lies behind a link. Remove the link.`);
-  const isLeftover = (path: string): boolean => (lstat(path)?.mtimeMs ?? Infinity) < Date.now() - HOUR_MS;
-  const leftovers = listFolder(folder)
-    .filter((name) => name.endsWith(TEMPORARY_SUFFIX))
-    .map((name) => join(folder, name))
-    .filter(isLeftover);
   rmSync(file, { force: true });
-  for (const path of [attachmentOf(file), ...leftovers]) attempt(() => rmSync(path));
+  attempt(() => rmSync(attachmentOf(file), { force: true }));
+}
+
+/** Removes the half-written files that killed wrappers have left. */
+export function sweepLeftovers(repository: Repository): void {
+  for (const place of readablePlaces(repository).filter((one) => !isBehindLink(one, 'queue'))) {
+    const folder = join(place.folder, 'queue');
+    for (const name of listFolder(folder).filter((one) => one.endsWith(TEMPORARY_SUFFIX))) {
+      if ((lstat(join(folder, name))?.mtimeMs ?? Infinity) < Date.now() - HOUR_MS)
+        attempt(() => rmSync(join(folder, name)));
+    }
+  }
 }
 
 export function logEntry(entry: Entry, event: LogEvent['event'], reason: string | null = null): void {

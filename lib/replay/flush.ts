@@ -2,6 +2,7 @@ import type { Repository } from '../git/repository.js';
 import { OPERATIONS } from '../operations/index.js';
 import type { Entry } from '../queue/entry.js';
 import { readQueue, type Problem } from '../queue/read.js';
+import { sweepLeftovers } from '../queue/write.js';
 import { withLock } from '../user/lock.js';
 import { withJudge } from './open.js';
 import { Pass, type PassOptions } from './pass.js';
@@ -26,6 +27,7 @@ export function flushRepository(
   return withLock(repositoryKey(repository.commonDir), patienceMs, async () => {
     const { entries, problems } = await readQueue(repository, OPERATIONS);
     if (entries.length === 0) return problems;
+    sweepLeftovers(repository);
     forgetDeparted(repository, entries);
     await withJudge(
       repository,

@@ -30,9 +30,7 @@ export function leaveReport(owner: string, report: Report): void {
 export function takeReports(owner: string, { orphans }: { orphans: boolean }): Report[] {
   const folder = reportsDir();
   return listFolder(folder)
-    .filter(
-      (name) => name.endsWith('.json') && (name.startsWith(`${owner}-`) || (orphans && isAbandoned(folder, name))),
-    )
+    .filter((name) => name.endsWith('.json') && (name.startsWith(`${owner}-`) || (orphans && isAbandoned(name))))
     .flatMap((name) => {
       const report = attempt(() => readStored(Report, join(folder, name)));
       remove(join(folder, name));

@@ -1,3 +1,4 @@
+import type { Capability } from '../agents/types.js';
 import type { Repository } from '../git/repository.js';
 import type { Endpoint } from '../probe/types.js';
 import type { Additions, Command } from '../process/launch.js';
@@ -22,6 +23,8 @@ export interface Tool {
   repositoryOf?(args: string[]): Repository | undefined;
   /** Whether this command line goes to a registry or a forge, and so could be left to the user with `rw defer`. */
   needsNetwork?(command: Command): boolean;
+  /** What to probe when it has failed in a sandbox and its output could not be read, as on a terminal. */
+  guesses?(command: Command): Capability[];
   /** The hosts that such a command is for. They are probed before it runs. */
   registries?(command: Command): Promise<Endpoint[]>;
   /** What stops its retries, once a registry is known to be cut off. */

@@ -1,17 +1,25 @@
 import { homedir } from 'node:os';
+import { dirname } from 'node:path';
 import { UserError } from '../base/errors.js';
 import { configDir, isWithin, realPath } from '../base/paths.js';
 import { shortList } from '../base/text.js';
 import type { GitConfig } from '../git/config.js';
 import { vouchedWorktrees, type Repository } from '../git/repository.js';
 import type { Hold } from './holds.js';
+import { programHolds } from './programs.js';
 import { readTrusts, writeTrust, type Trust } from './store.js';
-import { changedNames, findWorkspaceReference, fingerprintOf, publicPushUrls } from './transport-settings.js';
+import { changedNames, fingerprintOf, publicPushUrls } from './transport-settings.js';
 
 export function findTrust(repository: Repository): Trust | undefined {
   const trust = readTrusts().find(({ commonDir }) => commonDir === repository.commonDir);
   // Any folder can point its `.git` at a trusted repository. Only one that the repository points back at shares its trust.
-  const owned = [trust?.worktree, ...vouchedWorktrees(repository).map(({ worktree }) => worktree)];
+  // A bare repository is its own, and so is the folder that holds it, as in the `.bare` layout.
+  const owned = [
+    trust?.worktree,
+    repository.commonDir,
+    dirname(repository.commonDir),
+    ...vouchedWorktrees(repository).map(({ worktree }) => worktree),
+  ];
   return owned.includes(repository.worktree) ? trust : undefined;
 }
 
@@ -26,10 +34,7 @@ export function repositoryHolds(repository: Repository, config: GitConfig, store
       doubt: 'changed',
     });
   }
-  const reference = findWorkspaceReference(repository, config);
-  if (reference)
-    holds.push({ reason: `${reference} names a file in the workspace, which a sandbox can edit`, doubt: 'exposed' });
-  return holds;
+  return [...holds, ...programHolds(repository, config)];
 }
 
 /** Trusts the repository with the URLs and settings of `config`, which is what the user has been shown. */

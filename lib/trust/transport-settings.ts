@@ -1,8 +1,8 @@
-import { isAbsolute, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { readSmallText } from '../base/files.js';
 import { sha256 } from '../base/hash.js';
 import { unique } from '../base/lists.js';
-import { abbreviateHome, isWithin, realPath } from '../base/paths.js';
+import { isWithin, realPath } from '../base/paths.js';
 import { linesOf, redact } from '../base/text.js';
 import type { GitConfig, Setting } from '../git/config.js';
 import { pushUrls, remoteNames } from '../git/remotes.js';
@@ -54,22 +54,6 @@ export function changedNames(before: Fingerprint, now: Fingerprint): string[] {
   const hashes = (fingerprint: Fingerprint, name: string): string =>
     fingerprint.flatMap(([other, hash]) => (other === name ? hash : [])).join();
   return unique([...before, ...now].map(([name]) => name)).filter((name) => hashes(before, name) !== hashes(now, name));
-}
-
-/** The first transport setting or variable that names a file in the workspace, such as a helper script. */
-export function findWorkspaceReference(repository: Repository, config: GitConfig): string | undefined {
-  const spellings = workspaceFolders(repository).flatMap((folder) => [
-    `${folder}/`,
-    `${abbreviateHome(folder).slice(1)}/`,
-  ]);
-  const pointsInside = (value: string): boolean => {
-    const text = isAbsolute(value) ? `${value} ${realPath(value)}` : value.replace(/['"\\]/g, '');
-    return /(^|[\s!=])\.\.?\//.test(text) || spellings.some((spelling) => text.includes(spelling));
-  };
-  const variables = ['GIT_SSH', 'GIT_SSH_COMMAND', 'GIT_ASKPASS', 'SSH_ASKPASS', 'GIT_PROXY_COMMAND'];
-  return [...transportSettings(config), ...variables.map((key) => ({ key, value: process.env[key] ?? '' }))]
-    .filter(({ key }) => !key.startsWith('url.'))
-    .find(({ value }) => pointsInside(value))?.key;
 }
 
 export function publicPushUrls(repository: Repository, config: GitConfig): string[] {

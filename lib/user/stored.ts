@@ -40,7 +40,7 @@ export function readStored<S extends v.GenericSchema>(schema: S, file: string): 
   }
 }
 
-/** Changes top-level keys and keeps the rest. Both callbacks run under a lock, which conf does not have. */
+/** Replaces the file's content. Both callbacks run under a lock, which conf does not have. */
 export async function updateStored(
   file: string,
   change: () => Record<string, unknown>,
@@ -51,7 +51,7 @@ export async function updateStored(
   const outcome = await withLock(configName, 10_000, async () => {
     const values = { version: FORMAT_VERSION, ...change() };
     const deserialize = (text: string): Record<string, unknown> => JSON.parse(text.replace(/^\uFEFF/, ''));
-    new Conf({ cwd: dirname(file), configName, deserialize, accessPropertiesByDotNotation: false }).set(values);
+    new Conf({ cwd: dirname(file), configName, deserialize, accessPropertiesByDotNotation: false }).store = values;
     afterwards?.();
   });
   if (outcome === 'busy') throw new UserError(`another rw is changing ${file}. Try again when it has finished.`);

@@ -9,20 +9,23 @@ import type { Call, Ended } from '../operations/types.js';
 import { recordDenials } from '../queue/denials.js';
 import type { Tool } from '../tools/types.js';
 
+const UNREAD = ' rw could not read the error above: if it is about something else, mend that first.';
+
 /** Ends a failed command's output with what was denied and the fix, or with nothing. */
-export async function adviseOn(call: Call, tool: Tool | undefined, { output, cutOff }: Ended): Promise<void> {
+export async function adviseOn(call: Call, tool: Tool | undefined, { output, cutOff, wasRead }: Ended): Promise<void> {
   const isNew = (suspicion: Suspicion): boolean => !isAlreadySaid(suspicion, output.advice);
   const diagnosis = await realDenials(output.suspicions.filter(isNew), await probesFromHere(), cutOff.filter(isNew));
   const { sandbox, findings } = diagnosis;
   if (findings.length === 0) return debug('no advice: no probe bears out a denial');
   recordDenials(tool?.repositoryOf ? tool.repositoryOf(call.args) : findRepository(), diagnosis);
   // Swallowed output may be hiding a real failure.
-  const isCertain = sandbox !== null && !findings.some(({ detail }) => detail === 'child-output');
+  const isCertain =
+    sandbox !== null && !findings.some(({ detail, reach }) => detail === 'child-output' || reach === 'likely');
   const canDefer =
     tool?.needsNetwork?.(call) &&
     findings.some(({ capability }) => capability === 'network' || capability === 'credentials');
   say(
-    causeLine(diagnosis) + (isCertain ? ' That is no fault of the command or the code.' : ''),
+    causeLine(diagnosis) + (!wasRead ? UNREAD : isCertain ? ' That is no fault of the command or the code.' : ''),
     ...fixLines(diagnosis),
     ...(canDefer ? [deferHint(call)] : []),
   );

@@ -5,14 +5,10 @@ import { Scanner } from '../diagnose/scanner.js';
 import type { Scanned } from '../diagnose/types.js';
 import { OPERATIONS } from '../operations/index.js';
 import type { Blocked, Call, Capture, Operation } from '../operations/types.js';
-import { hasFailed, type Additions, type Ending, type Launch } from '../process/launch.js';
-import { watch, type Watched } from '../process/watch.js';
-import type { Watching } from '../process/wiring.js';
+import { hasFailed, type Ending } from '../process/launch.js';
+import type { Runner, Watched, Watching } from '../process/runner.js';
 import { findKnownTool } from '../tools/index.js';
 import type { Tool } from '../tools/types.js';
-
-/** Runs the real tool, once. What it prints is shown to `watching`. */
-export type RunTool = (additions: Additions | undefined, watching: Watching | undefined) => Promise<Watched>;
 
 async function findCapture(call: Call): Promise<[Operation, Capture] | []> {
   for (const operation of OPERATIONS) {
@@ -35,10 +31,10 @@ async function queue(operation: Operation, blocked: Blocked): Promise<Ending | u
 }
 
 /** The path of every watched command: run it, and if a sandbox stopped it, queue it or explain it. */
-export async function handle(call: Call, run: RunTool): Promise<Watched> {
+export async function handle(call: Call, runner: Runner): Promise<Ending & Partial<Watched>> {
   const tool = findKnownTool(call.tool);
   const [operation, capture] = (await findCapture(call).catch(swallow)) ?? [];
-  const heldBack = await capture?.before?.(call).catch(swallow);
+  const heldBack = runner.hasStarted ? undefined : await capture?.before?.(call).catch(swallow);
   if (operation && heldBack)
     return (await queue(operation, heldBack).catch(swallow)) ?? { code: EXIT.failed, signal: null };
 
@@ -49,16 +45,24 @@ export async function handle(call: Call, run: RunTool): Promise<Watched> {
   const scanner = new Scanner(thisMachine());
   const watching: Watching = {
     streams: tool?.speaksOnStderr ? 'stderr' : 'both',
-    readTerminal: call.maybeSandboxed,
+
     observe: (chunk, stream) => scanner.write(chunk, stream),
   };
+  const guesses = call.maybeSandboxed ? (tool?.guesses?.(call) ?? []) : [];
+  const onlyIfReadable = !capture && !preflight?.cutOff.length && guesses.length === 0;
   // Outside a sandbox a probe tells all about a push, and git keeps its own stderr.
-  const ending = await run(preflight?.additions, call.isPush && !call.maybeSandboxed ? undefined : watching);
+  const ending = await runner.run(
+    preflight?.additions,
+    call.isPush && !call.maybeSandboxed ? undefined : watching,
+    onlyIfReadable,
+  );
   debug(`${call.tool} ended with ${ending.signal ?? ending.code}`);
   if (ending.signal || (ending.code === 0 && !capture)) return ending;
   try {
     const output = scanner.finish();
-    const cutOff = hasFailed(ending) && neededRegistry(tool, output) ? (preflight?.cutOff ?? []) : [];
+    if (!ending.wasRead) output.suspicions = guesses.map((capability) => ({ capability, resource: null }));
+    const cutOff =
+      hasFailed(ending) && (!ending.wasRead || neededRegistry(tool, output)) ? (preflight?.cutOff ?? []) : [];
     const ended = { ...ending, output, cutOff };
     const blocked = await capture?.after(call, ended);
     if (operation && typeof blocked === 'object') return (await queue(operation, blocked)) ?? ending;
@@ -70,10 +74,4 @@ export async function handle(call: Call, run: RunTool): Promise<Watched> {
     swallow(error);
   }
   return ending;
-}
-
-/** Runs the tool as a child of this process. */
-export function asChild({ args, env, ...rest }: Launch): RunTool {
-  return (additions, watching) =>
-    watch({ ...rest, args: [...args, ...(additions?.args ?? [])], env: { ...env, ...additions?.env } }, watching);
 }

@@ -2,55 +2,70 @@
 
 import { closeSync } from 'node:fs';
 import { parseArgs } from 'node:util';
+import { swallow } from '../base/debug.js';
 import { attempt } from '../base/errors.js';
 import { exitAs } from '../process/launch.js';
+import { asChild } from '../process/runner.js';
+import { afterwards, connectToSupervisor } from '../process/supervisor.js';
 import { keepIgnoring } from '../process/watch.js';
-import { asChild, handle } from './handle.js';
+import { handle } from './handle.js';
 
-interface Facts {
-  tool: string;
-  program: string;
-  isPush: boolean;
-  maybeSandboxed: boolean;
-  ignoredSignals: string[];
-  extraFds: number[];
-  args: string[];
-}
-
-async function start({ ignoredSignals, ...facts }: Facts): Promise<never> {
+/** The tool's own environment: the wrapper has kept NODE_OPTIONS away from this Node. */
+function toolEnv(): NodeJS.ProcessEnv {
   const { RW_NODE_OPTIONS: nodeOptions, ...inherited } = process.env;
-  const call = { ...facts, env: nodeOptions === undefined ? inherited : { ...inherited, NODE_OPTIONS: nodeOptions } };
-  keepIgnoring(ignoredSignals as NodeJS.Signals[]);
-  return exitAs(await handle(call, asChild(call)));
+  return nodeOptions === undefined ? inherited : { ...inherited, NODE_OPTIONS: nodeOptions };
 }
 
-/** The first wrappers give their facts as one string of words, such as "push SIGHUP sandbox 7". */
-export function main([tool = '', program = '', facts = '', ...args]: string[]): Promise<never> {
+/** The first release's wrappers have Node run the tool, and give their facts as words: "push SIGHUP sandbox 7". */
+export async function main([tool = '', program = '', facts = '', ...args]: string[]): Promise<never> {
   const words = facts.split(' ');
   // They may leave a spare pipe open, which is not the caller's.
   if (words.includes('pipe')) attempt(() => closeSync(9));
-  return start({
+  keepIgnoring(words.filter((word): word is NodeJS.Signals => word.startsWith('SIG')));
+  const call = {
     tool,
     program,
     args,
+    env: toolEnv(),
+    extraFds: words.map(Number).filter(Boolean),
     isPush: words.includes('push'),
     maybeSandboxed: words.includes('sandbox'),
-    ignoredSignals: words.filter((word) => word.startsWith('SIG')),
-    extraFds: words.map(Number).filter(Boolean),
-  });
+  };
+  return exitAs(await handle(call, asChild(call)));
 }
 
-export function wrap(argv: string[]): Promise<never> {
+/** Runs beside the tool, or after it, for `hooks/supervise.sh`. */
+export function beside(argv: string[]): void {
   const text = { type: 'string', default: '' } as const;
-  const options = { tool: text, program: text, kind: text, place: text, ignored: text, fds: text };
-  const { values, positionals } = parseArgs({ args: argv, options, allowPositionals: true });
-  return start({
-    tool: values.tool,
-    program: values.program,
-    args: positionals,
-    isPush: values.kind === 'push',
-    maybeSandboxed: values.place === 'sandbox',
-    ignoredSignals: values.ignored.split(' ').filter(Boolean),
-    extraFds: values.fds.split(' ').map(Number).filter(Boolean),
-  });
+  const options = {
+    tool: text,
+    program: text,
+    kind: text,
+    place: text,
+    ignored: text,
+    fifos: text,
+    tapped: text,
+    started: text,
+    ended: text,
+    since: text,
+  };
+  const { values, positionals: args } = parseArgs({ args: argv, options, allowPositionals: true });
+  const { tool, program, kind, place, ignored } = values;
+  keepIgnoring(ignored.split(' ').flatMap((name) => (name ? (`SIG${name}` as NodeJS.Signals) : [])));
+  const call = {
+    tool,
+    program,
+    args,
+    env: toolEnv(),
+    isPush: kind === 'push',
+    maybeSandboxed: place === 'sandbox',
+    startedAt: Number(values.since.replace(',', '.')) * 1000,
+  };
+  const supervisor = values.ended
+    ? afterwards(Number(values.ended))
+    : connectToSupervisor(values.fifos, values.tapped, values.started !== '');
+  handle(call, supervisor)
+    .then(supervisor.end)
+    .catch(swallow)
+    .finally(() => process.exit());
 }

@@ -3,7 +3,7 @@ import type { Finding } from '../diagnose/types.js';
 import type { Call } from '../operations/types.js';
 import { hasResolver } from '../probe/dns.js';
 import { probeEndpoint } from '../probe/network.js';
-import { isConfined } from '../probe/sandbox.js';
+import { detectSandbox, isConfined } from '../probe/sandbox.js';
 import type { Additions } from '../process/launch.js';
 import type { Tool } from '../tools/types.js';
 
@@ -24,8 +24,8 @@ export async function probeRegistries(call: Call, tool: Tool): Promise<Preflight
     })),
   );
   const cutOff = findings.filter(isReal);
-  return {
-    cutOff,
-    additions: cutOff.length > 0 ? await tool.failFast?.(call, cutOff.length === findings.length) : undefined,
-  };
+  // Outside a sandbox the network may only be slow, or come back, and the retries are there for that.
+  const failsFast =
+    cutOff.length > 0 && (cutOff.some(({ reach }) => reach === 'denied') || (await detectSandbox()) !== null);
+  return { cutOff, additions: failsFast ? await tool.failFast?.(call, cutOff.length === findings.length) : undefined };
 }

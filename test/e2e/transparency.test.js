@@ -3,19 +3,13 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
+import { assertLikePlain } from '../world/exactness-scenarios.js';
 import { CURSOR } from '../world/sandboxes.js';
 import { until } from '../world/terminal.js';
 import { installed, World } from '../world/world.js';
 
 // An agent's variable makes the wrapper watch every verb that it ever would.
 const MODES = { idle: {}, watching: CURSOR };
-const outcome = ({ code, signal, bytes, stderr }) => ({ code, signal, stdout: bytes.toString('latin1'), stderr });
-
-async function assertLikePlain(world, command, options = {}) {
-  const plain = await world.run(command, { ...options, env: { ...options.env, PATH: world.plainPath } });
-  assert.deepEqual(outcome(await world.run(command, options)), outcome(plain), String(command));
-  return plain;
-}
 
 for (const [mode, env] of Object.entries(MODES)) {
   test(`${mode}: output and status are those of plain git`, async (t) => {
@@ -97,7 +91,7 @@ test('a process that git leaves running neither holds the wrapper nor loses its 
   assert.match((await world.run('git push -q && touch ../go', { env: CURSOR })).stderr, /late/);
 });
 
-// A here-document is a pipe in the first, and a file in the second, as in macOS's sh.
+// The second is like macOS's sh.
 for (const shell of ['sh', 'env BASH_COMPAT=3.2 bash --posix']) {
   test(`under ${shell}, a watched push has the caller's descriptors, and sees its reader go`, async (t) => {
     const world = await World.create(t);

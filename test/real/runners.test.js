@@ -81,12 +81,12 @@ for (const sandbox of REAL_SANDBOXES) {
     assert.equal(await world.ok(command, { in: sandbox }), plain);
   });
 
-  test(`${sandbox}: on a terminal, colours and watch mode work, and a denial is still named`, async (t) => {
+  test(`${sandbox}: on a terminal, colours and watch mode work, and rw stays out of the way`, async (t) => {
     const { world } = await arrange(t, 'jest', DENIED);
     const once = world.terminal('npm test', { in: sandbox });
     assert.equal(await once.exit, 1);
     assert.ok(once.raw.includes('\x1b[31m'));
-    assert.match(once.text, /rw: the .* sandbox blocks .*data\.json/);
+    assert.doesNotMatch(once.text, /^rw: /m);
     const watching = world.terminal('npm test -- --watchAll', { in: sandbox });
     await watching.expect(/Watch Usage/);
     await watching.type('\r').expect(/Ran all test suites[^]*Watch Usage/);

@@ -8,7 +8,7 @@ import { hooksFolder } from '../../git/hook.js';
 import { hasBlock } from '../../install/blocks.js';
 import { callsRw, postCommitFile } from '../../install/post-commit.js';
 import { startupFiles } from '../../install/shells.js';
-import { wrappedTools } from '../../install/wrappers.js';
+import { findSupervisingShell, NO_SUPERVISING_SHELL, wrappedTools } from '../../install/wrappers.js';
 import { repositoryHolds } from '../../trust/repository.js';
 import { isDisabled } from '../../user/settings.js';
 import type { Check, Here } from './check.js';
@@ -31,6 +31,7 @@ function wrappersCheck(): Check {
     tools.join(', '),
     tools.length === 0 && 'not installed: run rw setup',
     disabled(),
+    !findSupervisingShell(process.platform) && NO_SUPERVISING_SHELL,
     !pathFolders().some(holdsWrappers) && 'not on the PATH: restart this shell or agent',
     bypassed.length > 0 &&
       `another ${bypassed.join(', ')} comes first on the PATH: move rw's block to the end of your start-up file`,

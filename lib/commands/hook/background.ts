@@ -9,11 +9,11 @@ export const WORKER = join(packageRoot, 'dist/commands/worker.js');
 const HOOK_DEADLINE_MS = 1500;
 
 /**
- * Starts Node in a session of its own, where it has no terminal to read, and waits for it until the deadline.
+ * Starts a program in a session of its own, where it has no terminal to read, and waits for it until the deadline.
  * Resolves to whether it has finished; if not, it carries on.
  */
-export function inBackground(args: readonly string[], options: SpawnOptions = {}): Promise<boolean> {
-  const child = spawn(process.execPath, args, {
+export function inBackground([program = '', ...args]: readonly string[], options: SpawnOptions = {}): Promise<boolean> {
+  const child = spawn(program, args, {
     stdio: ['ignore', 'ignore', isDebugging() ? 2 : 'ignore'],
     ...options,
     detached: true,

@@ -5,8 +5,8 @@ import { say } from '../../base/output.js';
 import { packageRoot } from '../../base/paths.js';
 import { withScratch } from '../../base/scratch.js';
 import { linesOf, shortList } from '../../base/text.js';
-import { findTool } from '../../base/which.js';
 import { findRepository, type Repository } from '../../git/repository.js';
+import { writeWrappers } from '../../install/wrappers.js';
 import { OPERATIONS } from '../../operations/index.js';
 import { planAutoPush, queueAutoPush, type AutoPush } from '../../operations/push/auto-push.js';
 import { isHomeReadOnly } from '../../probe/files.js';
@@ -21,18 +21,18 @@ function pushFromSandbox({ remote, branch, setUpstream }: AutoPush): Promise<voi
     const file = join(folder, 'output');
     const output = openSync(file, 'a');
     const push = ['push', ...(setUpstream ? ['--set-upstream'] : []), '--', remote, `${branch}:${branch}`];
-    const call = [
-      join(packageRoot, 'hooks/start.cjs'),
-      packageRoot,
-      '--tool=git',
-      `--program=${findTool('git') ?? 'git'}`,
-      '--kind=push',
-      '--place=sandbox',
-      '--',
-      ...push,
-    ];
-    const env = { ...process.env, GIT_TERMINAL_PROMPT: '0', GIT_INDEX_FILE: undefined, RW_RUN: undefined };
-    const hasFinished = await inBackground(call, { env, stdio: ['ignore', output, output] });
+    const [wrapper = ''] = writeWrappers(join(folder, 'bin'), packageRoot, { only: ['git'] });
+    const env = {
+      ...process.env,
+      GIT_TERMINAL_PROMPT: '0',
+      GIT_INDEX_FILE: undefined,
+      RW_RUN: undefined,
+      RW_VIA: undefined,
+    };
+    const hasFinished = await inBackground([join(folder, 'bin', wrapper), ...push], {
+      env,
+      stdio: ['ignore', output, output],
+    });
     const lines = linesOf(readFileSync(file, 'utf8'));
     const advice = lines.filter((line) => line.startsWith('rw: ')).map((line) => line.slice(4));
     if (!hasFinished)
@@ -59,7 +59,7 @@ export async function afterCommit(): Promise<void> {
   const isSandboxed = isHomeReadOnly();
   if (!isSandboxed && !hasAgentSign()) {
     const owner = String(process.pid);
-    await inBackground([WORKER, 'commit', owner, repository.worktree]);
+    await inBackground([process.execPath, WORKER, 'commit', owner, repository.worktree]);
     const reports = takeReports(owner, { orphans: false });
     return say(...reports.flatMap(({ lines, notices }) => [...lines, ...notices.map(({ line }) => line)]));
   }

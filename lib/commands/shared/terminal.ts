@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
 import { hasAgentSign } from '../../agents/index.js';
-import { UserError } from '../../base/errors.js';
+import { EXIT, UserError } from '../../base/errors.js';
 import { printable, writeAll } from '../../base/output.js';
 import { isHomeReadOnly } from '../../probe/files.js';
 
@@ -47,4 +47,10 @@ export async function makeSpinner(): Promise<Spinner> {
     color: process.env.NO_COLOR ? false : 'cyan',
   });
   return { show: (text) => void spinner.start(printable(text)), clear: () => void spinner.stop() };
+}
+
+/** Node has already replaced any byte that is not UTF-8, so such an argument cannot be handed on as it was typed. */
+export function requireUtf8(argv: readonly string[], cure: string): void {
+  if (argv.some((word) => word.includes('\uFFFD')))
+    throw new UserError(`an argument is not UTF-8, which rw cannot hand on. ${cure}`, EXIT.usage);
 }

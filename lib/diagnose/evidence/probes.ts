@@ -6,7 +6,7 @@ import { isReadDenied, isWriteDenied } from '../../probe/files.js';
 import { probeAnyNetwork, probeEndpoint } from '../../probe/network.js';
 import { proxyFor } from '../../probe/proxy.js';
 import { detectSandbox, sandboxOwner } from '../../probe/sandbox.js';
-import { areChildPipesBroken, isIpcDenied, isKeychainDenied } from '../../probe/services.js';
+import { areChildPipesBroken, isKeychainDenied, probeIpc } from '../../probe/services.js';
 import { isListenDenied, isUnixSocketDenied } from '../../probe/sockets.js';
 import type { Evidence, Finding, Suspicion } from '../types.js';
 
@@ -40,7 +40,7 @@ async function isDenied({ capability, resource, detail }: Suspicion): Promise<bo
       if (detail === 'ssh-agent' && resource === null) return false;
       return isUnixSocketDenied(resource && absolute(resource));
     case 'ipc':
-      return detail === 'child-output' ? areChildPipesBroken() : isIpcDenied(process.platform);
+      return areChildPipesBroken();
     default:
       return isKeychainDenied(process.platform);
   }
@@ -49,6 +49,8 @@ async function isDenied({ capability, resource, detail }: Suspicion): Promise<bo
 async function probe(suspicion: Suspicion, inSandbox: boolean): Promise<Finding> {
   if (suspicion.capability === 'network') return probeNetwork(suspicion);
   if (!inSandbox) return { ...suspicion, reach: 'open' };
+  if (suspicion.capability === 'ipc' && suspicion.detail !== 'child-output')
+    return { ...suspicion, reach: probeIpc(process.platform) };
   // An `open` that failed does not say in which mode.
   const isRead = suspicion.capability === 'write' && (await isDenied({ ...suspicion, capability: 'read' }));
   if (isRead && !suspicion.isFolder) return { ...suspicion, capability: 'read', reach: 'denied' };

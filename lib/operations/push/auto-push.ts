@@ -38,7 +38,7 @@ export async function queueAutoPush(
   const refs = await listRefs(inspectingGit(repository), branch, tracking);
   const oid = refs.get(branch);
   if (!oid) return;
-  const { file, commands } = findPrePushHook(repository, config);
+  const { file, commands } = await findPrePushHook(repository, config, inspectingGit(repository));
   const hookPending = commands.length > 0 || (file !== undefined && existsSync(huskyScriptOf(file) ?? file));
   const base = (tracking !== branch && refs.get(tracking)) || null;
   const update = {

@@ -1,7 +1,17 @@
 import * as v from 'valibot';
 import { count, shortList } from '../../base/text.js';
-import { isTag, refLabel, shortId } from '../../git/refs.js';
-import { COMMON_FIELDS, matching, ObjectId, Ref, Url, type Draft, type Entry, type Kind } from '../../queue/entry.js';
+import { isFullRefName, isTag, refLabel, shortId, shortRef } from '../../git/refs.js';
+import {
+  COMMON_FIELDS,
+  matching,
+  ObjectId,
+  passing,
+  Ref,
+  Url,
+  type Draft,
+  type Entry,
+  type Kind,
+} from '../../queue/entry.js';
 
 const Update = v.strictObject({
   /** The local ref that was named; null for a deletion, a detached HEAD or an expression such as `HEAD~1`. */
@@ -19,6 +29,10 @@ const Update = v.strictObject({
   followed: v.boolean(),
   /** For a tag: the checked-out branch, if it contained the tagged commit. */
   onBranch: v.nullable(Ref),
+  /** What git tells the pre-push hook, where that is not `source`: `HEAD`, or an expression. */
+  typedSource: v.optional(matching(/^[^\0\n]{1,1024}$/)),
+  /** A destination that was typed short. Only the remote can say what it means, and `destination` is the best guess. */
+  typedDestination: v.optional(passing((name) => isFullRefName(`refs/${name}`))),
 });
 /** What a push does to one ref. */
 export type Update = v.InferOutput<typeof Update>;
@@ -49,7 +63,14 @@ export const pushKind: Kind<PushEntry> = {
   // What the tracking refs or the hook said each time makes no difference.
   identity: ({ url, updates, atomic, pushOptions }) => [
     url,
-    updates.map(({ source, destination, oid, force, lease }) => [source, destination, oid, force, lease]),
+    updates.map(({ source, destination, oid, force, lease, typedDestination: typed }) => [
+      source,
+      destination,
+      oid,
+      force,
+      lease,
+      ...(typed && typed !== shortRef(source ?? '') ? [typed] : []),
+    ]),
     atomic,
     pushOptions,
   ],

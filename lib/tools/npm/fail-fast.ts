@@ -11,5 +11,5 @@ export async function failFast(command: Command, areAllCutOff: boolean): Promise
   // Yarn 1 has no setting for its retries.
   const isYarn1 =
     tool === 'yarn' && mayGoOffline && (await query([program, '--version'], { env })).stdout.startsWith('1.');
-  return { args: isYarn1 ? ['--offline'] : [], env: NO_RETRIES };
+  return { edits: isYarn1 ? [{ at: command.args.length, insert: ['--offline'] }] : [], env: NO_RETRIES };
 }

@@ -30,11 +30,12 @@ export function manifestsAbove(): { folder: string; manifest: Json }[] {
   });
 }
 
-const CONFIGURING = /^--(registry|userconfig|globalconfig|prefix|proxy|https-proxy|tag|access|provenance|@[^=]+)(=|$)/;
+const CONFIGURING =
+  /^--(registry|userconfig|globalconfig|prefix|proxy|https-proxy|tag|access|(no-)?provenance|@[^=]+)(=|$)/;
 
 /** The configuration that a command with these arguments runs under, from the package manager itself. */
 export async function readNpmConfig(program: string, args: readonly string[], env: NodeJS.ProcessEnv): Promise<Json> {
-  const takesNext = (arg = ''): boolean => CONFIGURING.test(arg) && !arg.includes('=') && arg !== '--provenance';
+  const takesNext = (arg = ''): boolean => CONFIGURING.test(arg) && !arg.includes('=') && !arg.endsWith('provenance');
   const options = args.filter((arg, index) => CONFIGURING.test(arg) || takesNext(args[index - 1]));
   const ask = (cwd?: string): Promise<ExecResult> =>
     query([program, 'config', 'list', '--json', ...options], { env, cwd, timeoutMs: 10_000 });

@@ -17,7 +17,9 @@ export function registryFor(name: string, config: Json): string | undefined {
 
 /** As npm decides it: an option beats the package's `publishConfig`, which beats every file. */
 export function publishSettings(manifest: Json, config: Json, args: readonly string[]): Json {
-  const own = Object.entries(manifest.publishConfig ?? {}).filter(([key]) => !hasOption(args, key));
+  const own = Object.entries(manifest.publishConfig ?? {}).filter(
+    ([key]) => !hasOption(args, key) && !hasOption(args, `no-${key}`),
+  );
   return { ...config, ...Object.fromEntries(own) };
 }
 

@@ -6,7 +6,12 @@ import type { Command } from '../../process/launch.js';
 /** The ways in which a package manager needs its registry. */
 export type RegistryUse = 'install' | 'fetch' | 'publish';
 
-const INSTALL = /^(i|in|ins|inst|install|ci|clean-install|add|up|update|upgrade|dedupe|uninstall|remove|rm|it|cit)$/;
+const INSTALL =
+  /^(i|in|ins|insta?|install?|isnta?l*|ci|ic|clean-install|add|u|up|update|upgrade|dedupe|un|uninstall|remove|r|rm|it|cit)$/;
+/** npm takes any start of a command's name that fits no other. */
+const PUBLISH = /^pu(b(l(i(sh?)?)?)?)?$/;
+const LEADS_TO_A_VERB = /^(sta(ge?)|npm|recursive|workspaces?)$/;
+const RUNS_SOMETHING = /^(run|run-script|exec|x|test|start|dlx)$/;
 const FETCH = /^(dlx|create|init|view|info|show|outdated|audit|search|whoami|ping|fetch|dist-tag|deprecate|unpublish)$/;
 const TAKES_VALUE =
   /^(-w|-C|-F|-p|--(workspace|prefix|dir|cwd|filter|package|registry|userconfig|cache|loglevel|tag|access|otp|@[^=]*))$/;
@@ -31,7 +36,12 @@ export function registryUseOf({ tool, args }: Command): RegistryUse | undefined 
   if (!['npm', 'npx', 'pnpm', 'yarn'].includes(tool)) return undefined;
   const words = positions(args).map((index) => args[index]);
   const [verb = tool === 'yarn' ? 'install' : '', next] = tool === 'npx' ? ['exec', ...words] : words;
-  if (verb === 'publish' || (tool === 'yarn' && verb === 'npm' && next === 'publish')) return 'publish';
+  // A word straight after an option that rw does not know may be its value, and the verb the next one.
+  const mayBeValue =
+    /^--[^=]+$/.test(args[(positions(args)[0] ?? 0) - 1] ?? '') &&
+    ![INSTALL, FETCH, RUNS_SOMETHING].some((verbs) => verbs.test(verb));
+  const verbs = LEADS_TO_A_VERB.test(verb) || mayBeValue ? words : [verb];
+  if (tool !== 'npx' && verbs.some((word = '') => PUBLISH.test(word))) return 'publish';
   if (INSTALL.test(verb)) return 'install';
   if (tool.startsWith('np') && /^(exec|x)$/.test(verb)) return isInstalled(next) ? undefined : 'fetch';
   return FETCH.test(verb) ? 'fetch' : undefined;
@@ -44,3 +54,6 @@ export function isDryRun({ args, env }: Command): boolean {
 export function hasOption(args: readonly string[], name: string): boolean {
   return args.some((arg) => arg === `--${name}` || arg.startsWith(`--${name}=`));
 }
+
+/** False for `npm stage publish` and the like. */
+export const isPlainPublish = ({ args }: Command): boolean => PUBLISH.test(args[positions(args)[0] ?? 0] ?? '');

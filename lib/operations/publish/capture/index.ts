@@ -3,16 +3,22 @@ import { deferHint } from '../../../diagnose/advice.js';
 import { realDenials } from '../../../diagnose/confirm.js';
 import { probesFromHere } from '../../../diagnose/evidence/probes.js';
 import { findRepository } from '../../../git/repository.js';
+import type { Draft } from '../../../queue/entry.js';
 import { readQueue } from '../../../queue/read.js';
 import { isDryRun } from '../../../tools/npm/verbs.js';
 import { runJournal } from '../../../user/journal.js';
 import { pushKind } from '../../push/entry.js';
 import type { Blocked, Call, Ended } from '../../types.js';
 import type { PublishEntry } from '../entry.js';
+import { requireUnderstood } from './options.js';
 import { packForLater, runPrepublishOnly } from './pack.js';
 
-function requireNpm({ tool }: Call): void {
-  if (tool !== 'npm') throw new UserError(`rw cannot keep ${tool}'s own packing`);
+/** `hasRunScript` says whether npm's own attempt is known to have got past `prepublishOnly`. */
+async function pinPublish(call: Call, hasRunScript: boolean): Promise<Draft<PublishEntry>[]> {
+  if (call.tool !== 'npm') throw new UserError(`rw cannot keep ${call.tool}'s own packing`);
+  requireUnderstood(call);
+  if (!hasRunScript) await runPrepublishOnly(call);
+  return packForLater(call);
 }
 
 /** Inside `rw run` a queued push looked like a success, so the publish that follows it must not go out first. */
@@ -27,24 +33,17 @@ export async function before(call: Call): Promise<Blocked<PublishEntry> | undefi
       repository,
       cause: `push ${push.id} has not gone out, and a publish must not overtake it.`,
       otherwise: deferHint(call),
-      async pin() {
-        requireNpm(call);
-        await runPrepublishOnly(call);
-        return packForLater(call);
-      },
+      pin: () => pinPublish(call, false),
     }
   );
 }
 
-export async function after(call: Call, { cutOff }: Ended): Promise<Blocked<PublishEntry> | undefined> {
+export async function after(call: Call, { cutOff, wasRead }: Ended): Promise<Blocked<PublishEntry> | undefined> {
   if (cutOff.length === 0) return undefined;
   return {
     repository: findRepository(),
     cause: await realDenials([], await probesFromHere(), cutOff),
     otherwise: deferHint(call),
-    pin() {
-      requireNpm(call);
-      return packForLater(call);
-    },
+    pin: () => pinPublish(call, wasRead),
   };
 }

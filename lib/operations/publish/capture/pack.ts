@@ -8,11 +8,12 @@ import { publicUrl } from '../../../git/url.js';
 import { runInForeground } from '../../../process/foreground.js';
 import type { Command } from '../../../process/launch.js';
 import type { Draft } from '../../../queue/entry.js';
-import { query, readNpmConfig, text, type Json } from '../../../tools/npm/query.js';
+import { query, readNpmConfig, type Json } from '../../../tools/npm/query.js';
 import { publishSettings, registryFor } from '../../../tools/npm/registries.js';
 import { hasOption, isDryRun, positions } from '../../../tools/npm/verbs.js';
 import type { PublishEntry } from '../entry.js';
 import { readTarballManifest } from '../tarball.js';
+import { accessLevel } from './options.js';
 
 type Packed = Draft<PublishEntry>;
 
@@ -33,7 +34,9 @@ async function describe(file: string, config: Json, args: readonly string[]): Pr
   const manifest = await readTarballManifest(file);
   if (manifest.private) return undefined;
   const settings = publishSettings(manifest, config, args);
-  if (settings.provenance === true) throw new UserError('provenance can only be made where the package is built');
+  if (settings['dry-run'] === true) throw new UserError('a dry run is never queued');
+  if (settings.provenance || settings['provenance-file'])
+    throw new UserError('provenance can only be made where the package is built');
   const name = String(manifest.name);
   const tarball = readFileSync(file);
   // npm checks a prerelease or an older version only when no tag was chosen, so its default must not become a choice.
@@ -43,8 +46,8 @@ async function describe(file: string, config: Json, args: readonly string[]): Pr
     name,
     packageVersion: String(manifest.version),
     registry: publicUrl(registryFor(name, settings) ?? '', '/'),
-    tag: (isTagChosen && text(settings.tag)) || null,
-    access: settings.access === 'public' || settings.access === 'restricted' ? settings.access : null,
+    tag: isTagChosen && settings.tag !== undefined ? String(settings.tag) : null,
+    access: accessLevel(settings.access),
     integrity: integrityOf(tarball),
     attachment: tarball,
   };

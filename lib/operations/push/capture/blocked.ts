@@ -1,13 +1,16 @@
 import { UserError } from '../../../base/errors.js';
 import { commandLine, shortList } from '../../../base/text.js';
+import { realDenials } from '../../../diagnose/confirm.js';
+import { probesFromHere } from '../../../diagnose/evidence/probes.js';
 import { isBranch, isTag, shortRef } from '../../../git/refs.js';
 import type { Draft } from '../../../queue/entry.js';
 import { readQueue } from '../../../queue/read.js';
 import type { Blocked, Call, Ended } from '../../types.js';
 import { pushKind, type PushEntry, type Update } from '../entry.js';
-import { findPushCause } from './cause.js';
+import { findPushCause, type PushCause } from './cause.js';
 import type { PushContext } from './context.js';
-import { planPush, whyUnqueueable, type Plan } from './plan.js';
+import { whyUnqueueable } from './limits.js';
+import { planPush } from './plan.js';
 import { runPrePush } from './pre-push.js';
 
 /** A release's tag is easily forgotten once its branch has failed to go out. */
@@ -27,33 +30,54 @@ async function forgottenTagLines({ refs, repository }: PushContext, updates: rea
   return names.length > 0 ? [`${subject} not queued yet.`] : [];
 }
 
-/** Undefined unless a probe shows that the push was cut off. */
+async function draftsFor(
+  { push, unreached, gitsOwnRun }: PushCause,
+  env: NodeJS.ProcessEnv,
+): Promise<Draft<PushEntry>[] | undefined> {
+  const obstacle = whyUnqueueable(push);
+  if (obstacle) throw new UserError(obstacle);
+  const plan = await planPush(push);
+  if (!plan) return undefined;
+  if (plan.updates.length === 0) throw new UserError('it names no ref');
+  const drafts: Draft<PushEntry>[] = [];
+  for (const { actual, shown } of unreached) {
+    const hook = await runPrePush(push, actual, plan.updates, env, gitsOwnRun);
+    if (hook === 'refused') throw new UserError('the pre-push hook refused it');
+    drafts.push({ kind: 'push', remote: push.remote, url: shown, ...plan, hookPending: hook === 'pending' });
+  }
+  return drafts;
+}
+
+/** Undefined unless the evidence shows that the push was cut off. */
 export async function findBlockedPush(
-  push: PushContext,
+  pushes: readonly PushContext[],
   call: Call,
   ended: Ended,
 ): Promise<Blocked<PushEntry> | undefined> {
-  const cause = await findPushCause(push, ended);
-  if (!cause) return undefined;
-  let plan: Plan | undefined;
+  const causes = (await Promise.all(pushes.map((push) => findPushCause(push, ended)))).flatMap((cause) => cause ?? []);
+  const push = causes[0]?.push;
+  if (!push) return undefined;
+  const drafts: Draft<PushEntry>[] = [];
   return {
     repository: push.repository,
-    cause: cause.diagnosis,
+    cause: await realDenials(
+      [],
+      await probesFromHere(),
+      causes.flatMap(({ findings }) => findings),
+    ),
     otherwise: `by hand, where the remote can be reached: ${commandLine(['git', ...call.args])}`,
     async pin() {
-      const obstacle = whyUnqueueable(push);
-      if (obstacle) throw new UserError(obstacle);
-      plan = await planPush(push);
-      if (!plan) return undefined;
-      if (plan.updates.length === 0) throw new UserError('it names no ref');
-      const drafts: Draft<PushEntry>[] = [];
-      for (const { actual, shown } of cause.unreached) {
-        const hook = await runPrePush(push, actual, plan.updates, call.env);
-        if (hook === 'refused') throw new UserError('the pre-push hook refused it');
-        drafts.push({ kind: 'push', remote: push.remote, url: shown, ...plan, hookPending: hook !== 'passed' });
+      for (const cause of causes) {
+        const more = await draftsFor(cause, call.env);
+        if (!more) return undefined;
+        drafts.push(...more);
       }
       return drafts;
     },
-    remarks: () => forgottenTagLines(push, plan?.updates ?? []),
+    remarks: () =>
+      forgottenTagLines(
+        push,
+        drafts.flatMap(({ updates }) => updates),
+      ),
   };
 }

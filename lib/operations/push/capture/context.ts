@@ -27,16 +27,21 @@ export interface PushContext {
   /** As git would name it to a hook: a remote's name, or a URL. */
   target: string;
   remote: string | null;
+  /** It is one of a group of remotes that the command named. */
+  isInGroup: boolean;
   /** `actual` may hold a credential. */
   urls: { actual: string; shown: string }[];
 }
 
-/** Undefined where an option is one that rw does not know. */
-export async function openPush(call: Call, repository: Repository): Promise<PushContext | undefined> {
+/** One for each remote that the command pushes to. Undefined where an option is one that rw does not know. */
+export async function openPushes(call: Call, repository: Repository): Promise<PushContext[] | undefined> {
   const gitFor = ({ globals }: Invocation): Git => makeGit([call.program, ...globals]);
   const typed = parseInvocation(call.args);
   let config = await GitConfig.read(gitFor(typed));
-  const invocation = expandAliases(typed, (verb) => config.get(`alias.${verb}`));
+  const invocation = expandAliases(
+    typed,
+    (verb) => config.get(`alias.${verb.toLowerCase()}`) ?? config.get(`alias.${verb}.command`),
+  );
   const git = gitFor(invocation);
   // An alias may bring options of its own, such as -c.
   if (invocation.globals.length > typed.globals.length) config = await GitConfig.read(git);
@@ -50,17 +55,11 @@ export async function openPush(call: Call, repository: Repository): Promise<Push
     if (!symbolic) refs.set(name, { oid, peeled: peeled || oid });
     if (head === '*') branch = name;
   }
-  const target = args.target ?? defaultPushRemote(config, branch && shortRef(branch));
-  const urls = pushUrls(config, target).map((actual) => ({ actual, shown: publicUrl(actual, repository.worktree) }));
-  return {
-    git,
-    config,
-    repository,
-    args,
-    refs,
-    branch,
-    target,
-    urls,
-    remote: remoteNames(config).includes(target) ? target : null,
-  };
+  const group = config.all(`remotes.${args.target}`).flatMap((names) => names.split(/\s+/).filter(Boolean));
+  const targets = group.length > 0 ? group : [args.target ?? defaultPushRemote(config, branch && shortRef(branch))];
+  return targets.map((target) => {
+    const urls = pushUrls(config, target).map((actual) => ({ actual, shown: publicUrl(actual, repository.worktree) }));
+    const remote = remoteNames(config).includes(target) ? target : null;
+    return { git, config, repository, args, refs, branch, target, urls, remote, isInGroup: group.length > 0 };
+  });
 }

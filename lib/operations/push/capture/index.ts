@@ -13,9 +13,9 @@ export async function after(call: Call, ended: Ended): Promise<Blocked<PushEntry
   const isUnrecorded = UNRECORDED.test(tail) && !tail.includes('failed to push some refs');
   const hasLanded = ended.code === 0 || isUnrecorded;
   if (!repository || (hasLanded && !isUnrecorded && !hasQueueFiles(repository))) return 'handled';
-  const push = await (await import('./context.js')).openPush(call, repository);
-  if (!push) return hasLanded ? 'handled' : undefined;
-  if (!hasLanded) return (await (await import('./blocked.js')).findBlockedPush(push, call, ended)) ?? 'handled';
-  await (await import('./landed.js')).afterLanding(push, ended);
+  const pushes = await (await import('./context.js')).openPushes(call, repository);
+  if (!pushes) return hasLanded ? 'handled' : undefined;
+  if (!hasLanded) return (await (await import('./blocked.js')).findBlockedPush(pushes, call, ended)) ?? 'handled';
+  await (await import('./landed.js')).afterLanding(pushes, call, ended);
   return 'handled';
 }

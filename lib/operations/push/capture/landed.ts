@@ -2,7 +2,7 @@ import { say } from '../../../base/output.js';
 import { causeLine } from '../../../diagnose/advice.js';
 import { realDenials } from '../../../diagnose/confirm.js';
 import { probesFromHere } from '../../../diagnose/evidence/probes.js';
-import type { Ended } from '../../types.js';
+import type { Call, Ended } from '../../types.js';
 import type { PushContext } from './context.js';
 import { retireCovered } from './retire.js';
 
@@ -15,7 +15,7 @@ async function reportUnrecorded({ output }: Ended): Promise<void> {
   say(`only the local record of it (upstream or tracking ref) is missing: ${causeLine(diagnosis)}`);
 }
 
-export async function afterLanding(push: PushContext, ended: Ended): Promise<void> {
+export async function afterLanding(pushes: readonly PushContext[], call: Call, ended: Ended): Promise<void> {
   await reportUnrecorded(ended);
-  if (!push.args.options.has('dry-run')) await retireCovered(push);
+  for (const push of pushes) await retireCovered(push, call.startedAt ?? performance.timeOrigin);
 }

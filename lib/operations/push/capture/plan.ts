@@ -1,10 +1,11 @@
 import { UserError } from '../../../base/errors.js';
 import { listRefs, mustSucceed } from '../../../git/command.js';
 import type { PushRow } from '../../../git/porcelain.js';
-import { isBranch, isTag, shortRef } from '../../../git/refs.js';
+import { isBranch, isTag, refsNamed, shortRef } from '../../../git/refs.js';
 import { trackingOf } from '../../../git/remotes.js';
 import type { Update } from '../entry.js';
 import type { PushContext } from './context.js';
+import { effectiveRefspecs, isChosen, submoduleMode } from './limits.js';
 import { withRehearsal, type Rehearse } from './rehearse.js';
 
 export interface Plan {
@@ -13,53 +14,8 @@ export interface Plan {
   pushOptions: string[];
 }
 
-/** The options that change which refs are pushed. */
-const SELECTING = [
-  'all',
-  'branches',
-  'tags',
-  'delete',
-  'follow-tags',
-  'no-follow-tags',
-  'force-with-lease',
-  'force-if-includes',
-];
-
-const isChosen = ({ args, config }: PushContext, option: string, setting: string): boolean =>
-  args.options.has(option) || (!args.options.has(`no-${option}`) && config.isOn(setting));
-
-/** The refspecs that apply, or undefined where `push.default` decides. */
-function effectiveRefspecs({ args, config, target }: PushContext): string[] | undefined {
-  if (args.refspecs.length > 0 || ['all', 'branches', 'tags'].some((name) => args.options.has(name)))
-    return args.refspecs;
-  const configured = config.all(`remote.${target}.push`);
-  return configured.length > 0 ? configured : undefined;
-}
-
-function submoduleMode({ args, config }: PushContext): string | undefined {
-  if (args.options.has('no-recurse-submodules')) return 'no';
-  const inherited = config.isOn('submodule.recurse') ? 'on-demand' : undefined;
-  return args.options.get('recurse-submodules')?.at(-1) ?? config.get('push.recursesubmodules') ?? inherited;
-}
-
-/** Why a push cannot be pinned now and replayed later, if it cannot. */
-export function whyUnqueueable(push: PushContext): string | undefined {
-  const { args, config, target } = push;
-  const refspecs = effectiveRefspecs(push);
-  const isMatching = refspecs?.some((spec) => /^\+?:$/.test(spec)) ?? config.get('push.default') === 'matching';
-  const dependent = isChosen(push, 'mirror', `remote.${target}.mirror`)
-    ? '--mirror'
-    : args.options.has('prune')
-      ? '--prune'
-      : undefined;
-  if (args.options.has('dry-run')) return 'a dry run is never queued';
-  if (dependent ?? isMatching) return `${dependent ?? 'a matching push'} depends on what the remote holds`;
-  if (isChosen(push, 'signed', 'push.gpgsign') && !/^(no|false)$/.test(args.options.get('signed')?.at(-1) ?? '')) {
-    return 'a signed push needs a live exchange with the remote';
-  }
-  if (args.options.has('receive-pack') || args.options.has('exec')) return '--receive-pack names a program to run';
-  return submoduleMode(push) === 'only' ? 'each submodule needs a push of its own' : undefined;
-}
+/** What a rehearsal must not be given, and what it sets for itself. */
+const OWN_OPTIONS = ['--dry-run', '--porcelain', '--no-verify', '--no-quiet', '--no-signed', '--no-push-option'];
 
 function believedRemoteRefs({ config, remote, refs }: PushContext): Map<string, string> {
   const { remoteRefOf } = trackingOf(config, remote);
@@ -68,20 +24,29 @@ function believedRemoteRefs({ config, remote, refs }: PushContext): Map<string, 
   );
 }
 
-/** Git deletes only what it sees on the remote. A short name that nothing here knows may be a branch or a tag. */
-function guessDeleted({ args, refs }: PushContext, believed: ReadonlyMap<string, string>): string[][] {
-  return args.refspecs
-    .flatMap((spec, index) => {
-      if (args.refspecs[index - 1] === 'tag') return args.options.has('delete') ? `refs/tags/${spec}` : [];
-      return args.options.has('delete') && spec !== 'tag' ? spec : (/^\+?:(.+)/.exec(spec)?.[1] ?? []);
-    })
-    .map((name) => {
-      const candidates = /^(refs|heads|tags)\//.test(name)
-        ? [name.replace(/^(refs\/)?/, 'refs/')]
-        : [`refs/heads/${name}`, `refs/tags/${name}`];
-      const known = candidates.find((ref) => believed.has(ref)) ?? candidates.find((ref) => refs.has(ref));
-      return known ? [known] : candidates;
-    });
+interface ShortDestination {
+  name: string;
+  isDeletion: boolean;
+}
+
+/** The destinations that were typed without `refs/`. Git looks those up on the remote. */
+function shortDestinations({ args }: PushContext): ShortDestination[] {
+  const deletes = args.options.has('delete');
+  return args.refspecs.flatMap((spec, index) => {
+    if (args.refspecs[index - 1] === 'tag') return deletes ? { name: `refs/tags/${spec}`, isDeletion: true } : [];
+    const name = deletes && spec !== 'tag' ? spec : /:([^:*]+)$/.exec(spec)?.[1];
+    return name ? { name, isDeletion: deletes || /^\+?:/.test(spec) } : [];
+  });
+}
+
+/** Git deletes only what it sees on the remote, so the rehearsal's remote is given the likeliest ref of that name. */
+function guessDeleted({ refs }: PushContext, name: string, believed: ReadonlyMap<string, string>): string {
+  const candidates = /^(refs|heads|tags)\//.test(name)
+    ? [name.replace(/^(refs\/)?/, 'refs/')]
+    : [`refs/heads/${name}`, `refs/tags/${name}`];
+  return (
+    candidates.find((ref) => believed.has(ref)) ?? candidates.find((ref) => refs.has(ref)) ?? candidates[0] ?? name
+  );
 }
 
 async function resolveObject({ git, refs }: PushContext, name: string): Promise<string> {
@@ -103,7 +68,8 @@ async function forcedDestinations(push: PushContext, rehearse: Rehearse): Promis
   const refspecs = effectiveRefspecs(push) ?? [];
   const mapped = refspecs.some((spec) => !spec.includes(':')) ? push.config.all(`remote.${push.target}.push`) : [];
   const forced = [...refspecs, ...mapped].filter((spec) => spec.startsWith('+'));
-  const rows = forced.length > 0 ? await rehearse(['--no-follow-tags', '--no-recurse-submodules'], forced) : [];
+  const rows =
+    forced.length > 0 ? await rehearse([...OWN_OPTIONS, '--no-follow-tags', '--no-recurse-submodules'], forced) : [];
   return new Set(rows?.map((row) => row.destination));
 }
 
@@ -117,12 +83,11 @@ async function rehearseAll(
   push: PushContext,
   rehearse: Rehearse,
 ): Promise<{ rows: PushRow[]; asked: Set<string> } | undefined> {
-  const { options, refspecs } = push.args;
-  const selecting = SELECTING.flatMap((name) =>
-    (options.get(name) ?? []).map((value) => `--${name}${value ? `=${value}` : ''}`),
-  );
+  const { refspecs, spelledOut } = push.args;
+  // Git is shown every option, so that one which it refuses is not taken for the sandbox's doing.
+  const selecting = [...spelledOut, ...OWN_OPTIONS];
   const rows = await rehearse([...selecting, '--no-recurse-submodules'], refspecs);
-  if (!rows) return undefined;
+  if (!rows || spelledOut.some((option) => option.includes('\n'))) return undefined;
   if (rows.some((row) => row.summary.includes('remote ref updated since checkout'))) {
     throw new UserError('--force-if-includes would refuse it, as the tracking ref has commits that were never merged');
   }
@@ -141,12 +106,10 @@ async function rehearseAll(
 export async function planPush(push: PushContext): Promise<Plan | undefined> {
   const { args, branch, config, git, refs } = push;
   const believed = believedRemoteRefs(push);
-  const deleted = guessDeleted(push, believed);
+  const short = shortDestinations(push);
+  const deleted = short.filter(({ isDeletion }) => isDeletion).map(({ name }) => guessDeleted(push, name, believed));
   const [anyRef] = refs.values();
-  const seed = new Map([
-    ...deleted.flatMap(([ref]) => (ref && anyRef ? [[ref, anyRef.peeled] as const] : [])),
-    ...believed,
-  ]);
+  const seed = new Map([...deleted.flatMap((ref) => (anyRef ? [[ref, anyRef.peeled] as const] : [])), ...believed]);
   const rehearsed = await withRehearsal(push, seed, async (rehearse) => {
     const all = await rehearseAll(push, rehearse);
     return all && { ...all, forced: await forcedDestinations(push, rehearse) };
@@ -162,24 +125,25 @@ export async function planPush(push: PushContext): Promise<Plan | undefined> {
     const isDeletion = row.source === '' || row.source === '(delete)';
     const name = row.source === 'HEAD' ? (branch ?? 'HEAD') : row.source;
     const source = refs.has(name) ? name : null;
-    const alternatives = isDeletion ? deleted.find(([first]) => first === row.destination) : undefined;
-    for (const destination of alternatives ?? [row.destination]) {
-      const base = believed.get(destination) ?? null;
-      const force = args.options.has('force') || forced.has(destination);
-      updates.push({
-        source,
-        destination,
-        oid: isDeletion ? null : await resolveObject(push, name),
-        base,
-        force,
-        lease: force ? null : await leaseOf(push, destination, base),
-        setUpstream: setsUpstream && isBranch(name) && isBranch(destination),
-        followed: !isDeletion && !asked.has(destination),
-        onBranch: tagsOnBranch?.has(name) ? (branch ?? null) : null,
-      });
-    }
+    const { destination } = row;
+    const base = believed.get(destination) ?? null;
+    const force = args.options.has('force') || forced.has(destination);
+    updates.push({
+      source,
+      destination,
+      oid: isDeletion ? null : await resolveObject(push, name),
+      base,
+      force,
+      lease: force ? null : await leaseOf(push, destination, base),
+      setUpstream: setsUpstream && isBranch(name) && isBranch(destination),
+      followed: !isDeletion && !asked.has(destination),
+      onBranch: tagsOnBranch?.has(name) ? (branch ?? null) : null,
+      typedSource: isDeletion || row.source === source ? undefined : row.source,
+      typedDestination: short.find(({ name: typed }) => refsNamed(typed).includes(destination))?.name,
+    });
   }
-  const configured = config.all('push.pushoption');
-  const pushOptions = args.options.get('push-option')?.map(String) ?? configured.slice(configured.lastIndexOf('') + 1);
+  const pushOptions = args.options.has('no-push-option')
+    ? []
+    : (args.options.get('push-option')?.map(String) ?? config.list('push.pushoption'));
   return { updates, atomic: args.options.has('atomic'), pushOptions };
 }

@@ -10,19 +10,22 @@ import { watch } from '../../../process/watch.js';
 import type { Update } from '../entry.js';
 import type { PushContext } from './context.js';
 
-export type HookEnding = 'passed' | 'refused' | 'broken-by-sandbox';
+export type HookEnding = 'passed' | 'refused' | 'pending';
 
-/** Git connects before it runs the pre-push hook, so a blocked push has not run it. This does, inside the sandbox. */
+/** Git connects before it runs the pre-push hook, so most blocked pushes have not run it. This does, inside the sandbox.
+ * It stays pending, for the replay, where the sandbox broke it or where rw cannot tell how git's own run ended. */
 export async function runPrePush(
   push: PushContext,
   url: string,
   updates: Update[],
   env: NodeJS.ProcessEnv,
+  gitsOwnRun: 'none' | 'passed' | 'unknown',
 ): Promise<HookEnding> {
   const { args, repository, config, target } = push;
   const commands = args.options.has('no-verify')
     ? []
-    : prePushCommands(findPrePushHook(repository, config), target, url);
+    : prePushCommands(await findPrePushHook(repository, config, push.git), target, url);
+  if (commands.length > 0 && gitsOwnRun !== 'none') return gitsOwnRun === 'passed' ? 'passed' : 'pending';
   for (const [program = '', ...hookArgs] of commands) {
     const stdinFd = await withScratch(async (folder) => {
       writeFileSync(
@@ -42,15 +45,14 @@ export async function runPrePush(
     };
     const ending = await watch(launch, {
       streams: 'both',
-      readTerminal: false,
-      pipeTerminal: true,
+      alwaysPipe: true,
       observe: (chunk, fd) => scanner.write(chunk, fd),
     });
     closeSync(stdinFd);
     if (ending.code === 0) continue;
     return !ending.signal &&
       (await realDenials(scanner.finish().suspicions, await probesFromHere())).findings.length > 0
-      ? 'broken-by-sandbox'
+      ? 'pending'
       : 'refused';
   }
   return 'passed';

@@ -9,7 +9,7 @@ import type { PushContext } from './context.js';
 
 const STAND_IN = 'rw-rehearsal';
 
-/** Asks git what these options and refspecs would push. Undefined if git itself refuses them. */
+/** Asks git what these options, which must make it a dry run, and these refspecs would push. Undefined if git itself refuses them. */
 export type Rehearse = (options: readonly string[], refspecs: readonly string[]) => Promise<PushRow[] | undefined>;
 
 /**
@@ -40,10 +40,13 @@ export function withRehearsal<T>(
     (folder) => {
       createBare(folder, { like: push, borrow: [join(repository.commonDir, 'objects')] });
       setRefs(folder, [...seed]);
-      const command = [...standInSettings(push, folder), 'push', '--dry-run', '--porcelain', '--no-verify'];
+      // Naming the stand-in through a group shows whether this git pushes to groups at all.
+      const group = push.isInGroup ? ['-c', `remotes.${STAND_IN}-group=${STAND_IN}`] : [];
+      const command = [...standInSettings(push, folder), ...group, 'push'];
+      const target = push.isInGroup ? `${STAND_IN}-group` : STAND_IN;
       return work(async (options, refspecs) => {
         const env = { GIT_ALLOW_PROTOCOL: 'file' };
-        const { ok, stdout } = await git([...command, ...options, '--', STAND_IN, ...refspecs], { env });
+        const { ok, stdout } = await git([...command, ...options, '--', target, ...refspecs], { env });
         if (stdout.startsWith(`To ${folder}\n`) || stdout.includes(`\nTo ${folder}\n`)) return parsePushRows(stdout);
         return ok ? [] : undefined;
       });

@@ -7,14 +7,15 @@ import { readQueue } from '../../../queue/read.js';
 import { dequeue } from '../../../queue/write.js';
 import { isForced, pushKind, type Update } from '../entry.js';
 import type { PushContext } from './context.js';
-import { planPush, whyUnqueueable } from './plan.js';
+import { whyUnqueueable } from './limits.js';
+import { planPush } from './plan.js';
 
 /** After a push that succeeded, takes out the entries whose every ref the remote is now known to have. */
-export async function retireCovered(push: PushContext): Promise<void> {
+export async function retireCovered(push: PushContext, startedAt: number): Promise<void> {
   const { entries } = await readQueue(push.repository, [pushKind]);
   // The refs are read after the push, and may have moved during it, so what was queued meanwhile is not judged by them.
   const candidates = entries
-    .filter((entry) => Date.parse(entry.askedAt) < performance.timeOrigin)
+    .filter((entry) => Date.parse(entry.askedAt) < startedAt)
     .filter((entry) => push.urls.some(({ shown }) => shown === entry.url));
   const plan = candidates.length > 0 && !whyUnqueueable(push) ? await planPush(push) : undefined;
   if (!plan) return;

@@ -83,8 +83,8 @@ export class Pusher implements Replayer<PushEntry> {
     return this.askRemote(entry).catch(asResult);
   }
 
-  review(entry: PushEntry): Promise<string[]> {
-    const hooks = pendingHookTexts(this.workspace, entry);
+  async review(entry: PushEntry): Promise<string[]> {
+    const hooks = await pendingHookTexts(this.workspace, entry);
     this.hooksAsShown.set(entry, hooks);
     const isDoubted = this.holds(entry).some(({ doubt }) => doubt);
     return reviewPush(this.workspace, entry, { updates: entry.updates, ...this.answered.get(entry), hooks, isDoubted });
@@ -125,7 +125,10 @@ export class Pusher implements Replayer<PushEntry> {
     const remote = await this.remoteOf(entry);
     const { updates } = this.answered.get(entry) ?? entry;
     if (await this.pushSeries(entry, remote)) return this.settle(entry, remote, null);
-    if (entry.hookPending && !isDeepStrictEqual(this.hooksAsShown.get(entry), pendingHookTexts(workspace, entry))) {
+    if (
+      entry.hookPending &&
+      !isDeepStrictEqual(this.hooksAsShown.get(entry), await pendingHookTexts(workspace, entry))
+    ) {
       return { state: 'held', reason: 'its pre-push hook changed while it was being shown' };
     }
     const hookProblem = entry.hookPending ? await runPendingHook(workspace, entry, updates, remote.refs) : null;

@@ -1,10 +1,10 @@
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ExecResult } from '../../../base/exec.js';
-import { lineAfter } from '../../../base/text.js';
+import { anyOf, lineAfter } from '../../../base/text.js';
 import { createBare } from '../../../git/bare.js';
 import { complaintOf, makeGit, type Git } from '../../../git/command.js';
-import { settingsAsEnv } from '../../../git/config.js';
+import { isTrue, settingsAsEnv } from '../../../git/config.js';
 import { requireTool } from '../../../git/inspect.js';
 import { pushUrls, remoteNames } from '../../../git/remotes.js';
 import { parseGitUrl, publicUrl } from '../../../git/url.js';
@@ -28,8 +28,15 @@ export class TransportError extends Error {
 
 const NEEDS_PASSWORD =
   /could not read (Username|Password)|Authentication failed|Permission denied \(|Host key verification failed/;
-const UNREACHABLE =
-  /not resolve|unable to look up|(n't|not|to) connect|connect to host|timed out|unreachable|no route|connection (refused|reset|closed)|empty reply|hung up|early EOF|unexpected disconnect|(error:|HTTP) (5\d\d|429)|(recv|send) failure|tunnel|broken pipe|not permitted|transfer closed/i;
+const NO_CONNECTION =
+  /not resolve|unable to look up|(n't|not|to) connect|connect to host|unreachable|no route|tunnel|not permitted/;
+const CUT_OFF = /timed out|connection (refused|reset|closed)|empty reply|hung up|early EOF|unexpected disconnect/;
+const BROKEN_TRANSFER = /(recv|send) failure|broken pipe|transfer closed|(error:|HTTP) (5\d\d|429)/;
+/** Something other than the git server answered, as a hotel's sign-in page does. */
+const IMPOSTOR =
+  /is this a git repository|from redirection|redirects followed|http-push|dumb http|bad line length|invalid server response/;
+const BAD_TLS = /SSL|TLS|certificate/;
+const UNREACHABLE = anyOf(NO_CONNECTION, CUT_OFF, BROKEN_TRANSFER, IMPOSTOR, BAD_TLS);
 const REFUSED = /(error:|HTTP) 4(?!29)\d\d/;
 
 const TYPED_PASSWORD_HELPER = `!f() { [ "$1" != get ] || printf 'username=%s\\npassword=%s\\n' "$RW_USERNAME" "$RW_PASSWORD"; }; f`;
@@ -57,7 +64,27 @@ function checkedSettings(workspace: Workspace, entry: PushEntry): [string, strin
     if (!key.startsWith('remote.')) return [[key, value]];
     return key.startsWith(ownPrefix) ? [[`remote.${REMOTE}.${key.slice(ownPrefix.length)}`, value]] : [];
   });
+  // A partial clone lacks old files. Negotiating shows that the remote has them, and failing that they come from there.
+  const { config } = workspace;
+  const isPartial =
+    config.get('extensions.partialclone') ?? config.named('remote', 'promisor').some(([, value]) => isTrue(value));
+  if (isPartial)
+    settings.push(
+      ['push.negotiate', 'true'],
+      [`remote.${REMOTE}.promisor`, 'true'],
+      [`remote.${REMOTE}.partialclonefilter`, 'blob:none'],
+    );
   return [...settings, [`remote.${REMOTE}.url`, actualUrl(workspace, entry)], ['core.hooksPath', '/dev/null']];
+}
+
+/** The git that serves a local remote reads `safe.directory` from the user's own files alone. */
+function safeDirectories({ config }: Workspace): string {
+  const own = config.settings.filter(
+    ({ key, scope }) => key === 'safe.directory' && (scope === 'system' || scope === 'global'),
+  );
+  return own
+    .map(({ value }) => `[safe]\ndirectory = "${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`)
+    .join('');
 }
 
 /** Git in a bare repository of rw's own that knows one URL, the checked settings, and the workspace's objects. */
@@ -74,6 +101,7 @@ export class Transport {
   ) {
     this.folder = mkdtempSync(join(workspace.scratch, 'push-'));
     createBare(this.folder, { like: workspace, borrow: [join(workspace.viewDir, 'objects')] });
+    writeFileSync(join(this.folder, 'global'), safeDirectories(workspace));
     this.settings = checkedSettings(workspace, entry);
     this.protocol = parseGitUrl(entry.url)?.protocol ?? 'none';
   }
@@ -89,7 +117,7 @@ export class Transport {
         ...this.typed,
         ...settingsAsEnv(this.settings),
         GIT_DIR: this.folder,
-        GIT_CONFIG_GLOBAL: '/dev/null',
+        GIT_CONFIG_GLOBAL: join(this.folder, 'global'),
         GIT_CONFIG_NOSYSTEM: '1',
         GIT_ALLOW_PROTOCOL: this.protocol === 'http' ? 'http:https' : this.protocol,
       },

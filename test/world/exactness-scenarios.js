@@ -1,0 +1,115 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { CURSOR } from './sandboxes.js';
+import { until } from './terminal.js';
+import { World } from './world.js';
+
+const SIGNALS = ['HUP', 'INT', 'QUIT', 'TERM'];
+const outcome = ({ code, signal, bytes, stderr }) => ({ code, signal, stdout: bytes.toString('latin1'), stderr });
+
+export async function assertLikePlain(world, command, options = {}) {
+  const plain = await world.run(command, { ...options, env: { ...options.env, PATH: world.plainPath } });
+  assert.deepEqual(outcome(await world.run(command, options)), outcome(plain), String(command));
+  return plain;
+}
+
+const processesIn = (session) =>
+  fs.readdirSync('/proc').filter((pid) => {
+    try {
+      const [state, , , owner] = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
+      return Number(owner) === session && state !== 'Z';
+    } catch {
+      return false;
+    }
+  });
+
+/** The same scenarios for each shell that may be a tool's parent: bash on Linux, and zsh on macOS. */
+export function exactnessScenarios(shell) {
+  /** `mocha` is a wrapped tool that runs its arguments as shell text. */
+  async function arrange(t) {
+    const world = await World.create(t);
+    world.script('../tools/mocha', 'eval "$@"');
+    world.plainPath += `:${world.path('../tools')}`;
+    world.env.PATH += `:${world.path('../tools')}`;
+    await world.ok('rw setup');
+    for (const tool of ['git', 'npm', 'npx', 'mocha'])
+      world.repoint("rw_shell='/bin/bash'", `rw_shell='/bin/${shell}'`, tool);
+    return world;
+  }
+
+  test(`under ${shell}: a blocked push is queued, a denial is explained, and a later push retires the entry`, async (t) => {
+    const world = await arrange(t);
+    await world.commit();
+    await world.queue();
+    assert.match((await world.expectExit(1, ['mocha', 'mkdir ~/.tool'], { in: 'cursor' })).said, /writing to/);
+    assert.match((await world.expectExit(1, 'npm view dep', { in: 'cursor' })).said, /registry\.example\.test/);
+    assert.match((await world.expectExit(0, 'git push')).said, /delivered what was queued/);
+    assert.deepEqual(
+      fs.readdirSync(world.tmp).filter((name) => name.startsWith('.rw')),
+      [],
+    );
+  });
+
+  test(`under ${shell}: bytes, descriptors, limits and statuses reach the tool and come back as they are`, async (t) => {
+    const world = await arrange(t);
+    const latin = `latin=$(printf 'caf\\351');`;
+    const commands = [
+      `${latin} touch $latin; git add $latin && GIT_AUTHOR_NAME=$latin git -c i18n.commitEncoding=latin1 commit -qm $latin &&
+        git cat-file commit HEAD | grep -ac $latin; git ls-files; git reset -q --hard HEAD~`,
+      `${latin} X=$latin mocha "echo $latin \\$X"`,
+      ['bash', '-c', 'exec 11< <(echo eleven); git commit -q --allow-empty -F /dev/fd/11 && git log -1 --format=%s'],
+      ['bash', '-c', 'mocha ls /proc/self/fd 5</dev/null 12</dev/null'],
+      'ulimit -Sn 200; umask 027; mocha "ulimit -Sn; umask; nice; grep -E Sig[IB] /proc/self/status"',
+      'echo in | mocha "cat; echo err >&2; exit 143"',
+      'mocha "exit 127" <&-',
+      'ulimit -v 500000; git push -q; git push -q origin nothing; git add missing',
+    ];
+    for (const command of commands) for (const env of [{}, CURSOR]) await assertLikePlain(world, command, { env });
+  });
+
+  test(`under ${shell}: a full disk is the tool's own error`, async (t) => {
+    const world = await arrange(t);
+    await world.plain('mkdir small && mount -t tmpfs -o size=4k tmpfs small');
+    world.onClose(() => world.plain('umount -l small'));
+    for (const file of ['small/file', '/dev/full'])
+      assert.equal((await assertLikePlain(world, `npx -c "seq 5000" >${file}`, { env: CURSOR })).code, 1);
+  });
+
+  test(`under ${shell}: on a terminal in a sandbox, time-outs, jobs and long command lines work`, async (t) => {
+    const world = await arrange(t);
+    const scripts = { x: 'echo ran x', leave: 'nohup sh -c "sleep 0.5; touch survived" >/dev/null 2>&1 &' };
+    world.write('package.json', JSON.stringify({ scripts }));
+    await world.plain('mkdir many && cd many && seq -f a-file-with-quite-a-long-name-%g 5000 | xargs touch');
+    const terminal = world.terminal(['bash', '-i'], { in: 'cursor' });
+    for (const line of ['timeout 50 npm run -s x', 'npm run -s x & wait $!', 'npm run -s leave', 'git add many/*'])
+      assert.match(await terminal.type(`${line}\necho "status $?."\n`).expect(/status \d+\./), /status 0\./, line);
+    await until(() => world.exists('survived'));
+    assert.equal(await world.plain('git ls-files | wc -l'), '5000');
+  });
+
+  for (const signal of SIGNALS) {
+    test(`under ${shell}: SIG${signal} ends the wrapper by that signal, and leaves no child`, async (t) => {
+      const world = await arrange(t);
+      await world.commit();
+      world.script(
+        '.git/hooks/pre-push',
+        'touch ../started; while [ -e ../started ] && kill -0 $PPID; do sleep 0.05; done',
+      );
+      for (const env of [{}, CURSOR]) {
+        const { child, result } = world.start('ulimit -c 0; exec git push', { env });
+        await until(() => world.exists('../started'));
+        child.kill(`SIG${signal}`);
+        await until(() => processesIn(child.pid).length === 0).finally(() => fs.rmSync(world.path('../started')));
+        assert.equal((await result).signal, `SIG${signal}`);
+      }
+    });
+
+    test(`under ${shell}: a tool may handle SIG${signal}, and where the caller ignores it, so does the tool`, async (t) => {
+      const world = await arrange(t);
+      assert.equal(await world.ok(`trap '' ${signal}; exec mocha 'kill -${signal} 0; echo survived'`), 'survived');
+      const handler = `trap 'echo tidied; exit 3' ${signal}; kill -${signal} $PPID; while :; do sleep 0.05; done`;
+      assert.equal((await world.expectExit(3, ['mocha', handler])).stdout, 'tidied\n');
+    });
+  }
+}
