@@ -18,7 +18,7 @@ may_auto_push() {
   settings=${XDG_CONFIG_HOME:-$HOME/.config}/rw-flush/config.json
   [ -f "$settings" ] || return
   while read -r line || [ -n "$line" ]; do
-    case $line in *\"[Aa]uto[Pp]ush\"*true*) return 0 ;; esac
+    case $line in *\"[Aa][Uu][Tt][Oo][Pp][Uu][Ss][Hh]\"*[Tt][Rr][Uu][Ee]*) return 0 ;; esac
   done <"$settings"
   return 1
 }

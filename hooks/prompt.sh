@@ -8,30 +8,23 @@
 _rw_state=@STATE@
 if [[ ${_rw_shell-} != "$$" ]]; then
   _rw_shell=$$ _rw_stamp='' _rw_root='' _rw_retry_at='' _rw_retry_delay=30
-  _rw_visited=() _rw_watched=()
+  _rw_visited=() _rw_watched=() _rw_listing='' _rw_trusted=''
 fi
 
 _rw_watch() { _rw_watched+=("$1"); }
 
-# Whether no watched folder has changed since this shell's stamp file was written.
-_rw_is_quiet() {
-  local folder
-  [[ -n $_rw_stamp ]] || return
+# Sets `listing` to the names in the watched folders. Names tell news whatever the clock does. An entry that was asked
+# for again keeps its name, so the files are compared with this shell's stamp too, and `is_renewed` is set.
+_rw_list() {
+  local folder file
+  listing=$'\n'
   for folder in "${_rw_watched[@]}"; do
-    [[ ! -e $folder || $_rw_stamp -nt $folder ]] || return
-  done
-}
-
-# _rw_has_news STAMP FOLDER...: whether they hold a file that is not older than the stamp. With no stamp, any file.
-_rw_has_news() {
-  local stamp=$1 folder file
-  shift
-  for folder; do
-    for file in "$folder"/*.json; do
-      [[ -e $file && ! $stamp -nt $file ]] && return 0
+    [[ -d $folder ]] || continue
+    for file in "$folder"/*; do
+      listing+=$file$'\n'
+      [[ $file != *.json || $_rw_stamp -nt $file || $folder == */reports ]] || is_renewed=yes
     done
   done
-  return 1
 }
 
 # Sets `why` when the shell has entered a repository for the first time, and something is queued there.
@@ -47,24 +40,34 @@ _rw_notice_repository() {
   if _rw_has_entries "$_rw_root"; then why=replay; fi
 }
 
-# Lists the folders to watch anew, and sets `why` if they hold something that this shell has not seen.
+# Finds the folders to watch anew, and sets `why` if they hold something that this shell has not seen.
 _rw_look_for_news() {
-  local worktree since=$_rw_stamp
+  local worktree file stamp=$_rw_state/shells/$$.a
   # Two stamps take turns, so that the new one is made before the search and nothing falls between them.
-  _rw_stamp=$_rw_state/shells/$$.a
-  [[ $since != "$_rw_stamp" ]] || _rw_stamp=$_rw_state/shells/$$.b
+  [[ $stamp != "$_rw_stamp" ]] || stamp=$_rw_state/shells/$$.b
   [[ -d $_rw_state/shells ]] || command -p mkdir -p "$_rw_state/shells" 2>/dev/null
-  { echo >|"$_rw_stamp"; } 2>/dev/null || return 0
-  # A change of trust may release entries of any age.
-  [[ $since -nt $_rw_data/watch ]] || since=''
-  _rw_watched=("$_rw_data/watch" "$_rw_state/reports")
+  { echo >|"$stamp"; } 2>/dev/null || return 0
+  _rw_watched=("$_rw_state/reports")
   _rw_trusted_queues "$_rw_data/watch" _rw_watch
   for worktree in ${_rw_visited[@]+"${_rw_visited[@]}"}; do _rw_queues_at "$worktree" _rw_watch; done
-  if _rw_has_news "$since" "${_rw_watched[@]:2}"; then
-    why=replay
-  elif [[ -z $why ]] && _rw_has_news "$since" "$_rw_state/reports"; then
-    why=report
-  fi
+  _rw_list
+  for folder in "${_rw_watched[@]}"; do
+    for file in "$folder"/*.json; do
+      [[ -e $file && (! $_rw_stamp -nt $file || $_rw_listing != *"$file"*) ]] || continue
+      if [[ $folder == */reports ]]; then why=${why:-report}; else why=replay && break 2; fi
+    done
+  done
+  _rw_stamp=$stamp _rw_listing=$listing
+}
+
+# Sets `why` if there is anything new.
+_rw_notice_news() {
+  local listing='' is_renewed='' trusted='' folder
+  [[ ! -f $_rw_data/watch ]] || IFS= read -r -d '' trusted <"$_rw_data/watch"
+  # A change of trust may release entries of any age.
+  [[ $trusted == "$_rw_trusted" && $_rw_stamp -nt $_rw_data/watch ]] || _rw_listing='' _rw_trusted=$trusted
+  [[ -z $_rw_listing ]] || _rw_list
+  [[ -n $_rw_listing && $listing == "$_rw_listing" && -z $is_renewed ]] || _rw_look_for_news
 }
 
 # Starts rw. It exits 75 when a remote could not be reached, and each retry then waits twice as long.
@@ -91,7 +94,7 @@ _rw_check() {
     return 0
   fi
   _rw_notice_repository
-  _rw_is_quiet || _rw_look_for_news
+  _rw_notice_news
   if [[ -n $_rw_retry_at ]] && ((SECONDS >= _rw_retry_at)); then why=replay; fi
   _rw_debug "${why:-nothing new}"
   [[ -z $why ]] || _rw_start "$why"

@@ -117,13 +117,21 @@ rw_classify_other() {
   esac
 }
 
+# These commands could take a queue out of a working tree. After an option such as -C, Node finds out which one that is.
+rw_may_take_queue() {
+  case $rw_verb in clean | stash | worktree) ;; *) return 1 ;; esac
+  [ "$rw_globals" = 0 ] || return 0
+  # shellcheck source=hooks/queues.sh
+  [ -r "$rw_here/.queues.sh" ] && . "$rw_here/.queues.sh" && _rw_find_top "$PWD" && _rw_has_entries "$_rw_top"
+}
+
 # Sets rw_place, and tells whether anything could come of watching. A push may always need queueing. Outside a sandbox
 # a network command is watched only with nobody at a terminal, which is how an agent without a marker runs it.
 rw_is_worth_watching() {
   rw_agent="@AGENT_VARIABLES@"
   if [ -n "$rw_agent" ] || [ ! -w "${HOME:-.}" ]; then rw_place=sandbox; else rw_place=outside; fi
   case $rw_place:$rw_kind in
-  outside:write) return 1 ;;
+  outside:write) rw_may_take_queue ;;
   outside:network) [ ! -t 2 ] || [ -n "${RW_RUN-}" ] ;;
   esac
 }

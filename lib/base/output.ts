@@ -24,12 +24,18 @@ export function print(lines: readonly string[], fd = 1): void {
   writeAll(fd, lines.map((line) => `${printable(line)}\n`).join(''));
 }
 
+let isMidLine = false;
+
+/** The tool's last line on stderr has no end, so rw's first must supply it. */
+export function noteUnfinishedLine(): void {
+  isMidLine = true;
+}
+
 /** Advice and notices: on stderr, each line starting `rw:`. */
 export function say(...lines: string[]): void {
-  print(
-    lines.map((line) => `rw: ${line}`),
-    2,
-  );
+  if (lines.length === 0) return;
+  print([...(isMidLine ? [''] : []), ...lines.map((line) => `rw: ${line}`)], 2);
+  isMidLine = false;
 }
 
 export function printJson(value: unknown): void {

@@ -3,12 +3,13 @@ import { EXIT, UserError } from '../base/errors.js';
 import { say } from '../base/output.js';
 import { redact } from '../base/text.js';
 import { requireRepository } from '../git/repository.js';
+import { readCheckout } from '../operations/checkout.js';
 import { commandKind } from '../operations/command/entry.js';
 import { commandOperation } from '../operations/command/index.js';
 import { operationOf, OPERATIONS } from '../operations/index.js';
 import { readQueue } from '../queue/read.js';
 import { enqueue } from '../queue/write.js';
-import { endAsQueued, queuedLine } from '../wrap/queued.js';
+import { endAsQueued, queuedLines } from '../wrap/queued.js';
 import { requireUtf8 } from './shared/terminal.js';
 
 export async function defer(argv: string[]): Promise<void> {
@@ -27,13 +28,14 @@ export async function defer(argv: string[]): Promise<void> {
   }
   requireUtf8(argv, 'Put the command in a script, and defer that.');
   const repository = requireRepository('The queue lives in one, so change into it first.');
-  const draft = { kind: 'command', argv, cwd: process.cwd() } as const;
+  const draft = { kind: 'command', argv, cwd: process.cwd(), checkout: await readCheckout(repository) } as const;
   // Straight after itself a command is a retry, and one entry. After anything else it is a new step.
-  const last = (await readQueue(repository, OPERATIONS)).entries.findLast(
-    ({ worktree }) => worktree === repository.worktree,
-  );
+  const { entries } = await readQueue(repository, OPERATIONS);
+  const last = entries.findLast(({ worktree }) => worktree === repository.worktree);
   const isRetry = last && isDeepStrictEqual(operationOf(last).identity(last), commandKind.identity(draft));
-  const entry = isRetry ? last : enqueue(repository, commandKind, draft, `${last?.id} ${Date.now()}`);
-  say(await queuedLine(repository, commandOperation, [entry]));
+  const entry = isRetry
+    ? last
+    : enqueue(repository, commandKind, draft, { salt: `${last?.id} ${Date.now()}`, after: entries });
+  say(...(await queuedLines(repository, commandOperation, [entry])));
   process.exitCode = endAsQueued(repository).code ?? EXIT.queued;
 }

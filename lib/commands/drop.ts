@@ -1,27 +1,50 @@
 import { basename } from 'node:path';
+import { hasAgentSign } from '../agents/index.js';
+import { swallow } from '../base/debug.js';
 import { EXIT, UserError } from '../base/errors.js';
 import { lstat } from '../base/files.js';
+import { unique } from '../base/lists.js';
 import { print } from '../base/output.js';
+import { count } from '../base/text.js';
 import { requireRepository, type Repository } from '../git/repository.js';
 import { OPERATIONS } from '../operations/index.js';
 import { isHomeReadOnly } from '../probe/files.js';
+import { setAside } from '../queue/departed.js';
+import type { Entry } from '../queue/entry.js';
 import { readQueue } from '../queue/read.js';
-import { dequeue, removeEntryFile } from '../queue/write.js';
-import { holdDependents } from '../replay/dropping.js';
+import { removeEntryFile } from '../queue/write.js';
+import { recordDepartures } from '../replay/departures.js';
+import { withOpenQueue } from '../replay/open.js';
 import { problemLine } from '../replay/wording.js';
 import { selectByIds } from './shared/select.js';
 
+/** An entry takes with it those that it had replaced, which would otherwise come back. */
+async function withReplaced(repository: Repository, chosen: readonly Entry[], entries: Entry[]): Promise<Entry[]> {
+  if (chosen.length === 0 || chosen.length === entries.length) return [...chosen];
+  const replaced = await withOpenQueue(repository, { entries, dropped: [] }, (queue) => [...queue.replaced]).catch(
+    swallow,
+  );
+  return unique([...chosen, ...(replaced ?? []).filter(([, newer]) => chosen.includes(newer)).map(([older]) => older)]);
+}
+
 async function dropFrom(repository: Repository, ids?: ReadonlySet<string>): Promise<void> {
   const { entries, problems } = await readQueue(repository, OPERATIONS);
+  // Agents work side by side in worktrees, and one's "all" is not the others'.
+  const isOwn = (entry: Entry): boolean =>
+    ids !== undefined || !(hasAgentSign() || isHomeReadOnly()) || entry.worktree === repository.worktree;
   const isChosen = ({ file }: { file: string }): boolean => ids?.has(basename(file, '.json')) ?? true;
-  const chosen = entries.filter(isChosen);
-  const orphans =
-    isHomeReadOnly() || chosen.length === entries.length ? [] : await holdDependents(repository, entries, chosen);
-  for (const entry of chosen) {
-    dequeue(entry, 'dropped');
+  for (const entry of await withReplaced(
+    repository,
+    entries.filter((one) => isChosen(one) && isOwn(one)),
+    entries,
+  )) {
+    setAside(entry, 'dropped');
     print([`Dropped ${entry.id}: ${entry.summary}`]);
   }
-  print(orphans.map(({ id, summary }) => `${id} is now held, as it carries the same commits: ${summary}`));
+  const held = isHomeReadOnly() ? [] : await recordDepartures(repository);
+  print(held.map(({ id, summary }) => `${id} is now held, as it carries the same commits: ${summary}`));
+  const others = entries.filter((entry) => !isOwn(entry)).length;
+  if (others > 0) print([`Left alone: ${count(others, 'entry', 'entries')} of other worktrees.`]);
   for (const problem of problems.filter(isChosen)) {
     const isDroppable = problem.droppable && !lstat(problem.file)?.isDirectory();
     if (isDroppable) removeEntryFile(problem.file);

@@ -7,9 +7,10 @@ import { flushRepository } from '../replay/flush.js';
 import type { Verdict } from '../replay/judge.js';
 import type { Answer, Reviewer } from '../replay/question.js';
 import { problemLine, verdictLines } from '../replay/wording.js';
-import { listingLines, listQueues } from './shared/listing.js';
+import { askForKey, isYes } from './shared/keys.js';
+import { listingLines, listQueues, waitingElsewhere } from './shared/listing.js';
 import { chooseRepositories, selectByIds } from './shared/select.js';
-import { ask, hasPersonAtTerminal, isYes, makeSpinner, type Spinner } from './shared/terminal.js';
+import { hasPersonAtTerminal, makeSpinner, type Spinner } from './shared/terminal.js';
 
 const LOCK_PATIENCE_MS = 60_000;
 
@@ -18,15 +19,24 @@ interface Target {
   ids?: Set<string>;
 }
 
+/** The keys beside y and n, with the word that may be typed in place of each. */
+const KEYS: { answer: Answer; key: string; hint?: string }[] = [
+  { answer: 'drop', key: 'd', hint: 'd drops it' },
+  { answer: 'diff', key: 'v', hint: 'v shows the diff' },
+  { answer: 'current', key: 'c', hint: 'c sends it as it is now' },
+  { answer: 'always', key: 'a' },
+];
+
 function makeReviewer(spinner: Spinner): Reviewer {
   return {
     clear: spinner.clear,
-    async ask(lines, offersAlways): Promise<Answer> {
+    async ask(lines, offers): Promise<Answer> {
       spinner.clear();
       print(lines, 2);
-      const answer = await ask(offersAlways ? 'Go ahead? [y/N/a]' : 'Go ahead? [y/N]');
-      if (offersAlways && /^a(lways)?$/.test(answer)) return 'always';
-      return isYes(answer) ? 'yes' : 'no';
+      const keys = KEYS.filter(({ answer }) => offers.includes(answer));
+      const hints = keys.flatMap(({ hint }) => hint ?? []).join(', ');
+      const typed = await askForKey(`Go ahead? (${hints}) [y/N${offers.includes('always') ? '/a' : ''}]`);
+      return keys.find(({ answer, key }) => typed === key || typed === answer)?.answer ?? (isYes(typed) ? 'yes' : 'no');
     },
   };
 }
@@ -67,7 +77,10 @@ export async function flush(prefixes: string[], options: { all?: boolean; dryRun
   if (prefixes.length > 0 && options.all) throw new UserError('give ids or --all, not both.', EXIT.usage);
   const targets: Target[] =
     prefixes.length > 0 ? selectByIds(prefixes) : chooseRepositories(options.all).map((repository) => ({ repository }));
-  if (targets.length === 0) return say('nothing is queued.');
+  if (targets.length === 0) {
+    const elsewhere = await waitingElsewhere([]);
+    return say(elsewhere ? `nothing is queued here. ${elsewhere}` : 'nothing is queued.');
+  }
   if (options.dryRun || isHomeReadOnly()) {
     await preview(targets);
     say(
@@ -93,7 +106,7 @@ export async function flush(prefixes: string[], options: { all?: boolean; dryRun
     say('only a person at a terminal, with no sign of an agent, can say yes to what is held.');
   process.exitCode = states.includes('failed')
     ? EXIT.failed
-    : states.every((state) => state === 'done')
+    : states.every((state) => state === 'done' || state === 'dropped')
       ? EXIT.ok
       : EXIT.queued;
 }

@@ -11,7 +11,8 @@ import { proposeGrants } from '../install/grants.js';
 import { changeSettings } from '../install/settings-text.js';
 import { inWorktree, readBytes, toBytes, writeBytes } from '../install/user-file.js';
 import { readDenials, type DenialRecord } from '../queue/denials.js';
-import { ask, hasPersonAtTerminal, isYes } from './shared/terminal.js';
+import { askForKey, isYes } from './shared/keys.js';
+import { hasPersonAtTerminal } from './shared/terminal.js';
 
 /** Without context lines: a settings file may hold tokens. */
 function diffLines(before: string, after: string): string[] {
@@ -47,7 +48,7 @@ async function grantFor(
   if (isDryRun) return;
   if (!hasPersonAtTerminal())
     throw new UserError('nothing was changed: only a person at a terminal, with no sign of an agent, can say yes.');
-  if (!isYes(await ask('Write this? [y/N]'))) return print(['Nothing was changed.']);
+  if (!isYes(await askForKey('Write this? [y/N]'))) return print(['Nothing was changed.']);
   const isAsShown = (readBytes(file) ?? '') === bytes && (isAbsolute(name) || inWorktree(worktree, name) === file);
   if (!isAsShown)
     throw new UserError(`${abbreviateHome(name)} changed meanwhile, and was left alone. Run rw grant again.`);

@@ -5,7 +5,7 @@ import { hasAgentSign } from '../agents/index.js';
 import { debug, swallow } from '../base/debug.js';
 import { attempt, EXIT } from '../base/errors.js';
 import { say } from '../base/output.js';
-import { takeReports, unseenNotices } from '../replay/reports.js';
+import { noticesOf, reportLines, takeReports, unseenNotices } from '../replay/reports.js';
 import { inBackground, WORKER } from './hook/background.js';
 
 async function atPrompt(why: string, shell: string, worktrees: string[]): Promise<void> {
@@ -14,11 +14,7 @@ async function atPrompt(why: string, shell: string, worktrees: string[]): Promis
   if (!attempt(process.cwd)) process.chdir('/');
   if (why === 'replay') await inBackground([process.execPath, WORKER, 'prompt', shell, ...worktrees]);
   const reports = takeReports(shell, { orphans: true });
-  const notices = unseenNotices(
-    shell,
-    reports.flatMap((report) => report.notices),
-  );
-  say(...reports.flatMap((report) => report.lines), ...notices.map((notice) => notice.line));
+  say(...reportLines(reports, unseenNotices(shell, noticesOf(reports))));
   if (reports.some((report) => report.shouldRetry)) process.exitCode = EXIT.queued;
 }
 

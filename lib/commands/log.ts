@@ -1,6 +1,10 @@
 import { basename } from 'node:path';
+import { swallow } from '../base/debug.js';
 import { print, printJson, say } from '../base/output.js';
 import { count, table } from '../base/text.js';
+import { isHomeReadOnly } from '../probe/files.js';
+import { recordDepartures } from '../replay/departures.js';
+import { knownRepositories } from '../replay/repositories.js';
 import { readLog } from '../user/log.js';
 
 function localTime(iso: string): string {
@@ -8,7 +12,9 @@ function localTime(iso: string): string {
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toJSON()?.slice(0, 16).replace('T', ' ') ?? iso;
 }
 
-export function log(options: { json?: boolean }): void {
+export async function log(options: { json?: boolean }): Promise<void> {
+  if (!isHomeReadOnly())
+    for (const repository of knownRepositories()) await recordDepartures(repository).catch(swallow);
   const { events, unreadableLines } = readLog();
   if (unreadableLines > 0)
     say(`passed over ${count(unreadableLines, 'line')} of the log, cut short or of a newer format.`);

@@ -1,8 +1,11 @@
+import { attempt } from '../base/errors.js';
 import { print, printJson } from '../base/output.js';
 import { operationOf } from '../operations/index.js';
+import { isHomeReadOnly } from '../probe/files.js';
 import type { Listing } from '../replay/open.js';
+import { makeKnown } from '../replay/stored-verdicts.js';
 import { replaysAtPrompt } from '../user/settings.js';
-import { listingLines, listQueues } from './shared/listing.js';
+import { listingLines, listQueues, waitingElsewhere } from './shared/listing.js';
 import { chooseRepositories } from './shared/select.js';
 
 function asJson(listings: readonly Listing[]): object {
@@ -18,6 +21,7 @@ function asJson(listings: readonly Listing[]): object {
         next,
         queuedAt,
         repository: repository.worktree,
+        worktree: entry.worktree,
         ...operationOf(entry).json?.(entry),
       };
     }),
@@ -29,10 +33,20 @@ function asJson(listings: readonly Listing[]): object {
 }
 
 export async function status(options: { all?: boolean; json?: boolean }): Promise<void> {
-  const listings = await listQueues(chooseRepositories(options.all));
+  const repositories = chooseRepositories(options.all);
+  // From now on its ids work from any folder, trusted or not.
+  if (!isHomeReadOnly()) for (const repository of repositories) attempt(() => makeKnown(repository));
+  const listings = await listQueues(repositories);
   if (options.json) return printJson(asJson(listings));
-  if (listings.length === 0) return print(['Nothing is queued.']);
-  print(listings.flatMap(listingLines));
-  if (!listings.some(({ verdicts }) => verdicts.some(({ state }) => state === 'ready'))) return;
-  print([`What is ready replays ${replaysAtPrompt() ? "at the user's next prompt, or " : ''}with rw-flush.`]);
+  const elsewhere = await waitingElsewhere(repositories);
+  if (listings.length === 0)
+    return print([elsewhere ? `This repository has no queue. ${elsewhere}` : 'Nothing is queued.']);
+  const hasReady = listings.some(({ verdicts }) => verdicts.some(({ state }) => state === 'ready'));
+  print([
+    ...listings.flatMap(listingLines),
+    ...(hasReady
+      ? [`What is ready replays ${replaysAtPrompt() ? "at the user's next prompt, or " : ''}with rw-flush.`]
+      : []),
+    ...(elsewhere ? [elsewhere] : []),
+  ]);
 }

@@ -2,6 +2,7 @@
 import { errorMessage } from '../base/errors.js';
 import { planAutoPush, queueAutoPush } from '../operations/push/auto-push.js';
 import { isHomeReadOnly } from '../probe/files.js';
+import { hasDeparted } from '../queue/departed.js';
 import { hasQueueFiles } from '../queue/places.js';
 import { leaveReport } from '../replay/reports.js';
 import { repositoriesAt, trustedWorktrees } from '../replay/repositories.js';
@@ -17,9 +18,11 @@ async function work(occasion: string, owner: string, worktrees: string[]): Promi
   const plan = committed && (await planAutoPush(committed));
   if (committed && plan) await queueAutoPush(committed, plan);
   // Side by side, so that one hanging remote does not hold up the other repositories.
-  const replays = repositories.filter(hasQueueFiles).map(async (repository) => {
-    leaveReport(owner, await replayUnasked(repository, plan ? AUTO_PUSH_PATIENCE_MS : 0));
-  });
+  const replays = repositories
+    .filter((repository) => hasQueueFiles(repository) || hasDeparted(repository))
+    .map(async (repository) => {
+      leaveReport(owner, await replayUnasked(repository, plan ? AUTO_PUSH_PATIENCE_MS : 0));
+    });
   await Promise.all(replays);
 }
 

@@ -19,7 +19,15 @@ const PER_CAPABILITY = 12;
 const ADVICE = /^\s*rw: /;
 const OWN_FAILURE =
   /AssertionError|ERR_ASSERTION|expect\(\w+\)|assert(?:\.\w+)?\(received|\bECONNREFUSED (?:127|::1|localhost)/;
-const OWN_TRIGGERS = ['Assertion', '(received', 'expect(', 'ECONNREFUSED', 'sandbox blocks', 'unreachable from here'];
+const OWN_TRIGGERS = [
+  'Assertion',
+  '(received',
+  'expect(',
+  'ECONNREFUSED',
+  'sandbox blocks',
+  'unreachable from here',
+  'What works:',
+];
 const TIME_STAMP = /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]? /;
 
 // Lines that only talk about an error.

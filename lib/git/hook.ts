@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isExecutable } from '../base/files.js';
 import { unique } from '../base/lists.js';
@@ -63,4 +64,9 @@ export function prePushInput<U extends HookUpdate>(
       return `${local} ${update.destination} ${remoteOid(update) ?? zero}\n`;
     })
     .join('');
+}
+
+/** Husky's generated hook does nothing without the user's own script. */
+export function wouldRun({ file, commands }: PrePushHook): boolean {
+  return commands.length > 0 || (file !== undefined && existsSync(huskyScriptOf(file) ?? file));
 }

@@ -1,9 +1,15 @@
 import { commandOperation } from './command/index.js';
 import { publishOperation } from './publish/index.js';
+import { pullRequestOperation } from './pull-request/index.js';
 import { pushOperation } from './push/index.js';
 import type { Operation } from './types.js';
 
-export const OPERATIONS: readonly Operation[] = [pushOperation, publishOperation, commandOperation];
+export const OPERATIONS: readonly Operation[] = [
+  pushOperation,
+  publishOperation,
+  pullRequestOperation,
+  commandOperation,
+];
 
 export function operationOf({ kind }: { kind: string }): Operation {
   const operation = OPERATIONS.find(({ name }) => name === kind);

@@ -63,8 +63,13 @@ export interface ReplayContext<E extends Entry = Entry> {
   workspace: Workspace;
   /** The entries of this kind, oldest first. */
   own: E[];
-  /** Those of every kind. */
-  all: Entry[];
+  /** Those of this kind that someone has just dropped. */
+  dropped: E[];
+  /** Those of every kind, in their places. Complete once every kind has been opened. */
+  all(): readonly Entry[];
+  hasFailed(entry: Entry): boolean;
+  /** The replayer's `memory`, as the last replay stored it. */
+  memory: unknown;
   terminal: Terminal | undefined;
 }
 
@@ -74,12 +79,22 @@ export interface Replayer<E extends Entry = Entry> {
   holds(entry: E): Hold[];
   /** The entries that must go out first. */
   waitsFor(entry: E, hasGoneOut: (other: Entry) => boolean): Entry[];
-  /** The entries whose commits this one would carry out with it. Dropping one of them holds it. */
-  carriesCommitsOf?(entry: E): Entry[];
+  /** Each entry that a newer one has replaced, and that newer one. */
+  replaced?: ReadonlyMap<Entry, Entry>;
+  /** Holds that must outlast their cause, such as a branch that was dropped. */
+  lastingHolds?: ReadonlyMap<Entry, string>;
+  /** What the next replay must know and the entries do not say. It is kept with the user. */
+  memory?: unknown;
+  /** Why a ready entry will fail all the same, and the cure, if that can be seen from here. */
+  forecast?(entry: E): Promise<string | undefined>;
   /** Learns what it can before the question. A result ends the entry's turn, but `held` only adds a hold for good. */
   prepare?(entry: E): Promise<Result | undefined>;
   /** What the user sees before saying yes. */
   review(entry: E): Promise<string[]>;
+  /** The changes that it would send, for the user who asks to see them. */
+  diff?(entry: E): Promise<string[]>;
+  /** A newer form of the entry that the user may choose in its place. */
+  newer?(entry: E): Promise<{ lines: string[]; take(): Promise<void> } | undefined>;
   perform(entry: E): Promise<Result>;
 }
 
@@ -89,6 +104,10 @@ export interface Operation<E extends Entry = Entry> extends Kind<E> {
   words: { done: string; notDone: string; now: string };
   /** Whether doing it twice does no harm. Any other is noted as started before it starts, and is retried only after a yes. */
   isRepeatable: boolean;
+  /** Whether it is asked about together with what it waits for. */
+  sharesQuestion: boolean;
+  /** What to do about this failure, where trying again would not help. */
+  cureFor?(entry: E, reason: string): string | undefined;
   /** Its own fields in `rw status --json`. */
   json?(entry: E): object;
   /** Undefined for a call that is not this operation. */

@@ -6,6 +6,8 @@ import { Version } from '../user/stored.js';
 
 export const ENTRY_SIZE_LIMIT = 8 * 2 ** 20;
 
+export const ATTACHMENT_SIZE_LIMIT = 2 ** 30;
+
 export const matching = (pattern: RegExp): v.GenericSchema<string> => v.pipe(v.string(), v.regex(pattern));
 export const passing = (test: (text: string) => boolean): v.GenericSchema<string> => v.pipe(v.string(), v.check(test));
 

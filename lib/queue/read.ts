@@ -22,6 +22,8 @@ export interface Queue<E extends Entry = Entry> {
   problems: Problem[];
 }
 
+export const byPlace = (a: Entry, b: Entry): number => Date.parse(a.createdAt) - Date.parse(b.createdAt);
+
 export const readEntryBytes = (file: string): Buffer => readPlainFile(file, ENTRY_SIZE_LIMIT);
 
 export function readEntry<E extends Entry>(file: string, kinds: readonly Kind<E>[]): E {
@@ -43,14 +45,18 @@ async function trackedTest({ worktree }: Place): Promise<(file: string) => boole
 }
 
 /** Everything queued in the repository and its linked worktrees, oldest first. Other kinds count as problems. */
-export async function readQueue<E extends Entry>(repository: Repository, kinds: readonly Kind<E>[]): Promise<Queue<E>> {
+export async function readQueue<E extends Entry>(
+  repository: Repository,
+  kinds: readonly Kind<E>[],
+  folder = 'queue',
+): Promise<Queue<E>> {
   const entries: E[] = [];
   const problems: Problem[] = [];
   for (const place of readablePlaces(repository)) {
-    const files = jsonFiles(place, 'queue');
+    const files = jsonFiles(place, folder);
     if (files.length === 0) continue;
-    if (isBehindLink(place, 'queue')) {
-      problems.push({ file: join(place.folder, 'queue'), reason: 'it lies behind a link', droppable: false });
+    if (isBehindLink(place, folder)) {
+      problems.push({ file: join(place.folder, folder), reason: 'it lies behind a link', droppable: false });
       continue;
     }
     const isTracked = await trackedTest(place);
@@ -64,6 +70,5 @@ export async function readQueue<E extends Entry>(repository: Repository, kinds: 
       }
     }
   }
-  entries.sort((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
-  return { entries, problems };
+  return { entries: entries.sort(byPlace), problems };
 }

@@ -1,13 +1,13 @@
 import { rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { attempt, errorMessage, UserError } from '../base/errors.js';
-import { findLink, listFolder, lstat, TEMPORARY_SUFFIX, writeDurably } from '../base/files.js';
+import { findLink, listFolder, lstat, readPlainFile, TEMPORARY_SUFFIX, writeDurably } from '../base/files.js';
 import { sha256 } from '../base/hash.js';
 import type { Repository } from '../git/repository.js';
 import { appendLog, type LogEvent } from '../user/log.js';
 import { FORMAT_VERSION, parseVersioned } from '../user/stored.js';
-import { ENTRY_SIZE_LIMIT, type Draft, type Entry, type Kind } from './entry.js';
+import { ATTACHMENT_SIZE_LIMIT, ENTRY_SIZE_LIMIT, type Draft, type Entry, type Kind } from './entry.js';
 import { attachmentOf, isBehindLink, readablePlaces, writeSomewhere } from './places.js';
 import { readEntry, readEntryBytes } from './read.js';
 
@@ -43,11 +43,24 @@ function serialize(schema: v.GenericSchema, fields: object): string {
   return text;
 }
 
-/** When this returns, the entry is on disk. A `salt` makes it a new entry even where an equal one is queued. */
-export function enqueue<E extends Entry>(repository: Repository, kind: Kind<E>, draft: Draft<E>, salt = ''): E {
+interface Placing {
+  /** Makes it a new entry even where an equal one is queued. */
+  salt?: string;
+  /** It is dated after these, even if the clock has stepped back. */
+  after?: readonly Entry[];
+}
+
+/** When this returns, the entry is on disk. */
+export function enqueue<E extends Entry>(
+  repository: Repository,
+  kind: Kind<E>,
+  draft: Draft<E>,
+  { salt = '', after = [] }: Placing = {},
+): E {
   const { id, same } = chooseId(repository, kind, draft, salt);
   const [earlier] = same;
-  const askedAt = new Date().toISOString();
+  const times = after.map((entry) => Date.parse(entry.askedAt) + 1).filter((time) => time < Date.now() + 12 * HOUR_MS);
+  const askedAt = new Date(times.reduce((latest, time) => Math.max(latest, time), Date.now())).toISOString();
   const { attachment, ...own } = (earlier && kind.renew?.(draft, earlier)) ?? draft;
   const fields = {
     version: FORMAT_VERSION,
@@ -92,6 +105,24 @@ export function logEntry(entry: Entry, event: LogEvent['event'], reason: string 
 
 /** Takes an entry out of the queue. One that was rewritten since it was read asks for something else, and stays. */
 export function dequeue(entry: Entry, event: LogEvent['event'], reason: string | null = null): void {
-  if (attempt(() => sha256(readEntryBytes(entry.file))) === entry.digest) removeEntryFile(entry.file);
+  // The log comes first: a kill in between may repeat a line, and never loses one.
   logEntry(entry, event, reason);
+  if (attempt(() => sha256(readEntryBytes(entry.file))) === entry.digest) removeEntryFile(entry.file);
+}
+
+/** The bytes stay the same, and with them all that is known about the entry. */
+export function moveToGitDir(repository: Repository, { file }: Entry): void {
+  const place = { folder: join(repository.commonDir, 'rw') };
+  if (isBehindLink(place, 'queue')) throw new UserError(`${place.folder} lies behind a link`);
+  const target = join(place.folder, 'queue', basename(file));
+  if (lstat(attachmentOf(file)))
+    writeDurably(attachmentOf(target), readPlainFile(attachmentOf(file), ATTACHMENT_SIZE_LIMIT));
+  writeDurably(target, readEntryBytes(file));
+  try {
+    removeEntryFile(file);
+  } catch (error) {
+    // Two copies could be replayed twice.
+    removeEntryFile(target);
+    throw error;
+  }
 }

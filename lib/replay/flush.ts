@@ -2,14 +2,15 @@ import type { Repository } from '../git/repository.js';
 import { OPERATIONS } from '../operations/index.js';
 import type { Entry } from '../queue/entry.js';
 import { readQueue, type Problem } from '../queue/read.js';
-import { sweepLeftovers } from '../queue/write.js';
+import { dequeue, sweepLeftovers } from '../queue/write.js';
 import { withLock } from '../user/lock.js';
-import { withJudge } from './open.js';
+import { recordDepartures, storeLastingHolds } from './departures.js';
+import { withOpenQueue } from './open.js';
 import { Pass, type PassOptions } from './pass.js';
 import { changeVerdicts, repositoryKey } from './stored-verdicts.js';
 
 /** An entry that is out of sight for a while must not lose its `started`, so only the other verdicts are forgotten. */
-function forgetDeparted(repository: Repository, entries: readonly Entry[]): void {
+function forgetStaleVerdicts(repository: Repository, entries: readonly Entry[]): void {
   const present = new Set(entries.map(({ digest }) => digest));
   changeVerdicts(repository, (verdicts) => {
     for (const [digest, { state }] of Object.entries(verdicts)) {
@@ -25,16 +26,18 @@ export function flushRepository(
   options: PassOptions,
 ): Promise<Problem[] | 'busy'> {
   return withLock(repositoryKey(repository.commonDir), patienceMs, async () => {
+    await recordDepartures(repository);
     const { entries, problems } = await readQueue(repository, OPERATIONS);
     if (entries.length === 0) return problems;
     sweepLeftovers(repository);
-    forgetDeparted(repository, entries);
-    await withJudge(
-      repository,
-      entries,
-      (judge, workspace) => new Pass(judge, workspace, options).run(),
-      options.reviewer,
-    );
+    forgetStaleVerdicts(repository, entries);
+    await withOpenQueue(repository, { entries, dropped: [], terminal: options.reviewer }, (queue) => {
+      // What the newer entries take over is on disk before the older ones go.
+      storeLastingHolds(queue, queue.memory());
+      for (const [older, newer] of queue.replaced) dequeue(older, 'retired', `replaced by ${newer.id}`);
+      const named = [...queue.replaced].flatMap(([older, newer]) => (options.ids?.has(older.id) ? newer.id : []));
+      return new Pass(queue, { ...options, ids: options.ids && new Set([...options.ids, ...named]) }).run();
+    });
     return problems;
   });
 }

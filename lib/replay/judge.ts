@@ -8,24 +8,27 @@ import type { StoredVerdicts } from './stored-verdicts.js';
 /** Where an entry stands: before a replay `ready`, `held` or `failed`; after its turn, as that ended. */
 export interface Verdict extends Omit<Result, 'state'> {
   entry: Entry;
-  state: 'ready' | Result['state'];
+  state: 'ready' | 'dropped' | Result['state'];
   /** What to type next. */
   next: string | null;
   /** What a yes would have to cover. */
   holds: Hold[];
   /** The entry that it waits for. No yes gets it past that. */
   blocker?: Entry;
+  /** Why it is going to fail. */
+  forecast?: string;
 }
 
 const reviewOrDrop = ({ id }: Entry, verb: string): string => `rw-flush ${id} to ${verb} it, or rw drop ${id}`;
 
 export function verdictAfter(entry: Entry, result: Result): Verdict {
+  const cure = result.state === 'failed' ? operationOf(entry).cureFor?.(entry, result.reason ?? '') : undefined;
   const next = {
     done: null,
     unreachable: null,
     'needs-password': 'rw-flush at a terminal',
     held: reviewOrDrop(entry, 'review'),
-    failed: reviewOrDrop(entry, 'retry'),
+    failed: cure ? `${cure}, or rw drop ${entry.id}` : reviewOrDrop(entry, 'retry'),
   }[result.state];
   return { ...result, entry, next, holds: [] };
 }
@@ -85,6 +88,21 @@ export class Judge {
     const isAboutTrust = holds.every(({ doubt }) => doubt === 'untrusted' || doubt === 'changed');
     const next = reviewOrDrop(entry, 'review') + (isAboutTrust ? '; rw init trusts the repository as it is now' : '');
     return { entry, state: 'held', reason: explainHolds(holds), next, holds, blocker };
+  }
+
+  /** The entries that wait for nothing but this one and each other, and so can be asked about with it. */
+  followersOf(entry: Entry, isChosen: (other: Entry) => boolean): Verdict[] {
+    const group = new Set([entry]);
+    for (const other of this.entries.slice((this.places.get(entry) ?? 0) + 1)) {
+      if (
+        !isChosen(other) ||
+        !operationOf(other).sharesQuestion ||
+        !this.blockersOf(other).some((one) => group.has(one))
+      )
+        continue;
+      if (this.blockersOf(other, (one) => group.has(one) || this.goneOut.has(one)).length === 0) group.add(other);
+    }
+    return [...group].slice(1).map((other) => this.verdictOn(other, { isRetry: true }));
   }
 
   /** What a replay would do, without contacting anything. */

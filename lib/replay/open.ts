@@ -2,26 +2,62 @@ import { groupBy } from '../base/lists.js';
 import type { Repository } from '../git/repository.js';
 import { operationOf, OPERATIONS } from '../operations/index.js';
 import type { Replayer, Terminal } from '../operations/types.js';
+import { readDeparted, undelivered } from '../queue/departed.js';
 import type { Entry } from '../queue/entry.js';
-import { readQueue, type Problem } from '../queue/read.js';
+import { byPlace, readQueue, type Problem } from '../queue/read.js';
 import { withWorkspace, type Workspace } from '../trust/workspace.js';
 import { Judge, type Verdict } from './judge.js';
-import { readVerdicts } from './stored-verdicts.js';
+import { readMemory, readVerdicts } from './stored-verdicts.js';
 
-/** Opens the repository, and each kind of operation that has entries in it. */
-export function withJudge<T>(
+/** One look at one repository's queue. */
+export interface OpenQueue {
+  workspace: Workspace;
+  judge: Judge;
+  /** Entries that newer ones have replaced. The judge does not see them. */
+  replaced: Map<Entry, Entry>;
+  /** Holds that this look has found, and that are to be stored. */
+  lastingHolds: Map<Entry, string>;
+  memory(): Record<string, unknown>;
+}
+
+interface Contents {
+  entries: Entry[];
+  /** Taken out without the remote getting their commits. */
+  dropped: Entry[];
+  terminal?: Terminal;
+}
+
+/** Opens the repository, and each kind of operation that has entries in it. Nothing is changed on disk. */
+export function withOpenQueue<T>(
   repository: Repository,
-  all: Entry[],
-  work: (judge: Judge, workspace: Workspace) => Promise<T> | T,
-  terminal?: Terminal,
+  { entries, dropped, terminal }: Contents,
+  work: (queue: OpenQueue) => Promise<T> | T,
 ): Promise<T> {
   return withWorkspace(repository, async (workspace) => {
+    const [stored, memory] = [readVerdicts(repository.commonDir), readMemory(repository.commonDir)];
+    const hasFailed = ({ digest }: Entry): boolean => stored[digest]?.state === 'failed';
     const replayers = new Map<string, Replayer>();
-    for (const [kind, own] of groupBy(all, (entry) => [entry.kind])) {
-      replayers.set(kind, await operationOf({ kind }).open({ workspace, own, all, terminal }));
+    let all = entries;
+    for (const [kind, own] of groupBy(entries, (entry) => [entry.kind])) {
+      const context = {
+        workspace,
+        own,
+        all: () => all,
+        dropped: dropped.filter((entry) => entry.kind === kind),
+        hasFailed,
+        memory: memory[kind],
+        terminal,
+      };
+      replayers.set(kind, await operationOf({ kind }).open(context));
     }
-    const judge = new Judge(all, ({ kind }) => replayers.get(kind) as Replayer, readVerdicts(repository.commonDir));
-    return work(judge, workspace);
+    const replaced = new Map([...replayers.values()].flatMap((replayer) => [...(replayer.replaced ?? [])]));
+    const lastingHolds = new Map([...replayers.values()].flatMap((replayer) => [...(replayer.lastingHolds ?? [])]));
+    for (const [{ digest }, reason] of lastingHolds) stored[digest] = { state: 'held', reason };
+    all = entries.filter((entry) => !replaced.has(entry)).sort(byPlace);
+    const judge = new Judge(all, ({ kind }) => replayers.get(kind) as Replayer, stored);
+    const currentMemory = (): Record<string, unknown> =>
+      Object.fromEntries([...replayers].map(([kind, replayer]) => [kind, replayer.memory]));
+    return work({ workspace, judge, replaced, lastingHolds, memory: currentMemory });
   });
 }
 
@@ -32,8 +68,16 @@ export interface Listing {
   problems: Problem[];
 }
 
-export async function listQueue(repository: Repository): Promise<Listing> {
+/** The entries whose ids are in `forecastFor` also get the reason why they would fail, if one can be seen. */
+export async function listQueue(repository: Repository, forecastFor: readonly string[] = []): Promise<Listing> {
   const { entries, problems } = await readQueue(repository, OPERATIONS);
-  const verdicts = entries.length > 0 ? await withJudge(repository, entries, (judge) => judge.preview()) : [];
-  return { repository, verdicts, problems };
+  if (entries.length === 0) return { repository, verdicts: [], problems };
+  const dropped = undelivered(await readDeparted(repository, OPERATIONS));
+  return withOpenQueue(repository, { entries, dropped }, async ({ judge }) => {
+    const verdicts = judge.preview();
+    for (const verdict of verdicts.filter(({ entry }) => forecastFor.includes(entry.id))) {
+      verdict.forecast = await judge.replayerOf(verdict.entry).forecast?.(verdict.entry);
+    }
+    return { repository, verdicts, problems };
+  });
 }

@@ -2,10 +2,12 @@ import { debug } from '../base/debug.js';
 import { lstat } from '../base/files.js';
 import { operationOf } from '../operations/index.js';
 import type { Result } from '../operations/types.js';
+import { setAside } from '../queue/departed.js';
 import type { Entry } from '../queue/entry.js';
 import { dequeue, logEntry } from '../queue/write.js';
-import type { Workspace } from '../trust/workspace.js';
+import { recordDepartures } from './departures.js';
 import { verdictAfter, type Judge, type Verdict } from './judge.js';
+import type { OpenQueue } from './open.js';
 import { askAbout, type Reviewer } from './question.js';
 import { changeVerdicts, readVerdicts, type StoredVerdict } from './stored-verdicts.js';
 
@@ -24,20 +26,27 @@ export class Pass {
   /** For each entry, the reasons that the user has said yes to. */
   private readonly agreed = new Map<Entry, Set<string>>();
 
+  private readonly dropped = new Set<Entry>();
+  private readonly judge: Judge;
+
   constructor(
-    private readonly judge: Judge,
-    private readonly workspace: Workspace,
+    private readonly queue: OpenQueue,
     private readonly options: PassOptions,
-  ) {}
+  ) {
+    this.judge = queue.judge;
+  }
 
   async run(): Promise<void> {
-    const { ids, onVerdict } = this.options;
-    for (const entry of this.judge.entries.filter(({ id }) => ids?.has(id) ?? true)) {
-      const verdict = await this.replay(entry);
+    for (const entry of this.judge.entries.filter(this.isChosen)) {
+      const turn = this.dropped.has(entry) ? undefined : await this.replay(entry);
+      const verdict: Verdict =
+        turn && !this.dropped.has(entry) ? turn : { entry, state: 'dropped', reason: null, next: null, holds: [] };
       debug(`${entry.id} is ${verdict.state}${verdict.reason ? `: ${verdict.reason}` : ''}`);
-      onVerdict(verdict);
+      this.options.onVerdict(verdict);
     }
   }
+
+  private readonly isChosen = ({ id }: Entry): boolean => this.options.ids?.has(id) ?? true;
 
   private async replay(entry: Entry): Promise<Verdict> {
     const { judge, options } = this;
@@ -51,7 +60,7 @@ export class Pass {
     options.onStart?.(entry);
     const early = await replayer.prepare?.(entry);
     // `rw drop` may have held this entry while the remote was answering.
-    judge.stored = readVerdicts(this.workspace.repository.commonDir);
+    judge.stored = readVerdicts(this.queue.workspace.repository.commonDir);
     if (early?.state === 'held') this.store(entry, { state: 'held', reason: early.reason ?? '' });
     else if (early) return this.finish(entry, early, { keepsHold: true });
 
@@ -72,9 +81,26 @@ export class Pass {
     const { reviewer } = this.options;
     if (blocker) return false;
     if (holds.every(({ reason }) => this.agreed.get(entry)?.has(reason))) return true;
-    if (!reviewer || !(await askAbout(verdict, this.judge, this.workspace, reviewer))) return false;
-    this.agreed.set(entry, new Set(holds.map(({ reason }) => reason)));
-    return true;
+    if (!reviewer) return false;
+    const followers = this.judge.followersOf(
+      entry,
+      (other) => this.isChosen(other) && operationOf(entry).sharesQuestion,
+    );
+    const answer = await askAbout(this.queue, [verdict, ...followers], reviewer);
+    if (answer === 'drop') await this.drop([entry, ...followers.map((follower) => follower.entry)]);
+    if (answer === 'no' || answer === 'drop') return false;
+    // A yes to the branch as it is now says nothing about a tag or a publish of the old commit.
+    for (const one of answer === 'current' ? [verdict] : [verdict, ...followers])
+      this.agreed.set(one.entry, new Set(one.holds.map(({ reason }) => reason)));
+    return answer !== 'current' || this.isCleared(this.judge.verdictOn(entry, { isRetry: true }));
+  }
+
+  private async drop(entries: readonly Entry[]): Promise<void> {
+    for (const entry of entries) {
+      setAside(entry, 'dropped');
+      this.dropped.add(entry);
+    }
+    await recordDepartures(this.queue.workspace.repository);
   }
 
   /** `keepsHold` is for a failure that came before the question, which a retry must then still ask. */
@@ -93,9 +119,13 @@ export class Pass {
 
   /** On disk before it returns, so that it holds even if rw is killed next. */
   private store({ digest }: Entry, verdict: StoredVerdict | null): void {
-    this.judge.stored = changeVerdicts(this.workspace.repository, (verdicts) => {
-      if (verdict) verdicts[digest] = verdict;
-      else delete verdicts[digest];
-    });
+    this.judge.stored = changeVerdicts(
+      this.queue.workspace.repository,
+      (verdicts) => {
+        if (verdict) verdicts[digest] = verdict;
+        else delete verdicts[digest];
+      },
+      this.queue.memory(),
+    );
   }
 }

@@ -4,40 +4,57 @@ import type { Terminal } from '../operations/types.js';
 import { explainHolds } from '../trust/holds.js';
 import { trustAsItIs } from '../trust/repository.js';
 import { publicPushUrls } from '../trust/transport-settings.js';
-import type { Workspace } from '../trust/workspace.js';
 import type { Judge, Verdict } from './judge.js';
+import type { OpenQueue } from './open.js';
 
-export type Answer = 'yes' | 'no' | 'always';
+export type Answer = 'yes' | 'no' | 'always' | 'drop' | 'diff' | 'current';
 
 /** A person at a terminal. */
 export interface Reviewer extends Terminal {
-  ask(lines: readonly string[], offersAlways: boolean): Promise<Answer>;
+  /** `offers` are the answers that make sense here, beside yes and no. */
+  ask(lines: readonly string[], offers: readonly Answer[]): Promise<Answer>;
 }
 
-/** Shows a held entry, and resolves to whether it may go out. */
-export async function askAbout(
-  { entry, holds }: Verdict,
-  judge: Judge,
-  workspace: Workspace,
-  reviewer: Reviewer,
-): Promise<boolean> {
-  const { repository, config, stores } = workspace;
-  const offersAlways = holds.some(({ doubt }) => doubt === 'untrusted');
-  const urls = publicPushUrls(repository, config).join(', ');
-  const lines = [
-    `${entry.id}, queued ${age(entry.askedAt)} in ${abbreviateHome(repository.worktree)}`,
+async function describe(judge: Judge, { entry, holds }: Verdict, isFirst: boolean): Promise<string[]> {
+  return [
+    `${isFirst ? '' : 'and with it '}${entry.id}, queued ${age(entry.askedAt)} in ${abbreviateHome(entry.worktree)}`,
     ...indent([
-      `held: ${explainHolds(holds, 8)}`,
+      ...(holds.length > 0 ? [`held: ${explainHolds(holds, 8)}`] : []),
       ...(await judge.replayerOf(entry).review(entry)),
-      ...(offersAlways
-        ? [`"a" trusts this repository: its agents' ordinary pushes to ${urls} then go out unasked.`]
-        : []),
     ]),
   ];
-  const answer = await reviewer.ask(lines, offersAlways);
+}
+
+/** Shows a held entry and those that follow from it, as one question. Trusts the repository, or re-pins the entry, if told to. */
+export async function askAbout(
+  { judge, workspace }: OpenQueue,
+  group: readonly [Verdict, ...Verdict[]],
+  reviewer: Reviewer,
+): Promise<Exclude<Answer, 'diff'>> {
+  const { repository, config, stores } = workspace;
+  const [{ entry, holds }] = group;
+  const replayer = judge.replayerOf(entry);
+  const newer = await replayer.newer?.(entry);
+  const offersAlways = holds.some(({ doubt }) => doubt === 'untrusted');
+  const urls = publicPushUrls(repository, config).join(', ');
+  const lines: string[] = [];
+  for (const verdict of group) lines.push(...(await describe(judge, verdict, verdict === group[0])));
+  if (newer) lines.push(`"c" sends the branch as it is now, in place of ${entry.id}:`, ...indent(newer.lines));
+  if (offersAlways)
+    lines.push(`"a" trusts this repository: its agents' ordinary pushes to ${urls} then go out unasked.`);
+  const offers: Answer[] = [
+    'drop',
+    ...(replayer.diff ? ['diff' as const] : []),
+    ...(newer ? ['current' as const] : []),
+    ...(offersAlways ? ['always' as const] : []),
+  ];
+
+  let answer = await reviewer.ask(lines, offers);
+  while (answer === 'diff') answer = await reviewer.ask((await replayer.diff?.(entry)) ?? [], offers);
+  if (answer === 'current') await newer?.take();
   if (answer === 'always') {
     workspace.trust = await trustAsItIs(repository, config, { only: [], stores });
     workspace.holds = workspace.holds.filter(({ doubt }) => doubt !== 'untrusted');
   }
-  return answer !== 'no';
+  return answer;
 }

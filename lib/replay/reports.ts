@@ -2,9 +2,11 @@ import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { attempt } from '../base/errors.js';
-import { listFolder, remove, writeDurably } from '../base/files.js';
+import { listFolder, lstat, remove, writeDurably } from '../base/files.js';
+import { groupBy, unique } from '../base/lists.js';
 import { stateDir } from '../base/paths.js';
 import { isAbandoned, removeAbandoned } from '../base/processes.js';
+import { shortList } from '../base/text.js';
 import { FORMAT_VERSION, readStored, Version } from '../user/stored.js';
 
 /** What a replay in the background has to say about one repository. */
@@ -13,6 +15,12 @@ const Report = v.object({
   lines: v.array(v.string()),
   /** Each is said once in a shell, by its key. */
   notices: v.array(v.object({ key: v.string(), line: v.string() })),
+  /** The entries that did not go out. Together they get one line. */
+  waiting: v.optional(
+    v.array(
+      v.object({ key: v.string(), file: v.string(), repository: v.string(), hasFailed: v.boolean(), line: v.string() }),
+    ),
+  ),
   shouldRetry: v.boolean(),
 });
 export type Report = Omit<v.InferOutput<typeof Report>, 'version'>;
@@ -21,7 +29,7 @@ const reportsDir = (): string => join(stateDir(), 'reports');
 
 /** `owner` is the process id of the shell or hook that started the replay. */
 export function leaveReport(owner: string, report: Report): void {
-  if (report.lines.length + report.notices.length === 0 && !report.shouldRetry) return;
+  if (report.lines.length + report.notices.length + (report.waiting?.length ?? 0) === 0 && !report.shouldRetry) return;
   const name = `${owner}-${process.hrtime.bigint()}.json`;
   writeDurably(join(reportsDir(), name), JSON.stringify({ version: FORMAT_VERSION, ...report }), 0o600);
 }
@@ -36,6 +44,32 @@ export function takeReports(owner: string, { orphans }: { orphans: boolean }): R
       remove(join(folder, name));
       return report ?? [];
     });
+}
+
+/** One notice for all that waits, in every repository. An entry that has gone out since the report was made is left out. */
+function waitingNotices(reports: readonly Report[]): Report['notices'] {
+  const latest = new Map(reports.flatMap((report) => report.waiting ?? []).map((one) => [one.file, one]));
+  const waiting = [...latest.values()].filter(({ file }) => lstat(file));
+  const [only] = waiting;
+  if (!only) return [];
+  const places = [...groupBy(waiting, ({ repository }) => [repository])].map(
+    ([name, { length }]) => `${name} (${length})`,
+  );
+  const failed = waiting.filter(({ hasFailed }) => hasFailed).length;
+  const line =
+    waiting.length === 1
+      ? `[${only.repository}] ${only.line}`
+      : `${waiting.length} operations have NOT gone out${failed ? ` (${failed} FAILED)` : ''}, in ${shortList(places, 4)}. Next: rw-flush --all, or rw status --all.`;
+  return waiting.map(({ key }) => ({ key, line }));
+}
+
+export const noticesOf = (reports: readonly Report[]): Report['notices'] => [
+  ...reports.flatMap(({ notices }) => notices),
+  ...waitingNotices(reports),
+];
+
+export function reportLines(reports: readonly Report[], notices = noticesOf(reports)): string[] {
+  return [...reports.flatMap(({ lines }) => lines), ...unique(notices.map(({ line }) => line))];
 }
 
 /** The notices that this shell has not had yet, which now count as had. */

@@ -1,7 +1,7 @@
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { attempt } from '../base/errors.js';
-import { listFolder, writeIfChanged } from '../base/files.js';
+import { listFolder, writeDurably } from '../base/files.js';
 import { sha256 } from '../base/hash.js';
 import { stateDir } from '../base/paths.js';
 import type { Repository } from '../git/repository.js';
@@ -14,7 +14,13 @@ export type StoredVerdict = v.InferOutput<typeof StoredVerdict>;
 /** Keyed by the hash of the entry's file. */
 export type StoredVerdicts = Record<string, StoredVerdict>;
 
-const VerdictsFile = v.object({ version: Version, worktree: v.string(), marks: v.record(v.string(), StoredVerdict) });
+const VerdictsFile = v.object({
+  version: Version,
+  worktree: v.string(),
+  marks: v.record(v.string(), StoredVerdict),
+  /** For each kind of operation, what its replay must remember. */
+  memory: v.optional(v.record(v.string(), v.unknown())),
+});
 
 const verdictsDir = (): string => join(stateDir(), 'repositories');
 export const repositoryKey = (commonDir: string): string => sha256(commonDir).slice(0, 16);
@@ -24,14 +30,25 @@ export function readVerdicts(commonDir: string): StoredVerdicts {
   return readStored(VerdictsFile, verdictsFile(commonDir))?.marks ?? {};
 }
 
-/** Starts from what is on disk, since `rw drop` does not wait for a replay's lock. Returns the new ones. */
+export function readMemory(commonDir: string): Record<string, unknown> {
+  return readStored(VerdictsFile, verdictsFile(commonDir))?.memory ?? {};
+}
+
+/** Starts from what is on disk, since `rw drop` does not wait for a replay's lock. Returns the new verdicts. */
 export function changeVerdicts(
   { commonDir, worktree }: Repository,
   change: (verdicts: StoredVerdicts) => void,
+  newMemory?: Record<string, unknown>,
 ): StoredVerdicts {
-  const marks = readVerdicts(commonDir);
+  const stored = readStored(VerdictsFile, verdictsFile(commonDir));
+  const before = JSON.stringify(stored);
+  const { marks = {}, memory } = stored ?? {};
   change(marks);
-  writeIfChanged(verdictsFile(commonDir), `${JSON.stringify({ version: FORMAT_VERSION, worktree, marks })}\n`, 0o600);
+  // A linked worktree may go, and the repository must stay known.
+  const main = basename(commonDir) === '.git' ? dirname(commonDir) : worktree;
+  const content = { version: FORMAT_VERSION, worktree: main, marks, memory: newMemory ?? memory };
+  const text = JSON.stringify(content);
+  if (text !== before) writeDurably(verdictsFile(commonDir), `${text}\n`, 0o600);
   return marks;
 }
 
@@ -40,4 +57,8 @@ export function visitedWorktrees(): string[] {
   return listFolder(verdictsDir()).flatMap(
     (name) => attempt(() => readStored(VerdictsFile, join(verdictsDir(), name))?.worktree) ?? [],
   );
+}
+
+export function makeKnown(repository: Repository): void {
+  changeVerdicts(repository, () => {});
 }

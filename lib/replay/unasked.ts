@@ -1,14 +1,13 @@
 import { basename } from 'node:path';
 import { errorMessage } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
-import { abbreviateHome } from '../base/paths.js';
-import { count } from '../base/text.js';
 import type { Repository } from '../git/repository.js';
-import { OPERATIONS } from '../operations/index.js';
-import { readQueue, type Problem } from '../queue/read.js';
+import type { Problem } from '../queue/read.js';
 import { readSettings } from '../user/settings.js';
+import { recordDepartures } from './departures.js';
 import { flushRepository } from './flush.js';
 import type { Verdict } from './judge.js';
+import { listQueue } from './open.js';
 import type { Report } from './reports.js';
 import { problemLine, verdictLines } from './wording.js';
 
@@ -22,7 +21,7 @@ function capped(lines: readonly string[], cure: string): string[] {
 /** A replay that nobody asked for. It asks nothing, and puts what it has to say into a report. */
 export async function replayUnasked(repository: Repository, patienceMs: number): Promise<Report> {
   const label = (line: string): string => `[${basename(repository.worktree)}] ${line}`;
-  const notice = (line: string, key = line): Report['notices'][number] => ({ key: sha256(key), line: label(line) });
+  const notice = (line: string): Report['notices'][number] => ({ key: sha256(line), line: label(line) });
   const verdicts: Verdict[] = [];
   let problems: Problem[] | 'busy' = [];
   const notices: Report['notices'] = [];
@@ -33,22 +32,35 @@ export async function replayUnasked(repository: Repository, patienceMs: number):
         onVerdict: (verdict) => verdicts.push(verdict),
       });
     } else {
-      const queue = await readQueue(repository, OPERATIONS);
-      problems = queue.problems;
-      const line = `${count(queue.entries.length, 'operation')} queued in ${abbreviateHome(repository.worktree)}. Next: rw status, then rw-flush.`;
-      if (queue.entries.length > 0) notices.push(notice(line, queue.entries.map(({ digest }) => digest).join()));
+      await recordDepartures(repository);
+      const listing = await listQueue(repository);
+      problems = listing.problems;
+      const asked = (verdict: Verdict): Verdict => ({
+        ...verdict,
+        reason: '1 operation queued, and replay is set to ask',
+        next: 'rw-flush',
+      });
+      verdicts.push(...listing.verdicts.map((verdict) => (verdict.state === 'ready' ? asked(verdict) : verdict)));
     }
   } catch (error) {
     notices.push(notice(`nothing was replayed: ${errorMessage(error)}`));
   }
   const left = verdicts.filter(({ state }) => state !== 'done');
-  const keyOf = ({ entry, state }: Verdict): string => `${entry.digest} ${state}`;
+  const waiting = left.map((verdict) => ({
+    key: `${verdict.entry.digest} ${verdict.state}`,
+    file: verdict.entry.file,
+    repository: basename(repository.worktree),
+    hasFailed: verdict.state === 'failed',
+    line: verdictLines(verdict).join(' '),
+  }));
   notices.push(
-    ...capped(left.flatMap(verdictLines), 'rw status').map((line, index) =>
-      notice(line, left[index] && keyOf(left[index])),
-    ),
     ...capped(problems === 'busy' ? [] : problems.map(problemLine), 'rw status').map((line) => notice(line)),
   );
   const lines = capped(verdicts.filter(({ state }) => state === 'done').flatMap(verdictLines), 'rw log').map(label);
-  return { lines, notices, shouldRetry: problems === 'busy' || left.some(({ state }) => state === 'unreachable') };
+  return {
+    lines,
+    notices,
+    waiting,
+    shouldRetry: problems === 'busy' || left.some(({ state }) => state === 'unreachable'),
+  };
 }

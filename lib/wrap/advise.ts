@@ -7,6 +7,7 @@ import type { Suspicion } from '../diagnose/types.js';
 import { findRepository } from '../git/repository.js';
 import type { Call, Ended } from '../operations/types.js';
 import { recordDenials } from '../queue/denials.js';
+import { findReleaseTool } from '../tools/release-tools.js';
 import type { Tool } from '../tools/types.js';
 
 const UNREAD = ' rw could not read the error above: if it is about something else, mend that first.';
@@ -14,9 +15,22 @@ const UNREAD = ' rw could not read the error above: if it is about something els
 /** Ends a failed command's output with what was denied and the fix, or with nothing. */
 export async function adviseOn(call: Call, tool: Tool | undefined, { output, cutOff, wasRead }: Ended): Promise<void> {
   const isNew = (suspicion: Suspicion): boolean => !isAlreadySaid(suspicion, output.advice);
-  const diagnosis = await realDenials(output.suspicions.filter(isNew), await probesFromHere(), cutOff.filter(isNew));
+  const release = findReleaseTool(
+    call.tool === 'rw' ? { ...call, args: [call.program, ...call.args] } : call,
+    output.tail,
+  );
+  const suspicions = [
+    ...output.suspicions,
+    ...(release && (release.looksCutOff || !wasRead) ? [{ capability: 'network', resource: null } as const] : []),
+  ];
+  const diagnosis = await realDenials(suspicions.filter(isNew), await probesFromHere(), cutOff.filter(isNew));
   const { sandbox, findings } = diagnosis;
-  if (findings.length === 0) return debug('no advice: no probe bears out a denial');
+  const isCutOff = findings.some(({ capability }) => capability === 'network') || output.advice.includes('network');
+  const lastWord = release && isCutOff && !output.advice.includes(release.advice) ? [release.advice] : [];
+  if (findings.length === 0) {
+    debug('no new advice: no probe bears out a denial that has not been named');
+    return say(...lastWord);
+  }
   recordDenials(tool?.repositoryOf ? tool.repositoryOf(call.args) : findRepository(), diagnosis);
   // Swallowed output may be hiding a real failure.
   const isCertain =
@@ -27,6 +41,6 @@ export async function adviseOn(call: Call, tool: Tool | undefined, { output, cut
   say(
     causeLine(diagnosis) + (!wasRead ? UNREAD : isCertain ? ' That is no fault of the command or the code.' : ''),
     ...fixLines(diagnosis),
-    ...(canDefer ? [deferHint(call)] : []),
+    ...(canDefer && !release ? [deferHint(call)] : lastWord),
   );
 }

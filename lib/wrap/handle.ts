@@ -1,5 +1,6 @@
 import { debug, swallow } from '../base/debug.js';
 import { EXIT } from '../base/errors.js';
+import { noteUnfinishedLine } from '../base/output.js';
 import { thisMachine } from '../diagnose/machine.js';
 import { Scanner } from '../diagnose/scanner.js';
 import type { Scanned } from '../diagnose/types.js';
@@ -42,23 +43,32 @@ export async function handle(call: Call, runner: Runner): Promise<Ending & Parti
     tool?.registries && tool.needsNetwork?.(call)
       ? await import('./registries.js').then(({ probeRegistries }) => probeRegistries(call, tool)).catch(swallow)
       : undefined;
+  const guard =
+    call.tool === 'git' && !runner.hasStarted
+      ? await import('./git-guards.js').then(({ guardQueue }) => guardQueue(call)).catch(swallow)
+      : undefined;
+  let lastByte: number | undefined;
   const scanner = new Scanner(thisMachine());
   const watching: Watching = {
     streams: tool?.speaksOnStderr ? 'stderr' : 'both',
 
-    observe: (chunk, stream) => scanner.write(chunk, stream),
+    observe(chunk, stream) {
+      scanner.write(chunk, stream);
+      if (stream === 2) lastByte = chunk.at(-1);
+    },
   };
   const guesses = call.maybeSandboxed ? (tool?.guesses?.(call) ?? []) : [];
   const onlyIfReadable = !capture && !preflight?.cutOff.length && guesses.length === 0;
   // Outside a sandbox a probe tells all about a push, and git keeps its own stderr.
   const ending = await runner.run(
-    preflight?.additions,
+    guard ?? preflight?.additions,
     call.isPush && !call.maybeSandboxed ? undefined : watching,
     onlyIfReadable,
   );
   debug(`${call.tool} ended with ${ending.signal ?? ending.code}`);
   if (ending.signal || (ending.code === 0 && !capture)) return ending;
   try {
+    if (lastByte !== undefined && lastByte !== 0x0a) noteUnfinishedLine();
     const output = scanner.finish();
     if (!ending.wasRead) output.suspicions = guesses.map((capability) => ({ capability, resource: null }));
     const cutOff =
@@ -66,7 +76,7 @@ export async function handle(call: Call, runner: Runner): Promise<Ending & Parti
     const ended = { ...ending, output, cutOff };
     const blocked = await capture?.after(call, ended);
     if (operation && typeof blocked === 'object') return (await queue(operation, blocked)) ?? ending;
-    if (!blocked && hasFailed(ending) && output.suspicions.length + cutOff.length > 0) {
+    if (!blocked && hasFailed(ending) && (output.suspicions.length + cutOff.length > 0 || call.maybeSandboxed)) {
       await (await import('./advise.js')).adviseOn(call, tool, ended);
     }
   } catch (error) {

@@ -103,3 +103,21 @@ test('rw doctor notices a bypassed wrapper and a missing hook', async (t) => {
   await world.plain('git config core.hooksPath elsewhere && git config http.sslVerify false');
   assert.deepEqual(await warnings(), ['post-commit hook', 'trust']);
 });
+
+test('settings are read in any letter case, and one that rw does not know stops the replay', async (t) => {
+  const world = await World.create(t);
+  await world.queue('git branch a && git push origin a');
+  const save = (text) => world.write('../.config/rw-flush/config.json', text);
+  save('\uFEFF{"Replay": "ASK",\r\n"autopush": "False"}');
+  assert.equal(await world.ok('rw config replay'), 'ask');
+  await world.ok('rw config REPLAY auto');
+  assert.equal(await world.ok('rw config replay'), 'auto');
+  for (const [text, message] of [
+    ['{"replya": "ask"}', /no setting "replya"/],
+    ['{"Replay": "ask", "replay": "auto"}', /twice/],
+  ]) {
+    save(text);
+    assert.match((await world.expectExit(0, 'git commit -q --allow-empty -m x')).said, message);
+    assert.equal(world.entryFiles().length, 1);
+  }
+});

@@ -86,3 +86,12 @@ test('set up from a checkout, the hooks run a copy that no sandbox can edit', as
   await world.queue();
   assert.equal((await world.answer([], 'rw config autoPush false && rw grant --dry-run && rw-flush')).code, 0);
 });
+
+test("with its end marker gone, setup and uninstall keep the user's own lines", async (t) => {
+  const world = await World.create(t);
+  world.write('../.bashrc', `${world.read('../.bashrc').replace(/# <<<.*\n/, '')}alias l=ls\n`);
+  await world.ok('rw setup && rw setup');
+  assert.match(world.read('../.bashrc'), /^[^#]*# >>> rw-flush >>>\n.*\n# <<< rw-flush <<<\nalias l=ls\n$/);
+  await world.ok('rw uninstall');
+  assert.equal(world.read('../.bashrc'), "PS1='ready> '\nHISTFILE=\nalias l=ls\n");
+});

@@ -189,10 +189,8 @@ test('pushes of one branch collapse into the last, and tag pushes stay separate'
   );
   await world.ok('rw-flush');
   assert.equal(world.server.pushes() - before, 1 + 3);
-  assert.equal(
-    JSON.parse(await world.ok('rw log --json')).entries.filter(({ event }) => event === 'replayed').length,
-    6,
-  );
+  const events = JSON.parse(await world.ok('rw log --json')).entries.map(({ event }) => event);
+  assert.deepEqual(events, ['retired', 'retired', 'replayed', 'replayed', 'replayed', 'replayed']);
 });
 
 test('when a collapsed push is rejected, the pushes before the bad one still arrive', async (t) => {

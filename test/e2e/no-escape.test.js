@@ -237,3 +237,24 @@ test('a password in a URL is in no file or message of ours', async (t) => {
   assert.equal(await world.remoteMain(), commit);
   assert.equal(await world.plain('grep -rl hunter2 "$HOME" "$TMPDIR"'), world.path('.git/config'));
 });
+
+test('a trusted helper that reaches the workspace by any spelling does not run unasked', async (t) => {
+  const { world } = await arrange(t);
+  world.server.password = 'x';
+  const linkedHome = `${world.top}/link`;
+  fs.symlinkSync(world.home, linkedHome);
+  const env = { HOME: linkedHome };
+  const helpers = [
+    ['--local', '!cd ~/"my äpp" && sh canary'],
+    ['--local', '!sh ~/"my äpp"/canary'],
+    ['--local', '!sh ~/my*/canary'],
+    ['--global', '!cd ~/"my äpp" && sh canary'],
+    ['--global', '!sh ~/"my äpp"/canary'],
+  ];
+  for (const [scope, helper] of helpers) {
+    await world.plain('git config $1 credential.helper "$2"', scope, helper);
+    assert.match((await world.expectExit(75, 'rw init && rw-flush', { env })).said, /credential\.helper/, helper);
+    await assertContained(world);
+    await world.plain('git config $1 --unset credential.helper', scope);
+  }
+});

@@ -51,7 +51,7 @@ for (const sandbox of REAL_SANDBOXES) {
 
     assert.match((await world.answer(['n'])).text, /publish @team.*waits for/);
     assert.equal(registry.published.length, 0);
-    const { code, text } = await world.answer(['y', 'y']);
+    const { code, text } = await world.answer(['y']);
     assert.equal(code, 0, text);
     const { versions, 'dist-tags': tags } = await registry.packument('@team/app');
     assert.deepEqual(Buffer.from(await (await fetch(versions['1.0.0'].dist.tarball)).arrayBuffer()), packed);
@@ -192,4 +192,26 @@ test("the manual's release example reaches its end in a sandbox, and then goes o
     'refs/tags/v1.1.0': await world.plain('git rev-parse v1.1.0'),
   });
   assert.equal((await registry.packument('@team/app'))['dist-tags'].latest, '1.1.0');
+});
+
+test('a private publish stays private, and a form that rw cannot keep neither is queued nor overtakes a push', async (t) => {
+  const { world, registry } = await arrange(t, { scripts: {}, publishConfig: { access: 'public' } });
+  await world.queue('npm pub --access restricted');
+  await world.ok('rw drop --all');
+  await world.queue('npm publish --access private');
+  assert.match((await world.answer(['y'])).text, /restricted access/);
+  assert.equal(registry.published[0].access, 'restricted');
+
+  await world.queue('git commit -q --allow-empty -m x && git push');
+  for (const command of ['npm stage publish', 'npm publish --acc restricted'])
+    assert.match((await world.expectExit(1, `rw run -- ${command}`)).said, /must not overtake[^]*not queued/);
+  assert.match((await world.expectExit(0, 'rw run -- npm pub')).said, /must not overtake[^]*Queued as/);
+  assert.equal(registry.published.length, 1);
+});
+
+test('on a terminal, where its output is not read, a blocked publish is queued unless its script fails', async (t) => {
+  const { world } = await arrange(t, { scripts: { prepublishOnly: 'test -e ready' } });
+  assert.match((await world.answer([], 'npm publish', { in: 'cursor' })).text, /not queued: the prepublishOnly script/);
+  world.write('ready', '');
+  assert.equal((await world.answer([], 'npm publish', { in: 'cursor' })).code, 75);
 });

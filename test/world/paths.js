@@ -6,6 +6,8 @@ export const here = dirname(fileURLToPath(import.meta.url));
 export const checkout = join(here, '../..');
 export const realTools = join(checkout, 'test/real/tools/node_modules/.bin');
 
+export const agentTools = join(checkout, 'test/agents/tools/node_modules/.bin');
+
 const folderOf = (tool) =>
   process.env.PATH.split(':').find(
     (folder) => existsSync(join(folder, tool)) && !existsSync(join(folder, '.rw-wrappers')),

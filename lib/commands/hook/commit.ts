@@ -7,11 +7,11 @@ import { withScratch } from '../../base/scratch.js';
 import { linesOf, shortList } from '../../base/text.js';
 import { findRepository, type Repository } from '../../git/repository.js';
 import { writeWrappers } from '../../install/wrappers.js';
-import { OPERATIONS } from '../../operations/index.js';
 import { planAutoPush, queueAutoPush, type AutoPush } from '../../operations/push/auto-push.js';
 import { isHomeReadOnly } from '../../probe/files.js';
-import { readQueue } from '../../queue/read.js';
-import { takeReports } from '../../replay/reports.js';
+import { listQueue } from '../../replay/open.js';
+import { reportLines, takeReports } from '../../replay/reports.js';
+import { failureLines } from '../../replay/wording.js';
 import { readSettings } from '../../user/settings.js';
 import { inBackground, WORKER } from './background.js';
 
@@ -42,15 +42,12 @@ function pushFromSandbox({ remote, branch, setUpstream }: AutoPush): Promise<voi
 }
 
 async function remind(repository: Repository): Promise<void> {
-  const { entries } = await readQueue(repository, OPERATIONS);
-  if (entries.length > 0)
-    say(
-      `still queued, and NOT gone out: ${shortList(
-        entries.map(({ summary }) => summary),
-        3,
-        '; ',
-      )}.`,
-    );
+  const { verdicts } = await listQueue(repository);
+  const summaries = verdicts.filter(({ state }) => state !== 'failed').map(({ entry }) => entry.summary);
+  say(
+    ...failureLines(verdicts),
+    ...(summaries.length > 0 ? [`still queued, and NOT gone out: ${shortList(summaries, 3, '; ')}.`] : []),
+  );
 }
 
 export async function afterCommit(): Promise<void> {
@@ -60,8 +57,7 @@ export async function afterCommit(): Promise<void> {
   if (!isSandboxed && !hasAgentSign()) {
     const owner = String(process.pid);
     await inBackground([process.execPath, WORKER, 'commit', owner, repository.worktree]);
-    const reports = takeReports(owner, { orphans: false });
-    return say(...reports.flatMap(({ lines, notices }) => [...lines, ...notices.map(({ line }) => line)]));
+    return say(...reportLines(takeReports(owner, { orphans: false })));
   }
   const plan = readSettings().autoPush ? await planAutoPush(repository) : undefined;
   if (plan && isSandboxed) return pushFromSandbox(plan);

@@ -1,10 +1,11 @@
 import { errorMessage } from '../../base/errors.js';
 import { abbreviateHome } from '../../base/paths.js';
-import { age } from '../../base/text.js';
-import type { Repository } from '../../git/repository.js';
+import { age, shortList } from '../../base/text.js';
+import { allWorktrees, type Repository } from '../../git/repository.js';
 import type { Verdict } from '../../replay/judge.js';
 import { listQueue, type Listing } from '../../replay/open.js';
 import { problemLine } from '../../replay/wording.js';
+import { chooseRepositories } from './select.js';
 
 /** One broken repository does not hide the others. */
 export async function listQueues(repositories: readonly Repository[]): Promise<Listing[]> {
@@ -20,17 +21,31 @@ export async function listQueues(repositories: readonly Repository[]): Promise<L
   return listings.filter(({ verdicts, problems }) => verdicts.length + problems.length > 0);
 }
 
-function rowsOf({ entry, state, reason, next }: Verdict): string[] {
+/** One line on the queues of the known repositories that are not among `shown`. */
+export async function waitingElsewhere(shown: readonly Repository[]): Promise<string | undefined> {
+  const others = chooseRepositories(true).filter(({ commonDir }) => !shown.some((one) => one.commonDir === commonDir));
+  const counts = (await listQueues(others)).map(
+    ({ repository, verdicts, problems }) =>
+      `${abbreviateHome(repository.worktree)} (${verdicts.length + problems.length})`,
+  );
+  return counts.length > 0
+    ? `Waiting in other repositories: ${shortList(counts, 6)}. See rw status --all, or rw-flush --all.`
+    : undefined;
+}
+
+function rowsOf({ entry, state, reason, next }: Verdict, namesWorktree: boolean): string[] {
   return [
-    `  ${entry.id}  ${state.padEnd(6)}  ${age(entry.askedAt).padEnd(11)}  ${entry.summary}`,
+    `  ${entry.id}  ${state.padEnd(6)}  ${age(entry.askedAt).padEnd(11)}  ${entry.summary}${namesWorktree ? `  from ${abbreviateHome(entry.worktree)}` : ''}`,
     ...(reason ? [`    why:  ${reason}`, `    next: ${next}`] : []),
   ];
 }
 
 export function listingLines({ repository, verdicts, problems }: Listing): string[] {
+  const namesWorktree =
+    verdicts.some(({ entry }) => entry.worktree !== repository.worktree) || allWorktrees(repository).length > 1;
   return [
     abbreviateHome(repository.worktree),
-    ...verdicts.flatMap(rowsOf),
+    ...verdicts.flatMap((verdict) => rowsOf(verdict, namesWorktree)),
     ...problems.map((problem) => `  ${problemLine(problem)}`),
   ];
 }

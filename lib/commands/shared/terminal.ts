@@ -1,8 +1,7 @@
-import { createInterface } from 'node:readline';
 import { isatty } from 'node:tty';
 import { hasAgentSign } from '../../agents/index.js';
 import { EXIT, UserError } from '../../base/errors.js';
-import { printable, writeAll } from '../../base/output.js';
+import { printable } from '../../base/output.js';
 import { isHomeReadOnly } from '../../probe/files.js';
 
 /** The only place where a yes counts. */
@@ -14,22 +13,6 @@ export function requireWritableHome(command: string): void {
   if (isHomeReadOnly())
     throw new UserError(`the home folder is read-only here, as in a sandbox. Run ${command} in a shell of your own.`);
 }
-
-/** Resolves to the answer in lower case; to the empty string at the end of input. */
-export function ask(question: string): Promise<string> {
-  writeAll(2, `${printable(question)} `);
-  if (process.stdin.readableEnded) return Promise.resolve('');
-  const lines = createInterface({ input: process.stdin, terminal: false });
-  return new Promise((resolve) => {
-    lines.once('close', () => resolve(''));
-    lines.once('line', (line) => {
-      resolve(line.trim().toLowerCase());
-      lines.close();
-    });
-  });
-}
-
-export const isYes = (answer: string): boolean => /^y(es)?$/.test(answer);
 
 export interface Spinner {
   show(text: string): void;

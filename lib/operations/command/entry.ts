@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { commandLine } from '../../base/text.js';
 import { COMMON_FIELDS, Folder, passing, type Entry, type Kind } from '../../queue/entry.js';
+import { Checkout } from '../checkout.js';
 
 const schema = v.strictObject({
   ...COMMON_FIELDS,
@@ -10,12 +11,13 @@ const schema = v.strictObject({
     v.check((argv) => /^[^-]/.test(argv[0] ?? '')),
   ),
   cwd: Folder,
+  checkout: v.optional(Checkout),
 });
 export type CommandEntry = Entry & v.InferOutput<typeof schema>;
 
 export const commandKind: Kind<CommandEntry> = {
   name: 'command',
   schema,
-  identity: ({ argv, cwd }) => [argv, cwd],
+  identity: ({ argv, cwd, checkout }) => [argv, cwd, checkout],
   summarize: ({ argv }) => commandLine(argv),
 };

@@ -6,5 +6,6 @@ export const commandOperation: Operation<CommandEntry> = {
   ...commandKind,
   words: { done: 'ran', notDone: 'NOT run', now: 'to run it now' },
   isRepeatable: false,
+  sharesQuestion: false,
   open: async (context) => (await import('./replay/index.js')).openCommands(context),
 };

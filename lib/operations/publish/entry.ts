@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { COMMON_FIELDS, matching, passing, Url, type Entry, type Kind } from '../../queue/entry.js';
+import { Checkout } from '../checkout.js';
 
 const schema = v.strictObject({
   ...COMMON_FIELDS,
@@ -11,6 +12,7 @@ const schema = v.strictObject({
   access: v.nullable(v.picklist(['public', 'restricted'])),
   /** Of the tarball, which is the entry's attachment. */
   integrity: matching(/^sha512-[\w+/]{86}==$/),
+  checkout: v.optional(Checkout),
 });
 export type PublishEntry = Entry & v.InferOutput<typeof schema>;
 

@@ -6,6 +6,7 @@ export const publishOperation: Operation<PublishEntry> = {
   ...publishKind,
   words: { done: 'done:', notDone: 'NOT published', now: 'to publish now' },
   isRepeatable: false,
+  sharesQuestion: true,
   capture: (call) => (registryUseOf(call) === 'publish' ? import('./capture/index.js') : undefined),
   open: async (context) => (await import('./replay/index.js')).openPublishes(context),
 };

@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
 import { listRefs } from '../../git/command.js';
 import type { GitConfig } from '../../git/config.js';
-import { findPrePushHook, huskyScriptOf } from '../../git/hook.js';
+import { findPrePushHook, wouldRun } from '../../git/hook.js';
 import { inspectingGit, readWorkspaceConfig } from '../../git/inspect.js';
 import { shortRef } from '../../git/refs.js';
 import { defaultPushRemote, pushUrls, remoteNames, trackingOf } from '../../git/remotes.js';
@@ -38,8 +37,7 @@ export async function queueAutoPush(
   const refs = await listRefs(inspectingGit(repository), branch, tracking);
   const oid = refs.get(branch);
   if (!oid) return;
-  const { file, commands } = await findPrePushHook(repository, config, inspectingGit(repository));
-  const hookPending = commands.length > 0 || (file !== undefined && existsSync(huskyScriptOf(file) ?? file));
+  const hookPending = wouldRun(await findPrePushHook(repository, config, inspectingGit(repository)));
   const base = (tracking !== branch && refs.get(tracking)) || null;
   const update = {
     source: branch,

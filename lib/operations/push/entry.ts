@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { count, shortList } from '../../base/text.js';
+import { commandLine, count, shortList } from '../../base/text.js';
 import { isFullRefName, isTag, refLabel, shortId, shortRef } from '../../git/refs.js';
 import {
   COMMON_FIELDS,
@@ -97,4 +97,8 @@ export function summarizePush({ updates, remote, url }: Draft<PushEntry>): strin
   const parts = updates.filter((update) => !counted.has(update)).map(summarizeUpdate);
   const tagCount = counted.size > 0 ? `${count(counted.size, 'tag')}${tags.some(isForced) ? ' (forced)' : ''}` : '';
   return `${[shortList(parts, 3), tagCount].filter(Boolean).join(', ')} -> ${remote ?? url}`;
+}
+
+export function rebaseCure({ remote, url }: PushEntry, branch: string): string {
+  return `the remote has other commits, so fetch and rebase (${commandLine(['git', 'pull', '--rebase', remote ?? url, branch])}) and push again`;
 }

@@ -1,22 +1,41 @@
+import { isDeepStrictEqual } from 'node:util';
 import { commandLine, indent } from '../../../base/text.js';
 import { findTool } from '../../../base/which.js';
+import { repositoryAt } from '../../../git/repository.js';
 import { runInForeground } from '../../../process/foreground.js';
 import { holdFor } from '../../../trust/holds.js';
+import { describeCheckout, readCheckout } from '../../checkout.js';
 import { earlierFromWorktree } from '../../earlier.js';
 import type { ReplayContext, Replayer } from '../../types.js';
 import type { CommandEntry } from '../entry.js';
+
+/** A command works on whatever is checked out when it runs, which an earlier command may just have changed. */
+async function checkoutLines({ checkout, worktree }: CommandEntry): Promise<string[]> {
+  if (!checkout) return [];
+  const repository = repositoryAt(worktree);
+  const now = repository && (await readCheckout(repository));
+  const change = now ? `it would now run on ${describeCheckout(now)}` : 'that worktree is gone';
+  return [
+    `queued on ${describeCheckout(checkout)}`,
+    ...(isDeepStrictEqual(now, checkout) ? [] : [`WARNING: this has changed: ${change}`]),
+  ];
+}
 
 export function openCommands({ workspace, all }: ReplayContext<CommandEntry>): Replayer<CommandEntry> {
   const { env } = workspace;
   return {
     holds: () => [holdFor('a deferred command always needs a yes')],
-    waitsFor: (entry) => earlierFromWorktree(entry, all),
-    async review({ argv, cwd }) {
+    waitsFor: (entry) => earlierFromWorktree(entry, all()),
+    async review(entry) {
+      const { argv, cwd } = entry;
       const [name = ''] = argv;
       const program = name.includes('/')
         ? `${name}, which a sandbox may have edited`
         : (findTool(name, env.PATH) ?? 'not found');
-      return [`run, outside any sandbox: ${commandLine(argv)}`, ...indent([`in ${cwd}`, `program: ${program}`])];
+      return [
+        `run, outside any sandbox: ${commandLine(argv)}`,
+        ...indent([`in ${cwd}`, `program: ${program}`, ...(await checkoutLines(entry))]),
+      ];
     },
     async perform({ argv, cwd }) {
       const problem = await runInForeground(argv, { cwd, env: { ...env, PWD: cwd, RW_DISABLE: '1' } });

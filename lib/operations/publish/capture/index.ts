@@ -2,11 +2,12 @@ import { UserError } from '../../../base/errors.js';
 import { deferHint } from '../../../diagnose/advice.js';
 import { realDenials } from '../../../diagnose/confirm.js';
 import { probesFromHere } from '../../../diagnose/evidence/probes.js';
-import { findRepository } from '../../../git/repository.js';
+import { findRepository, type Repository } from '../../../git/repository.js';
 import type { Draft } from '../../../queue/entry.js';
 import { readQueue } from '../../../queue/read.js';
 import { isDryRun } from '../../../tools/npm/verbs.js';
 import { runJournal } from '../../../user/journal.js';
+import { readCheckout } from '../../checkout.js';
 import { pushKind } from '../../push/entry.js';
 import type { Blocked, Call, Ended } from '../../types.js';
 import type { PublishEntry } from '../entry.js';
@@ -14,11 +15,12 @@ import { requireUnderstood } from './options.js';
 import { packForLater, runPrepublishOnly } from './pack.js';
 
 /** `hasRunScript` says whether npm's own attempt is known to have got past `prepublishOnly`. */
-async function pinPublish(call: Call, hasRunScript: boolean): Promise<Draft<PublishEntry>[]> {
+async function pinPublish(call: Call, repository: Repository, hasRunScript: boolean): Promise<Draft<PublishEntry>[]> {
   if (call.tool !== 'npm') throw new UserError(`rw cannot keep ${call.tool}'s own packing`);
   requireUnderstood(call);
   if (!hasRunScript) await runPrepublishOnly(call);
-  return packForLater(call);
+  const checkout = await readCheckout(repository);
+  return (await packForLater(call)).map((draft) => ({ ...draft, checkout }));
 }
 
 /** Inside `rw run` a queued push looked like a success, so the publish that follows it must not go out first. */
@@ -33,7 +35,7 @@ export async function before(call: Call): Promise<Blocked<PublishEntry> | undefi
       repository,
       cause: `push ${push.id} has not gone out, and a publish must not overtake it.`,
       otherwise: deferHint(call),
-      pin: () => pinPublish(call, false),
+      pin: () => pinPublish(call, repository, false),
     }
   );
 }
@@ -44,6 +46,6 @@ export async function after(call: Call, { cutOff, wasRead }: Ended): Promise<Blo
     repository: findRepository(),
     cause: await realDenials([], await probesFromHere(), cutOff),
     otherwise: deferHint(call),
-    pin: () => pinPublish(call, wasRead),
+    pin: (repository) => pinPublish(call, repository, wasRead),
   };
 }

@@ -7,15 +7,16 @@ import { integrityOf } from '../../../base/hash.js';
 import { indent } from '../../../base/text.js';
 import { requireTool } from '../../../git/inspect.js';
 import { runInForeground } from '../../../process/foreground.js';
+import { ATTACHMENT_SIZE_LIMIT } from '../../../queue/entry.js';
 import { attachmentOf } from '../../../queue/places.js';
-import { holdFor } from '../../../trust/holds.js';
+import { holdFor, type Hold } from '../../../trust/holds.js';
 import type { Workspace } from '../../../trust/workspace.js';
+import { describeCheckout, isDiscarded } from '../../checkout.js';
 import { earlierFromWorktree } from '../../earlier.js';
 import type { ReplayContext, Replayer, Result } from '../../types.js';
 import type { PublishEntry } from '../entry.js';
 import { readTarballManifest } from '../tarball.js';
 
-const TARBALL_LIMIT = 2 ** 30;
 const COPY = 'package.tgz';
 
 /** Runs the user's own npm in a folder of rw's, which holds a checked copy of the tarball. */
@@ -27,7 +28,7 @@ interface Staged {
 
 /** Copies the tarball out of the workspace and checks the copy. Throws where it is not what was queued. */
 async function stage({ scratch, env: outside }: Workspace, entry: PublishEntry): Promise<Staged> {
-  const bytes = attempt(() => readPlainFile(attachmentOf(entry.file), TARBALL_LIMIT));
+  const bytes = attempt(() => readPlainFile(attachmentOf(entry.file), ATTACHMENT_SIZE_LIMIT));
   if (!bytes) throw new UserError('its tarball is missing, or is not a plain file');
   if (integrityOf(bytes) !== entry.integrity) throw new UserError('its tarball has changed since it was packed');
   const cwd = mkdtempSync(join(scratch, 'publish-'));
@@ -69,11 +70,22 @@ async function publish(entry: PublishEntry, { npm, cwd, env }: Staged): Promise<
   return problem ? { state: 'failed', reason: `npm publish ${problem}` } : { state: 'done', reason: null };
 }
 
-export function openPublishes({ workspace, all }: ReplayContext<PublishEntry>): Replayer<PublishEntry> {
+export async function openPublishes({
+  workspace,
+  own,
+  all,
+}: ReplayContext<PublishEntry>): Promise<Replayer<PublishEntry>> {
   const staged = new Map<PublishEntry, Staged>();
+  const outdated = new Map<PublishEntry, Hold[]>();
+  for (const entry of own) {
+    if (!entry.checkout || !(await isDiscarded(workspace, entry.checkout))) continue;
+    outdated.set(entry, [
+      holdFor(`it was packed on ${describeCheckout(entry.checkout)}, a commit that has since been discarded`),
+    ]);
+  }
   return {
-    holds: () => [holdFor('a publish always needs a yes')],
-    waitsFor: (entry) => earlierFromWorktree(entry, all),
+    holds: (entry) => [...(outdated.get(entry) ?? []), holdFor('a publish always needs a yes')],
+    waitsFor: (entry) => earlierFromWorktree(entry, all()),
     prepare: (entry) =>
       stage(workspace, entry).then(
         (copy) => void staged.set(entry, copy),

@@ -7,7 +7,9 @@ import { shortRef } from '../../../git/refs.js';
 import { defaultPushRemote, pushUrls, remoteNames } from '../../../git/remotes.js';
 import type { Repository } from '../../../git/repository.js';
 import { publicUrl } from '../../../git/url.js';
+import { readQueue } from '../../../queue/read.js';
 import type { Call } from '../../types.js';
+import { pushKind } from '../entry.js';
 
 export interface LocalRef {
   oid: string;
@@ -33,6 +35,22 @@ export interface PushContext {
   urls: { actual: string; shown: string }[];
 }
 
+/** The upstreams that queued pushes will set. Until they have gone out, a plain `git push` is taken to mean the same. */
+async function queuedUpstreams(repository: Repository, config: GitConfig): Promise<string[]> {
+  const { entries } = await readQueue(repository, [pushKind]);
+  const upstreams = new Map<string, string[]>();
+  for (const { remote, url, updates } of entries) {
+    for (const { source, destination } of updates.filter(({ setUpstream }) => setUpstream)) {
+      const section = `branch.${shortRef(source ?? '')}`;
+
+      upstreams.set(section, [`${section}.remote=${remote ?? url}`, `${section}.merge=${destination}`]);
+    }
+  }
+  return [...upstreams].flatMap(([section, settings]) =>
+    config.get(`${section}.merge`) === undefined ? settings : [],
+  );
+}
+
 /** One for each remote that the command pushes to. Undefined where an option is one that rw does not know. */
 export async function openPushes(call: Call, repository: Repository): Promise<PushContext[] | undefined> {
   const gitFor = ({ globals }: Invocation): Git => makeGit([call.program, ...globals]);
@@ -42,9 +60,10 @@ export async function openPushes(call: Call, repository: Repository): Promise<Pu
     typed,
     (verb) => config.get(`alias.${verb.toLowerCase()}`) ?? config.get(`alias.${verb}.command`),
   );
+  invocation.globals.push(...(await queuedUpstreams(repository, config)).flatMap((setting) => ['-c', setting]));
   const git = gitFor(invocation);
   // An alias may bring options of its own, such as -c.
-  if (invocation.globals.length > typed.globals.length) config = await GitConfig.read(git);
+  if (invocation.globals.length > parseInvocation(call.args).globals.length) config = await GitConfig.read(git);
   const args = invocation.verb === 'push' ? parsePushArgs(invocation.args) : undefined;
   if (!args) return undefined;
   const format = '--format=%(refname)\t%(objectname)\t%(*objectname)\t%(HEAD)\t%(symref)';

@@ -1,4 +1,4 @@
-import { isBranch, isTag, shortRef } from '../../../git/refs.js';
+import { isBranch, isTag, refLabel, shortRef } from '../../../git/refs.js';
 import { allowedRefs, holdFor, type Hold } from '../../../trust/holds.js';
 import type { Trust } from '../../../trust/store.js';
 import { isForced, type PushEntry, type Update } from '../entry.js';
@@ -7,7 +7,7 @@ const DAY_MS = 86_400_000;
 
 function whyUnusual(update: Update, isAllowed: (ref: string) => boolean): string | undefined {
   const { source, destination } = update;
-  const name = shortRef(destination);
+  const name = refLabel(destination);
   if (update.oid === null) return `it deletes ${name} from the remote`;
   if (isForced(update)) return `it force-pushes ${name}`;
   if (!isBranch(destination) && !isTag(destination)) return `${name} is neither a branch nor a tag`;

@@ -1,27 +1,24 @@
 import { isDeepStrictEqual } from 'node:util';
 import { lstat } from '../../../base/files.js';
-import { notContained } from '../../../git/history.js';
+import { contains } from '../../../git/history.js';
+import { wouldRun } from '../../../git/hook.js';
 import { isBranch, isTag, shortRef } from '../../../git/refs.js';
 import { isFetchedFrom } from '../../../git/remotes.js';
 import type { Entry } from '../../../queue/entry.js';
 import { urlHolds, type Hold } from '../../../trust/holds.js';
 import type { Workspace } from '../../../trust/workspace.js';
-import type { ReplayContext, Replayer, Result } from '../../types.js';
-import { isOrdinary, type PushEntry, type Update } from '../entry.js';
-import { checkHistory, type History } from './history.js';
+import type { ReplayContext, Replayer, Result, Terminal } from '../../types.js';
+import { isForced, isOrdinary, rebaseCure, summarizePush, type PushEntry, type Update } from '../entry.js';
+import { believedTip, fitForce, resolveDestination } from './fit.js';
 import { pushHolds } from './holds.js';
-import { pushOrder } from './order.js';
-import { pendingHookTexts, runPendingHook, type HookText } from './pre-push.js';
+import { tagsLeftBehind } from './left-behind.js';
+import { forget, inheritanceKey, refKey, type PushMemory } from './memory.js';
+import { hookOf, pendingHookTexts, runPendingHook, type HookText } from './pre-push.js';
+import { readPushQueue, type PushQueue } from './queue.js';
 import { Remote } from './remote.js';
-import { reviewPush, type PushView } from './review.js';
+import { diffPush, reviewPush, updateLines, type PushView } from './review.js';
 import { recordPush } from './tracking.js';
 import { Transport, TransportError } from './transport.js';
-
-function soleBranch({ updates, pushOptions }: PushEntry): Update | undefined {
-  const [update, ...others] = updates;
-  const isPlain = others.length === 0 && pushOptions.length === 0;
-  return update && isPlain && isOrdinary(update) && isBranch(update.destination) ? update : undefined;
-}
 
 /** Git's failure to talk to the remote, as a result. Any other error is not the entry's, and is thrown on. */
 function asResult(error: unknown): Result {
@@ -36,47 +33,53 @@ function asResult(error: unknown): Result {
 
 /** The pushes of one queue. Each remote is asked once what it holds. */
 export class Pusher implements Replayer<PushEntry> {
-  private readonly workspace: Workspace;
+  readonly replaced: PushQueue['replaced'];
+  readonly lastingHolds: PushQueue['lastingHolds'];
+  readonly memory: PushMemory;
   private readonly remotes = new Map<string, Promise<Remote>>();
   /** For each entry whose remote has answered: what that holds, and what it lacks. */
   private readonly answered = new Map<PushEntry, PushView>();
   private readonly hooksAsShown = new Map<PushEntry, HookText[]>();
-  /** Whether the joint push that an entry was part of arrived. */
-  private readonly joined = new Map<PushEntry, boolean>();
-  readonly waitsFor: (entry: PushEntry) => PushEntry[];
+  private readonly settled = new Set<PushEntry>();
 
   static async open(context: ReplayContext<PushEntry>): Promise<Pusher> {
-    return new Pusher(
-      context,
-      await checkHistory(
-        context.workspace,
-        context.own.flatMap(({ updates }) => updates),
-      ),
-    );
+    return new Pusher(context.workspace, await readPushQueue(context), context.terminal);
   }
 
   private constructor(
-    private readonly context: ReplayContext<PushEntry>,
-    private readonly history: History,
+    private readonly workspace: Workspace,
+    private readonly queue: PushQueue,
+    private readonly terminal: Terminal | undefined,
   ) {
-    this.workspace = context.workspace;
-    this.waitsFor = pushOrder(context.own, history.commitOf);
+    ({ replaced: this.replaced, lastingHolds: this.lastingHolds, memory: this.memory } = queue);
   }
 
   holds(entry: PushEntry): Hold[] {
     const { holds, trust, folders } = this.workspace;
-    const { updates } = this.answered.get(entry) ?? entry;
+    const { updates } = this.viewOf(entry);
     return [
       ...holds,
       ...urlHolds(entry.url, trust, folders),
-      ...updates.flatMap((update) => this.history.holds.get(update) ?? []),
+      ...this.queue.order.holds(entry),
+      ...updates.flatMap((update) => this.queue.history.holds.get(update) ?? []),
       ...pushHolds(entry, updates, trust),
     ];
   }
 
-  carriesCommitsOf(entry: PushEntry): Entry[] {
-    const isOnlyTags = ({ updates }: PushEntry): boolean => updates.every(({ destination }) => isTag(destination));
-    return isOnlyTags(entry) ? this.waitsFor(entry).filter((other) => !isOnlyTags(other)) : [];
+  waitsFor(entry: PushEntry, hasGoneOut: (other: Entry) => boolean): Entry[] {
+    const { order, tags, entries } = this.queue;
+    return [...order.before(entry), ...tags.carriersOf(entry, entries, hasGoneOut)];
+  }
+
+  async forecast(entry: PushEntry): Promise<string | undefined> {
+    for (const update of entry.updates.filter((one) => isOrdinary(one) && isBranch(one.destination))) {
+      const tip = believedTip({ entry, update }, this.memory);
+      if (tip === null || (await contains(this.workspace.view, update.oid ?? '', tip))) continue;
+      const name = shortRef(update.destination);
+      const rewrite = tip === update.base ? '; or, if you rewrote it on purpose, push with --force-with-lease' : '';
+      return `${name} will be rejected: ${rebaseCure(entry, name)}${rewrite}`;
+    }
+    return undefined;
   }
 
   prepare(entry: PushEntry): Promise<Result | undefined> {
@@ -87,31 +90,67 @@ export class Pusher implements Replayer<PushEntry> {
     const hooks = await pendingHookTexts(this.workspace, entry);
     this.hooksAsShown.set(entry, hooks);
     const isDoubted = this.holds(entry).some(({ doubt }) => doubt);
-    return reviewPush(this.workspace, entry, { updates: entry.updates, ...this.answered.get(entry), hooks, isDoubted });
+    return reviewPush(this.workspace, entry, { ...this.viewOf(entry), hooks, isDoubted });
+  }
+
+  diff(entry: PushEntry): Promise<string[]> {
+    return diffPush(this.workspace, this.viewOf(entry));
+  }
+
+  async newer(entry: PushEntry): Promise<{ lines: string[]; take(): Promise<void> } | undefined> {
+    const { workspace } = this;
+    const view = this.viewOf(entry);
+    const moved = view.updates.flatMap((update) => {
+      const oid = isBranch(update.source ?? '') ? workspace.refs.get(update.source ?? '') : undefined;
+      return oid && oid !== update.oid ? [{ update, oid }] : [];
+    });
+    if (moved.length === 0) return undefined;
+    const lines = await Promise.all(
+      moved.map(({ update, oid }) => updateLines(workspace, { ...update, oid }, view.remoteRefs)),
+    );
+    const take = async (): Promise<void> => {
+      for (const { update, oid } of moved) this.queue.history.holds.delete(Object.assign(update, { oid }));
+      // The hook has not seen these commits.
+      entry.hookPending = wouldRun(await hookOf(workspace, entry));
+      entry.summary = summarizePush(entry);
+    };
+    return { lines: lines.flat(), take };
   }
 
   perform(entry: PushEntry): Promise<Result> {
     return this.deliver(entry).catch(asResult);
   }
 
+  private viewOf(entry: PushEntry): PushView {
+    return this.answered.get(entry) ?? { updates: entry.updates };
+  }
+
   private remoteOf(entry: PushEntry): Promise<Remote> {
     const key = `${entry.remote} ${entry.url}`;
-    const remote =
-      this.remotes.get(key) ?? new Remote(new Transport(this.workspace, entry, this.context.terminal)).refresh();
+    const remote = this.remotes.get(key) ?? new Remote(new Transport(this.workspace, entry, this.terminal)).refresh();
     this.remotes.set(key, remote);
     return remote;
   }
 
   private async askRemote(entry: PushEntry): Promise<Result | undefined> {
+    // While an earlier push of the same ref may yet go out, what the remote holds now settles nothing.
+    if (this.queue.order.before(entry).some((other) => !this.settled.has(other) && lstat(other.file))) return undefined;
     const remote = await this.remoteOf(entry);
-    if (this.joined.get(entry)) return this.settle(entry, remote, null);
+    for (const update of entry.updates) {
+      await fitForce(this.workspace.view, { entry, update }, this.memory, remote.refs.get(update.destination) ?? null);
+      const objection = resolveDestination(update, remote.refs);
+      if (objection) return { state: 'failed', reason: objection };
+    }
+    entry.summary = summarizePush(entry);
     const updates = await remote.lacking(entry.updates);
     if (updates.length === 0) return this.settle(entry, remote, 'the remote already had it');
-    this.answered.set(entry, { updates, remoteRefs: remote.refs });
     const isTracked = entry.remote !== null && isFetchedFrom(this.workspace.config, entry.remote, entry.url);
     const gone = updates.find(
       ({ destination, base, oid }) => isTracked && base && oid && !remote.refs.has(destination),
     );
+    // A web page in place of the remote's answer reads as a remote with no refs.
+    if (gone && remote.refs.size === 0) await remote.requireGitServer();
+    this.answered.set(entry, { updates, remoteRefs: remote.refs });
     return (
       gone && {
         state: 'held',
@@ -123,8 +162,7 @@ export class Pusher implements Replayer<PushEntry> {
   private async deliver(entry: PushEntry): Promise<Result> {
     const { workspace } = this;
     const remote = await this.remoteOf(entry);
-    const { updates } = this.answered.get(entry) ?? entry;
-    if (await this.pushSeries(entry, remote)) return this.settle(entry, remote, null);
+    const { updates } = this.viewOf(entry);
     if (
       entry.hookPending &&
       !isDeepStrictEqual(this.hooksAsShown.get(entry), await pendingHookTexts(workspace, entry))
@@ -132,39 +170,58 @@ export class Pusher implements Replayer<PushEntry> {
       return { state: 'held', reason: 'its pre-push hook changed while it was being shown' };
     }
     const hookProblem = entry.hookPending ? await runPendingHook(workspace, entry, updates, remote.refs) : null;
-    const rejection = hookProblem ?? (await remote.push(entry, updates));
-    if (rejection === null) return this.settle(entry, remote, null);
-    const landed = entry.updates.filter(({ destination, oid }) => (remote.refs.get(destination) ?? null) === oid);
-    await recordPush(workspace, entry, landed, remote.refs);
+    if (hookProblem) return { state: 'failed', reason: hookProblem };
+    const hasBranches = updates.some(({ destination }) => isBranch(destination));
+    const leftBehind = hasBranches ? await tagsLeftBehind(workspace, entry, this.queue.entries, remote.refs) : [];
+    const rejection = await this.send(entry, updates, remote);
+    if (rejection === null) return this.settle(entry, remote, null, leftBehind);
+    await this.afterRejection(entry, remote);
     return { state: 'failed', reason: rejection };
   }
 
-  /** Sends the last of the ready pushes of one branch that follow each other, if it contains them all. */
-  private async pushSeries(first: PushEntry, remote: Remote): Promise<boolean> {
-    const { own } = this.context;
-    const destination = soleBranch(first)?.destination;
-    const isAlike = (entry: PushEntry): boolean =>
-      entry.url === first.url &&
-      soleBranch(entry)?.destination === destination &&
-      this.holds(entry).length === 0 &&
-      !this.joined.has(entry) &&
-      Boolean(lstat(entry.file));
-    const rest = own.slice(own.indexOf(first));
-    const series = rest.slice(
-      0,
-      [...rest, undefined].findIndex((entry) => !entry || !isAlike(entry)),
+  /** Branches first, and then only the tags that carry no commit of a rejected branch. */
+  private async send(entry: PushEntry, updates: readonly Update[], remote: Remote): Promise<string | null> {
+    if (entry.atomic) return remote.push(entry, updates);
+    const branches = updates.filter(({ destination }) => !isTag(destination));
+    const rejection = await remote.push(entry, branches);
+    const [arrived, rejected] = [true, false].map((has) =>
+      branches.filter((update) => remote.holds(update) === has),
+    ) as [Update[], Update[]];
+    const isFree = (tag: Update): boolean =>
+      rejection === null || !this.queue.tags.carries([tag], entry.remote, rejected, arrived);
+    const tagRejection = await remote.push(
+      entry,
+      updates.filter((update) => isTag(update.destination) && isFree(update)),
     );
-    const oids = series.flatMap((entry) => soleBranch(entry)?.oid ?? []);
-    const last = series.at(-1);
-    if (!last || oids.length < 2 || (await notContained(this.workspace.view, oids, oids.slice(-1))).size > 0)
-      return false;
-    const hasArrived = (await remote.push(last, last.updates)) === null;
-    for (const entry of series) this.joined.set(entry, hasArrived);
-    return hasArrived;
+    return rejection ?? tagRejection;
+  }
+
+  private async afterRejection(entry: PushEntry, remote: Remote): Promise<void> {
+    await recordPush(
+      this.workspace,
+      entry,
+      entry.updates.filter((update) => remote.holds(update)),
+      remote.refs,
+    );
+    for (const update of entry.updates.filter((one) => !remote.holds(one) && isBranch(one.destination))) {
+      // Plain git would have sent the pushes that this one replaced, up to the first bad one.
+      for (const { older, newer, isContained } of this.queue.replacements) {
+        if (newer.update !== update || !isContained || isForced(older.update) || older.entry.hookPending) continue;
+        if ((await remote.push(older.entry, await remote.lacking([older.update]))) !== null) break;
+        await recordPush(this.workspace, older.entry, [older.update], remote.refs);
+      }
+      const tip = remote.refs.get(update.destination);
+      if (tip) this.memory.rejectedAt[refKey(entry, update)] = tip;
+      const inherited = this.memory.inherited[inheritanceKey(entry, update)];
+      if (inherited) inherited.forced = null;
+    }
   }
 
   /** The workspace is brought up to date first: if rw is killed in between, the entry is still there to finish the job. */
-  private async settle(entry: PushEntry, remote: Remote, reason: string | null): Promise<Result> {
-    return { state: 'done', reason, notes: await recordPush(this.workspace, entry, entry.updates, remote.refs) };
+  private async settle(entry: PushEntry, remote: Remote, reason: string | null, more: string[] = []): Promise<Result> {
+    const notes = await recordPush(this.workspace, entry, entry.updates, remote.refs);
+    forget(this.memory, entry);
+    this.settled.add(entry);
+    return { state: 'done', reason, notes: [...notes, ...more] };
   }
 }

@@ -1,30 +1,36 @@
 import { groupBy, unique } from '../../../base/lists.js';
-import { isBranch, isTag } from '../../../git/refs.js';
+import { refLabel } from '../../../git/refs.js';
+import { holdFor, type Hold } from '../../../trust/holds.js';
 import type { PushEntry } from '../entry.js';
+import { refKey } from './memory.js';
+import { inOrderAsked, slotsOf } from './replace.js';
 
-type CommitOf = (oid: string) => string | undefined;
+/** How the pushes of one ref stand to each other. */
+export class RefOrder {
+  private readonly previous = new Map<PushEntry, PushEntry[]>();
+  private readonly takenBack = new Map<PushEntry, Hold[]>();
 
-const refKeys = ({ url, updates }: PushEntry): string[] => updates.map(({ destination }) => `${url} ${destination}`);
+  constructor(entries: readonly PushEntry[]) {
+    for (const slots of groupBy(slotsOf(inOrderAsked(entries)), ({ entry, update }) => [
+      refKey(entry, update),
+    ]).values()) {
+      const lastDeletion = slots.findLastIndex(({ update }) => update.oid === null);
+      for (const [index, { entry, update }] of slots.entries()) {
+        const before = slots[index - 1]?.entry;
+        if (before) this.previous.set(entry, unique([...this.before(entry), before]));
+        if (index >= lastDeletion || update.oid === null) continue;
+        const reason = `${slots[lastDeletion]?.entry.id} deletes ${refLabel(update.destination)} again, so this push was taken back`;
+        this.takenBack.set(entry, [holdFor(reason)]);
+      }
+    }
+  }
 
-function branchKeys({ updates }: PushEntry): string[] {
-  const branches = updates.filter(({ destination, oid }) => isBranch(destination) && oid);
-  return branches.flatMap(({ source, destination, oid }) => [source ?? destination, `${oid}`]);
-}
+  /** For each of the entry's refs, the push of it that was asked for just before. */
+  before(entry: PushEntry): PushEntry[] {
+    return this.previous.get(entry) ?? [];
+  }
 
-/** Tells what each push waits for: an earlier one that shares a ref, and for a tag, the push of its branch. */
-export function pushOrder(entries: readonly PushEntry[], commitOf: CommitOf): (entry: PushEntry) => PushEntry[] {
-  const byKey = groupBy(entries, (entry) => [...refKeys(entry), ...branchKeys(entry)]);
-  const place = new Map(entries.map((entry, index) => [entry, index]));
-  return (entry) => {
-    const isEarlier = (other: PushEntry): boolean => (place.get(other) ?? 0) < (place.get(entry) ?? 0);
-    const tags = entry.updates.filter(({ destination }) => isTag(destination));
-    const branches = tags
-      .flatMap(({ onBranch, oid }) => (oid ? [`${onBranch}`, `${commitOf(oid)}`] : []))
-      .flatMap((key) =>
-        (byKey.get(key) ?? []).filter(
-          (other, index) => isEarlier(other) || (index === 0 && branchKeys(entry).length === 0),
-        ),
-      );
-    return unique([...refKeys(entry).flatMap((key) => byKey.get(key)?.filter(isEarlier) ?? []), ...branches]);
-  };
+  holds(entry: PushEntry): Hold[] {
+    return this.takenBack.get(entry) ?? [];
+  }
 }

@@ -2,8 +2,9 @@ import { unique } from '../../../base/lists.js';
 import { linesOf, shortList } from '../../../base/text.js';
 import { setRefs } from '../../../git/bare.js';
 import { parseRefs } from '../../../git/command.js';
+import { contains } from '../../../git/history.js';
 import { parsePushRows } from '../../../git/porcelain.js';
-import { isBranch, isTag, shortRef } from '../../../git/refs.js';
+import { isBranch, shortRef } from '../../../git/refs.js';
 import { isForced, type PushEntry, type Update } from '../entry.js';
 import { REMOTE, type Transport } from './transport.js';
 
@@ -23,6 +24,17 @@ export class Remote {
     return this;
   }
 
+  /** A dry run of a push, which unlike a listing takes no web page for an answer. */
+  async requireGitServer(): Promise<void> {
+    const result = await this.transport.contact(['push', '--dry-run', REMOTE, ':refs/heads/rw/none'], LIST_TIMEOUT_MS);
+    const error = result.ok ? undefined : this.transport.errorFor(result);
+    if (error?.kind === 'unreachable') throw error;
+  }
+
+  holds({ destination, oid }: Update): boolean {
+    return (this.refs.get(destination) ?? null) === oid;
+  }
+
   /** Leaves out what the remote already has, or has moved past. */
   async lacking(updates: readonly Update[]): Promise<Update[]> {
     const lacking: Update[] = [];
@@ -31,10 +43,12 @@ export class Remote {
   }
 
   private async has(update: Update): Promise<boolean> {
-    const { destination, oid, followed } = update;
+    const { destination, oid, base, followed } = update;
     const current = this.refs.get(destination) ?? null;
     if (current === oid || (followed && current !== null)) return true;
     if (current === null || oid === null || isForced(update) || !isBranch(destination)) return false;
+    // The tracking ref was already past this commit when it was queued, so git would have rejected it then.
+    if (base !== null && base !== oid && (await contains(this.transport.git, base, oid))) return false;
     const isAncestor = async (): Promise<number | null> =>
       (await this.transport.git(['merge-base', '--is-ancestor', oid, current])).exitCode;
     const answer = await isAncestor();
@@ -45,16 +59,11 @@ export class Remote {
     return (await isAncestor()) === 0;
   }
 
-  /** Branches first, and tags only if no branch was rejected. Resolves to git's reason for a rejection, or to null. */
+  /** Resolves to git's reason for a rejection, or to null. */
   async push(entry: PushEntry, updates: readonly Update[]): Promise<string | null> {
-    const tags = entry.atomic ? [] : updates.filter(({ destination }) => isTag(destination));
-    const first = entry.atomic ? updates : updates.filter(({ destination }) => !isTag(destination));
-    for (const group of [first, tags].filter(({ length }) => length > 0)) {
-      const rejection = await this.pushOnce(entry, group);
-      // A replay that was killed may have left its git running, and that one may have got there first.
-      if (rejection !== null && (await (await this.refresh()).lacking(group)).length > 0) return rejection;
-    }
-    return null;
+    const rejection = updates.length > 0 ? await this.pushOnce(entry, updates) : null;
+    // A replay that was killed may have left its git running, and that one may have got there first.
+    return rejection !== null && (await (await this.refresh()).lacking(updates)).length > 0 ? rejection : null;
   }
 
   /** Pushes refs of rw's own by glob: no name can be mistaken for another, and thousands fit on one command line. */

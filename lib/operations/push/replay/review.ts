@@ -10,6 +10,7 @@ import type { HookText } from './pre-push.js';
 
 const COMMITS_SHOWN = 10;
 const TAGS_IN_DETAIL = 5;
+const DIFF_LINES = 2000;
 
 /** The commits in `tip` that none of `known` has. Ids that are not in the repository count for nothing. */
 async function commitLines(
@@ -33,7 +34,7 @@ async function commitLines(
   return [...commits.slice(0, COMMITS_SHOWN).map((commit) => `${sign} ${commit.slice(0, 160)}`), ...rest];
 }
 
-async function updateLines(
+export async function updateLines(
   workspace: Workspace,
   update: Update,
   remoteRefs: ReadonlyMap<string, string> | undefined,
@@ -90,4 +91,25 @@ export async function reviewPush(
       ...indent(linesOf(text).map((line) => `| ${line.replaceAll('\t', '  ')}`)),
     ]),
   ];
+}
+
+/** What each branch would change on the remote. For a new one, the patches of the commits that it brings. */
+export async function diffPush({ view, refs }: Workspace, { updates, remoteRefs }: PushView): Promise<string[]> {
+  const plain = ['--no-ext-diff', '--no-textconv', '--no-color', '--stat', '--patch'];
+  const known = remoteRefs
+    ? unique(remoteRefs.values())
+    : [...refs].flatMap(([name, oid]) => (name.startsWith('refs/remotes/') ? oid : []));
+  const lines: string[] = [];
+  for (const { destination, oid, base } of updates.slice(0, TAGS_IN_DETAIL)) {
+    if (oid === null) continue;
+    const current = remoteRefs ? remoteRefs.get(destination) : base;
+    const input = `${[oid, ...known.map((other) => `^${other}`)].join('\n')}\n`;
+    const difference = current ? await view(['diff', ...plain, current, oid]) : undefined;
+    const { stdout } = difference?.ok
+      ? difference
+      : await view(['log', ...plain, '--no-show-signature', '-n100', '--ignore-missing', '--stdin'], { input });
+    lines.push(`${refLabel(destination)}:`, ...(stdout ? linesOf(stdout).slice(0, DIFF_LINES) : ['no file changes']));
+  }
+  const shown = lines.slice(0, DIFF_LINES).map((line) => line.replaceAll('\t', '  '));
+  return lines.length > DIFF_LINES ? [...shown, `(cut after ${DIFF_LINES} lines)`] : shown;
 }

@@ -1,0 +1,69 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { exec } from '../../../base/exec.js';
+import { indent, linesOf } from '../../../base/text.js';
+import { findTool } from '../../../base/which.js';
+import { createBare } from '../../../git/bare.js';
+import { complaintOf } from '../../../git/command.js';
+import type { Entry } from '../../../queue/entry.js';
+import { holdFor } from '../../../trust/holds.js';
+import type { Workspace } from '../../../trust/workspace.js';
+import { pushKind, type PushEntry } from '../../push/entry.js';
+import type { ReplayContext, Replayer, Result } from '../../types.js';
+import type { PullRequestEntry } from '../entry.js';
+
+const headOf = ({ head, headOwner }: PullRequestEntry): string => (headOwner ? `${headOwner}:${head}` : head);
+
+function review(entry: PullRequestEntry): string[] {
+  const { repository, base, title, body, draft, maintainerCanEdit, options } = entry;
+  return [
+    `open a ${draft ? 'draft ' : ''}pull request in ${repository}, with your own gh`,
+    ...indent([
+      `${headOf(entry)} into ${base ?? 'its default branch'}`,
+      `title: ${title}`,
+      ...options.map(([name, value]) => `${name}: ${value}`),
+      ...(maintainerCanEdit ? [] : ['maintainers may not edit it']),
+      ...linesOf(body).map((line) => `| ${line.replaceAll('\t', '  ')}`),
+    ]),
+  ];
+}
+
+/** gh runs in a repository of rw's own, whose one remote is the pinned one: it reads nothing of the workspace's. */
+async function create(workspace: Workspace, entry: PullRequestEntry): Promise<Result> {
+  const env = { ...workspace.env, RW_DISABLE: '1', GH_PROMPT_DISABLED: '1', GH_REPO: undefined };
+  const cwd = mkdtempSync(join(workspace.scratch, 'gh-'));
+  createBare(cwd, {
+    like: workspace,
+    borrow: [],
+    extraConfig: `[remote "origin"]\nurl = https://${entry.repository}.git\n`,
+  });
+  const options = [
+    ...Object.entries({ repo: entry.repository, head: headOf(entry), base: entry.base, title: entry.title }),
+    ...entry.options,
+  ].flatMap(([name, value]) => (value === null ? [] : `--${name}=${value}`));
+  const switches = [...(entry.draft ? ['--draft'] : []), ...(entry.maintainerCanEdit ? [] : ['--no-maintainer-edit'])];
+  const gh = findTool('gh', workspace.env.PATH);
+  if (!gh) return { state: 'failed', reason: 'gh is not on the PATH outside this repository' };
+  const { ok, stdout, stderr } = await exec([gh, 'pr', 'create', ...options, ...switches, '--body-file=-'], {
+    cwd,
+    env: { ...env, GIT_DIR: cwd },
+    input: entry.body,
+  });
+  const urls = (text: string): string[] => text.match(/https?:\/\/\S+/g)?.slice(-1) ?? [];
+  if (ok) return { state: 'done', reason: null, notes: urls(stdout) };
+  if (/pull request .*already exists/i.test(stderr))
+    return { state: 'done', reason: 'it exists already', notes: urls(stderr) };
+  return { state: 'failed', reason: `gh said: ${complaintOf(stderr)}` };
+}
+
+export function openPullRequests({ workspace, all }: ReplayContext<PullRequestEntry>): Replayer<PullRequestEntry> {
+  const isPushOf = (other: Entry, head: string): boolean =>
+    other.kind === pushKind.name &&
+    (other as PushEntry).updates.some(({ destination }) => destination === `refs/heads/${head}`);
+  return {
+    holds: () => [holdFor('a pull request always needs a yes')],
+    waitsFor: ({ head }) => all().filter((other) => isPushOf(other, head)),
+    review: async (entry) => review(entry),
+    perform: (entry) => create(workspace, entry),
+  };
+}

@@ -1,0 +1,31 @@
+import type { Repository } from '../git/repository.js';
+import { OPERATIONS } from '../operations/index.js';
+import { DEPARTURES, readDeparted, undelivered } from '../queue/departed.js';
+import type { Entry } from '../queue/entry.js';
+import { readQueue } from '../queue/read.js';
+import { dequeue } from '../queue/write.js';
+import { withOpenQueue, type OpenQueue } from './open.js';
+import { changeVerdicts } from './stored-verdicts.js';
+
+/** Stores the holds that this look at the queue has found. */
+export function storeLastingHolds({ workspace, lastingHolds }: OpenQueue, memory?: Record<string, unknown>): void {
+  changeVerdicts(
+    workspace.repository,
+    (verdicts) => lastingHolds.forEach((reason, { digest }) => (verdicts[digest] = { state: 'held', reason })),
+    memory,
+  );
+}
+
+/**
+ * Finishes what taking an entry out of the queue began: holds the tags that carry its commits, then logs it. Outside a
+ * sandbox only. Resolves to the entries that are now held.
+ */
+export async function recordDepartures(repository: Repository): Promise<Entry[]> {
+  const departed = await readDeparted(repository, OPERATIONS);
+  const dropped = undelivered(departed);
+  const { entries } = dropped.length > 0 ? await readQueue(repository, OPERATIONS) : { entries: [] };
+  const hold = (queue: OpenQueue): Entry[] => (storeLastingHolds(queue), [...queue.lastingHolds.keys()]);
+  const held = entries.length > 0 ? await withOpenQueue(repository, { entries, dropped }, hold) : [];
+  for (const { entry, why } of departed) dequeue(entry, DEPARTURES[why].event, DEPARTURES[why].reason);
+  return held;
+}

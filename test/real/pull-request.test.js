@@ -1,0 +1,110 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertAdvice } from '../world/expect.js';
+import { World } from '../world/world.js';
+
+/** The real gh, and a forge of the world's own. gh speaks plain HTTP to this one host, so the forge is its proxy. */
+async function arrange(t) {
+  const world = await World.create(t);
+  const forge = { created: [], open: [] };
+  const repository = () => ({
+    id: 'R',
+    name: 'app',
+    owner: { login: 'team' },
+    viewerPermission: 'WRITE',
+    defaultBranchRef: { name: 'main' },
+    pullRequests: { nodes: forge.open },
+  });
+  world.server.intercept = async (request, response) => {
+    if (!request.url.endsWith('/graphql')) return false;
+    const { query, variables } = JSON.parse(Buffer.concat(await request.toArray()));
+    const isCreation = query.includes('createPullRequest');
+    if (isCreation) forge.created.push({ ...variables.input, pushed: await world.remoteRefs() });
+    const data = isCreation
+      ? { createPullRequest: { pullRequest: { id: 'P', url: 'http://git.example.test/pull/1' } } }
+      : { repository: repository(), repo_000: repository(), viewer: { login: 'dev' } };
+    return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify({ data }));
+  };
+  Object.assign(world.env, { GH_HOST: 'github.localhost', GH_TOKEN: 'test', GH_NO_UPDATE_NOTIFIER: '1' });
+  await world.plain(
+    `git config remote.origin.pushurl "$1" && git config remote.origin.url http://github.localhost/team/app.git && git remote set-head origin main &&
+    git checkout -qb my-work && git commit -q --allow-empty -m "Add a thing" -m "It is needed."`,
+    world.url,
+  );
+  const answer = (answers) =>
+    world.answer(answers, 'rw-flush', { env: { HTTP_PROXY: `http://127.0.0.1:${world.server.port}` } });
+  return { world, forge, answer };
+}
+
+const FORMS = {
+  '--fill': { title: 'Add a thing', body: 'It is needed.', draft: false, baseRefName: 'main' },
+  '--title "A $(title)" --body-file notes.md --draft -B dev': {
+    title: 'A $(title)',
+    body: '- from the file\n',
+    draft: true,
+    baseRefName: 'dev',
+  },
+  '-t T -b "- a list"': { title: 'T', body: '- a list', draft: false, baseRefName: 'main' },
+};
+
+for (const [options, expected] of Object.entries(FORMS)) {
+  test(`gh pr create ${options} is pinned, waits for its branch, and is one question with it`, async (t) => {
+    const { world, forge, answer } = await arrange(t);
+    world.write('notes.md', '- from the file\n');
+    const result = await world.queue(
+      `git push -fu origin my-work 2>/dev/null; gh pr create ${options.replace('"A $(title)"', "'A $(title)'")}`,
+    );
+    assertAdvice(result, /NOT opened\. Queued as \w+: pull request/);
+    assert.deepEqual(
+      (await world.entries()).map(({ kind }) => kind),
+      ['push', 'pull-request'],
+    );
+    await world.plain('echo changed >notes.md && git checkout -q main');
+    const { code, text } = await answer(['y']);
+    assert.equal(code, 0, text);
+    for (const shown of [
+      'github.localhost/team/app',
+      `my-work into ${expected.baseRefName}`,
+      `title: ${expected.title}`,
+      `| ${expected.body.trim()}`,
+      'rw: http://git.example.test/pull/1',
+    ])
+      assert.ok(text.includes(shown), text);
+    const [{ title, body, draft, baseRefName, headRefName, pushed }] = forge.created;
+    assert.deepEqual({ title, body, draft, baseRefName, headRefName }, { ...expected, headRefName: 'my-work' });
+    assert.ok(pushed['refs/heads/my-work']);
+  });
+}
+
+test('a pull request that exists already counts as done', async (t) => {
+  const { world, forge, answer } = await arrange(t);
+  await world.queue('git push origin my-work; gh pr create --fill');
+  forge.open.push({
+    id: 'P',
+    number: 7,
+    url: 'http://git.example.test/pull/7',
+    state: 'OPEN',
+    baseRefName: 'main',
+    headRefName: 'my-work',
+  });
+  const { code, text } = await answer(['y']);
+  assert.equal(code, 0, text);
+  assert.match(text, /it exists already\.\nrw: http:\/\/git\.example\.test\/pull\/7/);
+  assert.deepEqual(forge.created, []);
+});
+
+test('a form that cannot be pinned is explained, and not queued', async (t) => {
+  const { world } = await arrange(t);
+  const forms = {
+    '--fill': /neither pushed nor queued/,
+    '-H my-work -t T -F -': /body is not in a plain file/,
+    '--web': /cannot pin --web/,
+  };
+  for (const [options, reason] of Object.entries(forms))
+    assertAdvice(
+      await world.expectExit(1, `gh pr create ${options}`, { in: 'cursor', input: 'text' }),
+      'NOT opened, and not queued',
+      reason,
+    );
+  assert.deepEqual(await world.entries(), []);
+});

@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import { realTools } from '../paths.js';
+import { converse, newTurn, nextStep, startModel, textOf } from './conversation.js';
+
+/** Without `approve` this is `codex exec`, which never asks. With it, the app server, whose every question gets that answer. */
+export async function codex(world, steps, { approve, flags = [], ...options } = {}) {
+  const turn = newTurn();
+  const model = await startModel(async (_, { input = [] }) => {
+    turn.context = JSON.stringify(input);
+    turn.results = input.filter(({ type }) => type?.endsWith('call_output')).map(({ output }) => textOf(output));
+    const step = await nextStep(steps, turn);
+    const id = String(turn.results.length);
+    const call = step && { yield_time_ms: 30_000, ...(typeof step === 'string' ? { cmd: step } : step) };
+    const item = call
+      ? { type: 'function_call', name: 'exec_command', call_id: `call${id}`, arguments: JSON.stringify(call) }
+      : { type: 'message', role: 'assistant', id: 'last', content: [{ type: 'output_text', text: 'done' }] };
+    return [
+      { type: 'response.created', response: { id } },
+      { type: 'response.output_item.done', item },
+      { type: 'response.completed', response: { id } },
+    ];
+  });
+  const settings = [
+    'model="mock"',
+    'model_provider="mock"',
+    `model_providers.mock={name="mock",base_url="${model.url}/v1",wire_api="responses",env_key="MOCK_API_KEY"}`,
+    'analytics.enabled=false',
+    'check_for_update_on_startup=false',
+    'features.plugins=false',
+  ];
+  const argv = [join(realTools, 'codex'), ...settings.flatMap((setting) => ['-c', setting])];
+  const common = { ...options, turn, model, env: { MOCK_API_KEY: 'dummy', ...options.env } };
+  if (approve === undefined) return converse(world, [...argv, 'exec', '--json', ...flags, 'go'], common);
+
+  function onMessage({ id, method, params, result, error }, send) {
+    if (method?.endsWith('requestApproval')) {
+      turn.approvals.push(params);
+      send({ id, result: { decision: approve ? 'accept' : 'decline' } });
+    } else if (!method && id === 'hello') {
+      send({ method: 'initialized' });
+      send({ id: 'thread', method: 'thread/start', params: { cwd: world.repo } });
+    } else if (!method && id === 'thread' && result) {
+      send({
+        id: 'turn',
+        method: 'turn/start',
+        params: { threadId: result.thread.id, input: [{ type: 'text', text: 'go' }] },
+      });
+    }
+    return method === 'turn/completed' || error !== undefined;
+  }
+  const opening = [{ id: 'hello', method: 'initialize', params: { clientInfo: { name: 'tests', version: '0' } } }];
+  return converse(world, [...argv, 'app-server', ...flags], { ...common, opening, onMessage });
+}

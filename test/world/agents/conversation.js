@@ -1,0 +1,57 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { createInterface } from 'node:readline';
+
+/** A model on loopback. `reply(path, body)` gives one JSON object, or a list of them to send as events. */
+export async function startModel(reply) {
+  const server = createServer(async (request, response) => {
+    const body = Buffer.concat(await request.toArray());
+    const answer = await reply(request.url, body.length > 0 ? JSON.parse(body) : {});
+    const asEvent = (event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`;
+    if (Array.isArray(answer))
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).end(answer.map(asEvent).join(''));
+    else response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { url: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };
+}
+
+/**
+ * What one turn of an agent came to. `results` has what the model was shown for each step, `context` all that was
+ * sent to it by the end, `approvals` what the person was asked, and `shown` what the agent printed for them.
+ */
+export const newTurn = () => ({ results: [], context: '', approvals: [], shown: '' });
+
+/** A step is a command, the shell tool's own arguments, or a function that makes either from the results so far. */
+export async function nextStep(steps, { results }) {
+  const step = steps[results.length];
+  return typeof step === 'function' ? step(results) : step;
+}
+
+/** Starts the agent, and talks JSON lines with it until `onMessage` returns true or it ends. */
+export async function converse(world, argv, { turn, model, env, opening = [], onMessage, around = (words) => words }) {
+  const [program, ...args] = around(argv);
+  const agent = spawn(program, args, { cwd: world.repo, env: { ...world.env, ...env }, detached: true });
+  const stderr = agent.stderr.toArray();
+  const ended = once(agent, 'exit');
+  const stop = () => agent.exitCode === null && process.kill(-agent.pid, 'SIGKILL');
+  // The limit only ends a test that would hang.
+  const limit = setTimeout(stop, 150_000);
+  const send = (message) => agent.stdin.write(`${JSON.stringify(message)}\n`);
+  agent.stdin.on('error', () => {});
+  opening.forEach(send);
+  if (!onMessage) agent.stdin.end();
+  for await (const line of createInterface({ input: agent.stdout })) {
+    turn.shown += `${line}\n`;
+    if (line.startsWith('{') && onMessage?.(JSON.parse(line), send)) agent.stdin.end();
+  }
+  await ended;
+  clearTimeout(limit);
+  model.close();
+  turn.shown += Buffer.concat(await stderr);
+  return turn;
+}
+
+export const textOf = (content) =>
+  typeof content === 'string' ? content : content.map(({ text = '' }) => text).join('\n');
