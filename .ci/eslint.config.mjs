@@ -4,7 +4,7 @@ import typescript from 'typescript-eslint';
 import { layers } from './layers.mjs';
 
 export default [
-  { ignores: ['dist/', 'build/', '**/node_modules/', 'test/fixtures/'] },
+  { ignores: ['dist/', 'build/', '**/node_modules/', 'test/fixtures/', 'test/*/tools/'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ['bin/rw', 'bin/rw-flush'], languageOptions: { sourceType: 'commonjs' } },

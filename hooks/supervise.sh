@@ -119,13 +119,13 @@ rw_run_tool() {
   if [ -e /dev/fd/0 ]; then rw_become_tool "$@" <&0 & else rw_become_tool "$@" <&- & fi
   rw_child=$!
   [ -z "$rw_received" ] || kill -s "${rw_received##* }" "$rw_child"
-  rw_was_interrupted=yes
+  rw_was_interrupted=yes rw_status=''
   while [ -n "$rw_was_interrupted" ]; do
     rw_was_interrupted=
     wait "$rw_child"
     rw_waited=$?
-    # A shell that has forgotten the child gives 127, and then the status before it was the child's own.
-    if [ $rw_waited != 127 ] || [ -z "$rw_received" ]; then rw_status=$rw_waited; fi
+    # A signal that comes just as the child ends makes a shell forget the child. The status before is then the best there is.
+    case $rw_waited,$rw_status in 127,?* | 255,?* | -1,?*) ;; *) rw_status=$rw_waited ;; esac
   done
   for rw_signal in HUP INT QUIT TERM USR1 USR2 ALRM; do
     case $rw_ignored in *$rw_signal*) ;; *) trap - $rw_signal ;; esac

@@ -138,7 +138,10 @@ rw_is_worth_watching() {
 
 rw_can_start() {
   [ -x "$rw_node" ] || { rw_node=$(command -v node) && "$rw_node" -v >/dev/null 2>&1; } || return
-  [ -x "$rw_shell" ] && [ -r "$rw_root/dist/wrap/main.js" ] && [ -r "$rw_here/.start.cjs" ] && [ -r "$rw_here/.supervise.sh" ]
+  # Each file is really opened: under Landlock, a test says yes where reading fails.
+  for rw_file in "$rw_node" "$rw_shell" "$rw_root/dist/wrap/main.js" "$rw_here/.start.cjs" "$rw_here/.supervise.sh"; do
+    true 2>/dev/null <"$rw_file" || return
+  done
 }
 
 # Sets rw_ignored to the signals that the caller ignores, as under nohup. This shell cannot trap those, but zsh and Node

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
+import { AGENT_NAMES } from '../agents/index.js';
 import { errorCode, errorMessage, EXIT, UserError } from '../base/errors.js';
 import { say, writeAll } from '../base/output.js';
 import { packageRoot } from '../base/paths.js';
@@ -71,10 +72,11 @@ function buildProgram(): Command {
     .option('--json', 'print JSON')
     .action(async (options) => (await import('./doctor.js')).doctor(options));
   command('grant', "turn recorded denials into the narrowest change to an agent's settings")
-    .option('--agent <name>', 'cursor, codex, claude or gemini')
+    .option('--agent <name>', AGENT_NAMES.join(', '))
+    .option('--hosts-only', 'for Codex: allow the denied hosts, not the whole network')
     .option('--dry-run', 'only show the change')
     .action(async (options) => (await import('./grant.js')).grant(options));
-  command('agents [name...]', 'write the rule files of cursor, codex, claude or gemini')
+  command('agents [name...]', `install the rule file and the hooks of ${AGENT_NAMES.join(', ')}`)
     .option('--undo', 'take them out again')
     .action(async (names, options) => (await import('./agents.js')).agents(names, options));
   command('config [key] [value]', 'show or change the settings replay, queuedExitCode and autoPush').action(

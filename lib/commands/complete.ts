@@ -10,7 +10,7 @@ import { chooseRepositories } from './shared/select.js';
 const CHOICES: Record<string, readonly string[]> = {
   '--agent': AGENT_NAMES,
   config: Object.keys(SETTING_VALUES),
-  replay: ['auto', 'ask'],
+  replay: ['auto', 'ask', 'turn'],
   autoPush: ['true', 'false'],
 };
 

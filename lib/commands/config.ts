@@ -6,6 +6,12 @@ import { requireWritableHome } from './shared/terminal.js';
 
 const KEYS = Object.keys(SETTING_VALUES) as (keyof Settings)[];
 
+const WHAT_TURN_ALLOWS = [
+  'An agent can now push without you: at the end of its turn, its ordinary pushes go to the trusted URLs of a trusted',
+  'repository, with your credentials, though its sandbox has no network. Nobody sees them first, and they may start a',
+  'deployment. All that is held still waits for your yes. To limit the branches: rw init --only. To undo: rw config replay auto.',
+];
+
 export async function config(name: string | undefined, value: string | undefined): Promise<void> {
   if (name === undefined) {
     const settings = readSettings();
@@ -16,5 +22,6 @@ export async function config(name: string | undefined, value: string | undefined
   if (value === undefined) return print([String(readSettings()[key])]);
   requireWritableHome('rw config');
   await writeSetting(key, value);
-  print([`${key} is now ${readSettings()[key]}.`]);
+  const now = readSettings()[key];
+  print([`${key} is now ${now}.`, ...(now === 'turn' ? WHAT_TURN_ALLOWS : [])]);
 }

@@ -2,29 +2,44 @@ import { findAgent } from '../agents/index.js';
 import { print, printJson } from '../base/output.js';
 import { table } from '../base/text.js';
 import { readWorkspaceConfig } from '../git/inspect.js';
-import { findRepository } from '../git/repository.js';
+import { findRepository, type Repository } from '../git/repository.js';
 import { detectSandbox } from '../probe/sandbox.js';
+import { hasQueueFiles } from '../queue/places.js';
 import { accessChecks } from './doctor/access.js';
+import { agentChecks } from './doctor/agents.js';
+import type { Check } from './doctor/check.js';
 import { installChecks } from './doctor/install.js';
 import { makeSpinner } from './shared/terminal.js';
 
 const LABELS = { ok: 'ok', blocked: 'BLOCKED', warn: 'WARNING' };
+
+/** Each problem's detail ends with its cure, after a colon. */
+function nextStep(checks: readonly Check[], repository: Repository | undefined): string {
+  const problem = checks.find(({ status }) => status !== 'ok')?.detail;
+  if (problem) return problem.includes(': ') ? problem.replace(/.*: /, '') : `see to this: ${problem}`;
+  if (!repository) return 'run rw doctor in a repository, to check that too';
+  return hasQueueFiles(repository) ? 'run rw status, as something is queued' : 'nothing, as rw is ready';
+}
 
 export async function doctor(options: { json?: boolean }): Promise<void> {
   const repository = findRepository();
   const here = repository && { repository, config: await readWorkspaceConfig(repository) };
   const spinner = await makeSpinner();
   spinner.show('probing');
-  const [sandbox, access, install] = await Promise.all([
+  const [sandbox, access, install, forAgents] = await Promise.all([
     detectSandbox(),
     accessChecks(here),
     installChecks(here),
+    agentChecks(here),
   ]).finally(spinner.clear);
-  const checks = [...access, ...install];
-  if (options.json) return printJson({ sandbox, checks });
+  const checks = [...access, ...install, ...forAgents];
+  const next = nextStep([...install, ...forAgents], here?.repository);
+  if (options.json) return printJson({ sandbox, checks, next });
   print([
     `Sandbox: ${sandbox === null ? 'none found' : (findAgent(sandbox)?.title ?? 'yes, of an unknown kind')}`,
     '',
     ...table(checks.map(({ name, status, detail }) => [name, LABELS[status], detail])),
+    '',
+    `Next: ${next}.`,
   ]);
 }

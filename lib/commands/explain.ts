@@ -2,13 +2,16 @@ import { createReadStream } from 'node:fs';
 import { isatty } from 'node:tty';
 import { errorCode, EXIT, UserError } from '../base/errors.js';
 import { print, printJson } from '../base/output.js';
-import { causeLine, fixLines, unconfirmedLine } from '../diagnose/advice.js';
+import { fixLines } from '../diagnose/advice.js';
 import { confirm, isReal } from '../diagnose/confirm.js';
 import { decodeLog } from '../diagnose/decode.js';
-import { probesFromHere } from '../diagnose/evidence/probes.js';
+import { causeLine, unconfirmedLine, unknownRefusalLine } from '../diagnose/describe.js';
+import { blockedFromHere, probesFromHere } from '../diagnose/evidence/probes.js';
+import { withKnownTools } from '../diagnose/known-tools.js';
 import { thisMachine } from '../diagnose/machine.js';
 import { Scanner } from '../diagnose/scanner.js';
-import type { Finding, Suspicion } from '../diagnose/types.js';
+import type { Finding, Scanned } from '../diagnose/types.js';
+import { situationAt } from '../probe/situation.js';
 
 const UNREADABLE: Record<string, string> = {
   ENOENT: 'there is no such file',
@@ -16,7 +19,7 @@ const UNREADABLE: Record<string, string> = {
   EACCES: 'permission is denied',
 };
 
-async function scan(file: string | undefined): Promise<Suspicion[]> {
+async function scan(file: string | undefined): Promise<Scanned> {
   const isStdin = file === undefined || file === '-';
   if (isStdin && isatty(0))
     throw new UserError('give a log file, or pipe one in: npm test 2>&1 | rw explain', EXIT.usage);
@@ -28,30 +31,34 @@ async function scan(file: string | undefined): Promise<Suspicion[]> {
     const why = UNREADABLE[errorCode(error)];
     throw why ? new UserError(`cannot read ${file}: ${why}. Give the path of a saved log.`) : error;
   }
-  return scanner.finish().suspicions;
+  return scanner.finish();
 }
 
 export async function explain(file: string | undefined, options: { json?: boolean }): Promise<void> {
-  const diagnosis = await confirm(await scan(file), await probesFromHere());
+  const scanned = await scan(file);
+  const diagnosis = await confirm(withKnownTools(scanned, situationAt().project), await probesFromHere());
   const { sandbox, findings } = diagnosis;
   const isConfirmed = (finding: Finding): boolean => sandbox !== null && isReal(finding);
-  const advice = (some: Finding[]): string[] => [
+  const advice = async (some: Finding[]): Promise<string[]> => [
     causeLine({ ...diagnosis, findings: some }),
-    ...fixLines({ ...diagnosis, findings: some }),
+    ...(await fixLines({ ...diagnosis, findings: some })),
   ];
   if (options.json) {
-    const describe = (finding: Finding): object => ({
+    const describe = async (finding: Finding): Promise<object> => ({
       capability: finding.capability,
       resource: finding.resource,
+      port: finding.port,
       confirmed: isConfirmed(finding) && finding.reach !== 'likely',
-      advice: isConfirmed(finding) ? advice([finding]).join(' ') : unconfirmedLine(finding, sandbox),
+      advice: isConfirmed(finding) ? (await advice([finding])).join(' ') : unconfirmedLine(finding, sandbox),
     });
-    return printJson({ sandbox, findings: findings.map(describe) });
+    return printJson({ sandbox, findings: await Promise.all(findings.map(describe)) });
   }
   const confirmed = findings.filter(isConfirmed);
   const lines = [
-    ...(confirmed.length > 0 ? advice(confirmed) : []),
+    ...(confirmed.length > 0 ? await advice(confirmed) : []),
     ...findings.filter((finding) => !isConfirmed(finding)).map((finding) => unconfirmedLine(finding, sandbox)),
   ];
+  if (lines.length === 0 && scanned.hasUnknownRefusal && sandbox !== null)
+    lines.push(unknownRefusalLine(sandbox, await blockedFromHere()));
   print((lines.length > 0 ? lines : ['nothing in this log reads like a sandbox denial.']).map((line) => `rw: ${line}`));
 }

@@ -1,18 +1,25 @@
 import { mkdirSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
 import { structuredPatch } from 'diff';
 import { AGENTS, requireAgent } from '../agents/index.js';
-import type { Agent } from '../agents/types.js';
+import type { Agent, Grant } from '../agents/types.js';
 import { EXIT, UserError } from '../base/errors.js';
+import { unique } from '../base/lists.js';
 import { print } from '../base/output.js';
 import { abbreviateHome } from '../base/paths.js';
 import { requireRepository } from '../git/repository.js';
-import { proposeGrants } from '../install/grants.js';
-import { changeSettings } from '../install/settings-text.js';
-import { inWorktree, readBytes, toBytes, writeBytes } from '../install/user-file.js';
-import { readDenials, type DenialRecord } from '../queue/denials.js';
+import { isSetUpFor } from '../install/agent-files.js';
+import { draftSettings, settingsPath } from '../install/grant-file.js';
+import { readBytes, toBytes, writeBytes } from '../install/user-file.js';
+import { situationAt } from '../probe/situation.js';
+import { readDenials } from '../queue/denials.js';
 import { askForKey, isYes } from './shared/keys.js';
 import { hasPersonAtTerminal } from './shared/terminal.js';
+
+interface Options {
+  agent?: string;
+  dryRun?: boolean;
+  hostsOnly?: boolean;
+}
 
 /** Without context lines: a settings file may hold tokens. */
 function diffLines(before: string, after: string): string[] {
@@ -24,55 +31,47 @@ function diffLines(before: string, after: string): string[] {
   ]);
 }
 
-async function grantFor(
-  agent: Agent,
-  denials: readonly DenialRecord[],
-  worktree: string,
-  isDryRun: boolean,
-): Promise<void> {
-  const name = agent.settingsFile();
-  const file = isAbsolute(name) ? name : inWorktree(worktree, name);
-  const bytes = readBytes(file) ?? '';
-  const before = Buffer.from(bytes, 'latin1').toString();
-  if (toBytes(before) !== bytes) throw new UserError(`${abbreviateHome(name)} is not UTF-8 text. Save it as UTF-8.`);
-  const { changes, folders, remarks } = proposeGrants(agent, denials);
-  const after = await changeSettings(name, before, changes);
-  if (after === before) {
-    return print([
-      `${agent.title}: nothing to add to ${abbreviateHome(name)}.`,
-      ...remarks.filter((remark) => remark.startsWith('Not')),
-    ]);
-  }
-  print([`${agent.title}: ${abbreviateHome(name)}`, ...diffLines(before, after), ...remarks]);
+async function offer({ title }: Agent, grant: Grant, worktree: string, isDryRun: boolean): Promise<void> {
+  const { file: name, changes, steps, folders } = grant;
+  const refusals = unique(grant.refusals);
+  if (changes.length === 0 && steps.length > 0)
+    return print([`${title}: in ${abbreviateHome(name)}, ${unique(steps).join('; ')}.`, ...refusals]);
+  const { file, bytes, before, after } = await draftSettings(grant, worktree);
+  if (after === before) return print([`${title}: nothing to add to ${abbreviateHome(name)}.`, ...refusals]);
+  print([`${title}: ${abbreviateHome(name)}`, ...diffLines(before, after), ...unique(grant.remarks), ...refusals]);
   print(['These requests come from inside the sandbox. Accept only hosts and folders that you know.']);
   if (isDryRun) return;
   if (!hasPersonAtTerminal())
     throw new UserError('nothing was changed: only a person at a terminal, with no sign of an agent, can say yes.');
   if (!isYes(await askForKey('Write this? [y/N]'))) return print(['Nothing was changed.']);
-  const isAsShown = (readBytes(file) ?? '') === bytes && (isAbsolute(name) || inWorktree(worktree, name) === file);
-  if (!isAsShown)
+  if ((readBytes(file) ?? '') !== bytes || settingsPath(name, worktree) !== file) {
     throw new UserError(`${abbreviateHome(name)} changed meanwhile, and was left alone. Run rw grant again.`);
+  }
   for (const folder of folders) mkdirSync(folder, { recursive: true });
   writeBytes(file, toBytes(after));
-  print([`Written. Restart ${agent.title} if it does not pick that up.`]);
+  print([`Written. Restart ${title} if it does not pick that up.`]);
 }
 
-export async function grant(options: { agent?: string; dryRun?: boolean }): Promise<void> {
+export async function grant(options: Options): Promise<void> {
   const named = options.agent === undefined ? undefined : requireAgent(options.agent);
   const repository = requireRepository();
+  const { worktree } = repository;
   const denials = readDenials(repository);
-  const work = (named ? [named] : AGENTS)
-    .map((agent) => ({
-      agent,
-      own: denials.filter((denial) => denial.agent === agent.name || (named && denial.agent === 'unknown')),
-    }))
-    .filter(({ own }) => own.length > 0);
-  if (work.length === 0 && !named && denials.length > 0) {
+  let hasOffered = false;
+  for (const agent of named ? [named] : AGENTS) {
+    const own = denials.filter((denial) => denial.agent === agent.name || (named && denial.agent === 'unknown'));
+    const cures = await agent.cures(situationAt());
+    const isInUse = named !== undefined || isSetUpFor(agent, worktree);
+    const proposal = cures.forGood(own.length > 0 ? own : isInUse ? (cures.foreseen ?? []) : [], options);
+    if (own.length === 0 && proposal.changes.length === 0) continue;
+    hasOffered = true;
+    await offer(agent, proposal, worktree, options.dryRun ?? false);
+  }
+  if (hasOffered) return;
+  if (!named && denials.length > 0)
     throw new UserError(
       'the recorded denials do not say whose sandbox it was. Name the agent with --agent.',
       EXIT.usage,
     );
-  }
-  if (work.length === 0) print([`No denial${named ? ` by ${named.title}` : ''} has been recorded in this repository.`]);
-  for (const { agent, own } of work) await grantFor(agent, own, repository.worktree, options.dryRun ?? false);
+  print([`No denial${named ? ` by ${named.title}` : ''} has been recorded in this repository.`]);
 }

@@ -6,6 +6,7 @@ import { listFolder, remove } from '../base/files.js';
 import { print } from '../base/output.js';
 import { abbreviateHome, configDir, dataDir, isWithin, lineage, stateDir } from '../base/paths.js';
 import { ledgerFile, readLedger } from '../install/ledger.js';
+import { wrappersHome } from '../install/runtime.js';
 import { undoChanges } from '../install/undo.js';
 import { trustFile } from '../trust/store.js';
 import { listingLines, listQueues } from './shared/listing.js';
@@ -34,9 +35,15 @@ export async function uninstall(): Promise<void> {
   const state = listFolder(stateDir())
     .filter((name) => !kept.includes(name))
     .map((name) => join(stateDir(), name));
-  for (const path of [dataDir(), trustFile(), ...(readLedger().length === 0 ? [ledgerFile()] : []), ...state])
+  for (const path of [
+    wrappersHome(),
+    dataDir(),
+    trustFile(),
+    ...(readLedger().length === 0 ? [ledgerFile()] : []),
+    ...state,
+  ])
     remove(path);
-  [dataDir(), configDir(), stateDir()].forEach(removeIfEmpty);
+  [dirname(wrappersHome()), dataDir(), configDir(), stateDir()].forEach(removeIfEmpty);
   const left = [configDir(), stateDir()].filter((folder) => listFolder(folder).length > 0).map(abbreviateHome);
   print([
     'Removed the wrappers, the hooks and all trust. Open tabs and running agents need a restart.',

@@ -1,4 +1,4 @@
-// The background half of a hook: prompt|commit OWNER-PID [WORKTREE…]
+// The background half of a hook: prompt|commit|turn OWNER-PID [WORKTREE…]
 import { errorMessage } from '../base/errors.js';
 import { planAutoPush, queueAutoPush } from '../operations/push/auto-push.js';
 import { isHomeReadOnly } from '../probe/files.js';

@@ -8,15 +8,20 @@ function withoutRepeats(all: readonly Finding[]): Finding[] {
   const isSame = (a: Finding, b: Finding): boolean =>
     a.capability === b.capability && subjectOf(a.resource) === subjectOf(b.resource);
   const isNamedElsewhere = (one: Finding): boolean =>
-    one.resource === null && all.some((other) => other.capability === one.capability && other.resource !== null);
+    one.resource === null &&
+    all.some(
+      (other) =>
+        (other.capability === one.capability && other.resource !== null) ||
+        (one.capability === 'write' && !one.detail && other.capability === 'git-write'),
+    );
   return all.filter((one, index) => all.findIndex((other) => isSame(one, other)) === index && !isNamedElsewhere(one));
 }
 
 export const isReal = ({ reach }: { reach: Reach }): boolean => reach !== 'open';
 
-function conclude(findings: readonly Finding[], { sandbox, suspect }: Evidence): Diagnosis {
+function conclude(findings: readonly Finding[], { sandbox, suspect, situation }: Evidence): Diagnosis {
   const isProven = findings.some(({ reach }) => reach === 'denied');
-  return { sandbox: isProven ? suspect : sandbox, suspect, findings: withoutRepeats(findings) };
+  return { sandbox: isProven ? suspect : sandbox, suspect, situation, findings: withoutRepeats(findings) };
 }
 
 /** Tests each suspicion. One that the evidence refutes stays, as `open`, unless it needed proof. */

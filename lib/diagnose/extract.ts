@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
+import type { Detail } from '../agents/types.js';
 import { findCache } from '../tools/index.js';
-import type { Detail } from './types.js';
 
 /** EPERM, EACCES and EROFS, as C, Node, Go, Rust, Python and Java spell them. */
 export const REFUSED =
@@ -19,33 +19,29 @@ export const REFUSAL_WORDS = [
   'AccessDeniedExc',
 ];
 
-/** Rust gives the cause on a line of its own, below what it was doing. */
-const BARE_CAUSE = /^\s+(?:\d+: )?[\w -]+ \(os error \d+\)$/;
-
-/** A line that holds only an error's code is joined to the one that says what failed. */
-export function withItsCause(line: string, before: readonly string[]): string {
-  return BARE_CAUSE.test(line)
-    ? `${before.findLast((earlier) => !/^\s*caused by:$/i.test(earlier)) ?? ''}: ${line.trim()}`
-    : line;
-}
-
 export function cacheDetail(path: string | null): Detail | undefined {
   return path !== null && (/\/(?:\.cache|Caches)(?:\/|$)/.test(path) || findCache(path)) ? 'cache' : undefined;
 }
 
 const PATHS = [
+  // The folder that could not be made may lie far above the cache.
+  /cache at (\/[^:]+): /,
   /['"`‘“]((?:~?\/|\.{0,2}\/?\.git\/)[^'"`’”]+)['"`’”]/,
   // Unquoted, a path may hold blanks, and ends where the error's wording begins.
   /(?:^|[\s=])((?:~?\/|\.git\/)(?:[^\s:]|:(?! )| (?![/(-])){1,400}?)(?:: | \()(?:\[?errno|operation not|permission den|read-only)/i,
-  /(?:^|[\s=])((?:~?\/|\.git\/)[^\s:,;'"()]+)/,
+  /(?:^|[\s=(])((?:~?\/|\.git\/)[^\s:,;'"()]+)/,
+  // A relative path must look like one.
+  /['"`‘“]((?=[^\s'"`’”]*[./]\w)[\w.@][^\s:'"`’”]*)['"`’”]/,
+  /(?:^|\s)((?=[^\s:]*[./]\w)[\w.@][^\s:'"]*): (?:operation not|permission den|read-only)/i,
 ];
 
 export function pathIn(line: string): string | null {
   // A shell or a program may give its own path first: "/bin/sh: 1: cannot create …".
-  const text = line.replace(/^\s*\S*\/\S+: (?:(?:line )?\d+: |(?=cannot|can't|unable|failed))/, '');
+  const text = line.replace(/^\s*\S*\/\S+: (?:(?:\S+ )?\d+(?: \S+)?: |(?=cannot|can't|unable|failed|\/))/, '');
   const quoted = /^(?:.*?, )?(?:rename|copyfile|symlink|link) '[^']*' -> '([^']+)'/.exec(text)?.[1];
   return (
     quoted ??
+    /\bpath[:=] ?(\/[^\s,]+),/.exec(text)?.[1] ??
     PATHS.map((pattern) => pattern.exec(text)?.[1])
       .find(Boolean)
       ?.replace(/\.$/, '') ??
@@ -65,7 +61,9 @@ const ADDRESSES = [
   `(?:resolving|resolve) ['"‘](${NAME})`,
   `(?:lookup|UnknownHostException:|unable to look up) (?!address)(${NAME})`,
   `connect(?:ing)? to (?:host )?(${NAME})(?: port |:)(\\d+)`,
-  `error connecting to (${NAME})`,
+  `(?:error connecting to|unknown host|could not reach host|policy: domain|destination:|network-outbound) (${NAME})(?::(\\d+))?`,
+  `network access to "(${NAME})"`,
+  `connection to (?:server at ")?(${NAME}\\.\\w+)(?:"[^,]*, port |:)(\\d+)`,
   `host='(${NAME})', port=(\\d+)`,
   `CONNECT (${NAME}):(\\d+)`,
 ].map((source) => new RegExp(source, 'i'));
@@ -89,4 +87,16 @@ export function addressIn(line: string): Address {
 /** What two resources have in common if they are the same denial: any file in npm's cache stands for all of it. */
 export function subjectOf(resource: string | null): string | null {
   return resource?.replace(/(\/_cacache)\/.*/, '$1') ?? null;
+}
+
+/** git and ssh print the bytes of a non-ASCII name in octal. */
+export function unescapeBytes(line: string): string {
+  return line.replace(/(?:\\[23][0-7]{2})+/g, (run) =>
+    Buffer.from(
+      run
+        .split('\\')
+        .slice(1)
+        .map((octal) => parseInt(octal, 8)),
+    ).toString(),
+  );
 }

@@ -1,7 +1,8 @@
 import { StringDecoder } from 'node:string_decoder';
 import { stripVTControlCharacters } from 'node:util';
-import { unique } from '../base/lists.js';
-import { withItsCause } from './extract.js';
+import { unescapeBytes } from './extract.js';
+import { FOREIGN_WORDS, inEnglish } from './languages.js';
+import { readLine, wordsPattern } from './line.js';
 import { RULES } from './rules/index.js';
 import type { Machine, Scanned, Surroundings, Suspicion } from './types.js';
 
@@ -9,7 +10,7 @@ import type { Machine, Scanned, Surroundings, Suspicion } from './types.js';
 const REACH = 600;
 /** How much text above and below a line its surroundings may come from. */
 const NEARBY = 1000;
-const NEARBY_LINES = 4;
+const NEARBY_LINES = 5;
 const MARGIN = REACH + NEARBY;
 /** Text is searched in pieces of at least this size, however it was written. */
 const BATCH = 2 ** 15;
@@ -28,22 +29,10 @@ const OWN_TRIGGERS = [
   'unreachable from here',
   'What works:',
 ];
+const LATER_ERROR = /^\s*(?:error|fatal|FAIL)\b/im;
 const TIME_STAMP = /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]? /;
 
-// Lines that only talk about an error.
-const TEST_TITLE = /^\s*(?:[✓✔√✕×✖●] (?!.*Error)|(?:not )?ok \d|# Subtest)/;
-const EXPECTED_VALUE = /^\s*(?:[+-]? ?(?:Expected|Received|expected:|actual:)|[+-] +['"])/;
-const QUOTED_SOURCE = /^\s*>? *\d+ ?\|/;
-
-const wordsPattern = (words: readonly string[], flags: string): RegExp =>
-  new RegExp(
-    unique(words)
-      .map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'))
-      .join('|'),
-    flags,
-  );
-const TRIGGERED = RULES.map((rule) => ({ rule, trigger: wordsPattern(rule.triggers, 'i') }));
-const ANY_TRIGGER = wordsPattern([...RULES.flatMap((rule) => rule.triggers), ...OWN_TRIGGERS], 'gi');
+const ANY_TRIGGER = wordsPattern([...RULES.flatMap((rule) => rule.triggers), ...OWN_TRIGGERS, ...FOREIGN_WORDS], 'gi');
 
 const tidy = (line: string): string =>
   line
@@ -70,6 +59,7 @@ export class Scanner {
   private readonly found = new Map<string, Suspicion>();
   private readonly streams = new Map<number, Stream>();
   private hasOwnFailure = false;
+  private hasUnknownRefusal = false;
   private advice = '';
 
   constructor(private readonly machine: Machine) {}
@@ -84,8 +74,17 @@ export class Scanner {
   finish(): Scanned {
     const streams = [...this.streams.values()];
     for (const stream of streams) this.search(stream, true);
-    const suspicions = [...this.found.values()].filter((suspicion) => !(suspicion.weak && this.hasOwnFailure));
-    return { suspicions, advice: this.advice, tail: streams.map(({ text }) => text).join('\n') };
+    const tail = streams.map(({ text }) => text).join('\n');
+    const suspicions = [...this.found.values()].filter(
+      ({ weak, isWarning }) => !(weak && this.hasOwnFailure) && !(isWarning && LATER_ERROR.test(tail)),
+    );
+    return {
+      suspicions,
+      advice: this.advice,
+      hasUnknownRefusal: this.hasUnknownRefusal && !this.hasOwnFailure,
+      hasOwnFailure: this.hasOwnFailure,
+      tail,
+    };
   }
 
   /** Unless it is the last, a search leaves the end of the text for the next, which brings the lines that follow. */
@@ -124,12 +123,10 @@ export class Scanner {
   private read(line: string, surroundings: Surroundings): void {
     if (ADVICE.test(line)) this.advice = `${this.advice}${line}\n`.slice(-TAIL);
     else if (OWN_FAILURE.test(line)) this.hasOwnFailure = true;
-    else if (![TEST_TITLE, EXPECTED_VALUE, QUOTED_SOURCE].some((pattern) => pattern.test(line))) {
-      const whole = withItsCause(line, surroundings.before);
-      for (const { rule, trigger } of TRIGGERED) {
-        const suspicion = trigger.test(line) ? rule.match(whole, surroundings) : undefined;
-        if (suspicion) return this.keep(suspicion);
-      }
+    else {
+      const found = readLine(unescapeBytes(inEnglish(line)), surroundings);
+      if (found === 'unknown') this.hasUnknownRefusal = true;
+      else if (found) this.keep(found);
     }
   }
 
@@ -139,6 +136,8 @@ export class Scanner {
     const earlier = this.found.get(key);
     if (earlier) {
       earlier.weak &&= suspicion.weak;
+      earlier.isWarning &&= suspicion.isWarning;
+      earlier.isRare ||= suspicion.isRare;
       earlier.port ??= suspicion.port;
       earlier.detail ??= suspicion.detail;
       return;

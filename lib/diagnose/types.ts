@@ -1,22 +1,25 @@
-import type { Capability, SandboxName } from '../agents/types.js';
+import type { Need, SandboxName, Situation } from '../agents/types.js';
 import type { Reach } from '../probe/types.js';
 
-/** What kind of thing was denied, where that changes the advice. */
-export type Detail = 'cache' | 'temp' | 'ssh' | 'ssh-agent' | 'signing' | 'child-output' | 'ignores-proxy';
-
 /** What a line of output proposes. */
-export interface Suspicion {
-  capability: Capability;
-  resource: string | null;
-  detail?: Detail;
+export interface Suspicion extends Need {
   port?: number;
-  isFolder?: boolean;
+  /** The key that a signer could not use. */
+  keyFile?: string;
+  /** The way that needs no permission, where the command decides it and not the resource. */
+  cure?: string;
+  /** How to move the cache that the tool will write to, once it has the network. */
+  cacheCure?: string;
+  /** The wording is seldom seen outside a sandbox. */
+  isRare?: boolean;
   /** The error came from a proxy, so the proxy is the one to ask. */
   viaProxy?: boolean;
   /** The wording is too common to be listed unless a probe backs it. */
   needsProof?: boolean;
   /** The wording is vague, and counts only if the output shows no failure of the program's own. */
   weak?: boolean;
+  /** The tool only warned, so this counts only if it reports no error. */
+  isWarning?: boolean;
 }
 
 /** The facts about a machine that change what a line means. */
@@ -46,6 +49,10 @@ export interface Scanned {
   advice: string;
   /** The end of the text. Empty where it was not read. */
   tail: string;
+  /** A line reads like a sandbox's refusal, and no rule knows it. */
+  hasUnknownRefusal: boolean;
+  /** An assertion has failed, or a local server is not running. */
+  hasOwnFailure: boolean;
 }
 
 /** What can confirm or refute a suspicion. */
@@ -54,6 +61,7 @@ export interface Evidence {
   sandbox: SandboxName | null;
   /** Whose sandbox it is, should a test prove that there is one. */
   suspect: SandboxName;
+  situation: Situation;
   test(suspicion: Suspicion): Promise<Finding>;
 }
 

@@ -12,6 +12,7 @@ const textChange = {
 const Change = v.variant('type', [
   v.object({ type: v.literal('block'), ...textChange, lead: v.string(), body: v.optional(v.array(v.string())) }),
   v.object({ type: v.literal('session-hook'), ...textChange, inserted: v.string() }),
+  v.object({ type: v.literal('agent-hooks'), ...textChange, inserted: v.array(v.string()) }),
   v.object({ type: v.literal('set-aside'), file: v.string(), aside: v.string() }),
   v.object({
     type: v.literal('husky'),

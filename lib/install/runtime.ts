@@ -1,7 +1,9 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { writeIfChanged } from '../base/files.js';
-import { dataDir, stateDir, wrappersDir } from '../base/paths.js';
+import { attempt } from '../base/errors.js';
+import { remove, writeIfChanged } from '../base/files.js';
+import { dataDir, realPath, stateDir, wrappersDir } from '../base/paths.js';
 import { watchFile, writeWatchFile } from '../trust/store.js';
 import { safePackageRoot } from './private-copy.js';
 import { renderHook } from './templates.js';
@@ -20,9 +22,25 @@ export function installHookFiles(): string {
   return root;
 }
 
+/**
+ * Where the wrappers really are. Under Cursor's read boundary a shell finds a wrapper that it may not read, and fails,
+ * and ~/.local/bin is the one place in the home folder that stays readable. The folder on the PATH is a link to it.
+ */
+export const wrappersHome = (): string => join(homedir(), '.local/bin/.rw-flush');
+
+function linkWrappersDir(): void {
+  if (realPath(wrappersDir()) === realPath(wrappersHome()) && existsSync(wrappersHome())) return;
+  mkdirSync(wrappersHome(), { recursive: true });
+  if (existsSync(wrappersDir())) cpSync(realPath(wrappersDir()), wrappersHome(), { recursive: true });
+  remove(wrappersDir());
+  symlinkSync(wrappersHome(), wrappersDir());
+}
+
 /** Returns the tools that are now wrapped. */
 export function installWrappers(extraTools: readonly string[] = []): string[] {
   const root = installHookFiles();
+  // Where ~/.local/bin cannot be written to, the wrappers do without it.
+  attempt(linkWrappersDir);
   const tools = writeWrappers(wrappersDir(), root, { extra: extraTools });
   for (const name of LAUNCHERS) writeIfChanged(join(wrappersDir(), name), renderHook('launch.sh', root), 0o755);
   return tools;

@@ -7,9 +7,9 @@ import { say } from '../base/output.js';
 import { abbreviateHome, realPath } from '../base/paths.js';
 import { inspectingGit } from '../git/inspect.js';
 import { repositoryAt } from '../git/repository.js';
+import { takeAgentHooks } from './agent-hooks.js';
 import { takeBlock } from './blocks.js';
 import { changeLedger, readLedger, type Change, type Row } from './ledger.js';
-import { takeSessionHook } from './session-hook.js';
 import { readBytes, targetOf, writeBytes } from './user-file.js';
 
 function undoText(change: Extract<Change, { created: unknown }>): void {
@@ -19,7 +19,9 @@ function undoText(change: Extract<Change, { created: unknown }>): void {
   const before = readBytes(file);
   if (before === undefined) return;
   const after =
-    change.type === 'block' ? takeBlock(before, change.lead, change.body) : takeSessionHook(before, change.inserted);
+    change.type === 'block'
+      ? takeBlock(before, change.lead, change.body)
+      : takeAgentHooks(before, [change.inserted].flat());
   if (after === created?.header) {
     rmSync(file);
     for (const folder of created.folders) attempt(() => rmdirSync(folder));
@@ -46,12 +48,12 @@ function putBack({ file, aside }: Extract<Change, { type: 'set-aside' }>): void 
   remove(sameNameFolder(aside));
 }
 
-/** Takes back the changes of the matching owners, newest first. Resolves to what was restored. */
-export async function undoChanges(isOwner: (owner: string) => boolean): Promise<string[]> {
+/** Takes back the matching changes, newest first. Resolves to what was restored. */
+export async function undoChanges(isChosen: (owner: string, change: Change) => boolean): Promise<string[]> {
   const undone: Row[] = [];
   const subject = ({ change }: Row): string => ('file' in change ? change.file : join(change.worktree, '.husky'));
   for (const row of readLedger()
-    .filter(({ owner }) => isOwner(owner))
+    .filter(({ owner, change }) => isChosen(owner, change))
     .reverse()) {
     const { change } = row;
     try {

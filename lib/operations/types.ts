@@ -108,6 +108,8 @@ export interface Operation<E extends Entry = Entry> extends Kind<E> {
   sharesQuestion: boolean;
   /** What to do about this failure, where trying again would not help. */
   cureFor?(entry: E, reason: string): string | undefined;
+  /** Where it would go unasked. */
+  hostOf?(entry: E): string | undefined;
   /** Its own fields in `rw status --json`. */
   json?(entry: E): object;
   /** Undefined for a call that is not this operation. */

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
-import { homedir } from 'node:os';
+import { homedir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { attempt, failureOf } from '../base/errors.js';
+import { lstat } from '../base/files.js';
+import { unique } from '../base/lists.js';
 import { isWithin, lineage, realPath } from '../base/paths.js';
 import { isPolicyError } from './types.js';
 
@@ -32,6 +34,7 @@ function tryCreateIn(folder: string): string | null {
 
 /** Really tries: `access` does not see Landlock. Changes no existing file. */
 export function isWriteDenied(path: string): boolean {
+  if (isPlaceholder(path)) return true;
   const found = nearestExisting(path);
   if (!found || !modeAllows(found.stats, WRITE_BIT)) return false;
   const code = found.stats.isDirectory()
@@ -42,16 +45,34 @@ export function isWriteDenied(path: string): boolean {
   return code === 'EROFS' || isPolicyError(code);
 }
 
-/** On Linux a sandbox hides a path in the home folder by mounting something empty over it. */
-function isMaskedByMount(path: string): boolean {
-  const home = realPath(homedir());
-  const mounts = attempt(() => fs.readFileSync('/proc/self/mountinfo', 'utf8').split('\n')) ?? [];
+/** Linux's mount points, and for each whether it is empty by nature: a tmpfs, or /dev/null. */
+function mounts(): { point: string; isEmpty: boolean }[] {
+  const lines =
+    (process.platform === 'linux' && attempt(() => fs.readFileSync('/proc/self/mountinfo', 'utf8').split('\n'))) || [];
   const unescape = (text: string): string =>
     text.replace(/\\(\d{3})/g, (_, octal) => String.fromCharCode(parseInt(octal, 8)));
-  const last = mounts
-    .map((line) => ({ point: unescape(line.split(' ')[4] ?? '-'), isEmpty: / - (dev)?tmpfs /.test(line) }))
-    .findLast(({ point }) => isWithin(path, point));
-  return last !== undefined && last.isEmpty && last.point !== home && isWithin(last.point, home);
+  return lines.map((line) => ({ point: unescape(line.split(' ')[4] ?? '-'), isEmpty: / - (dev)?tmpfs /.test(line) }));
+}
+
+/** A sandbox masks a name by mounting /dev/null on it, whether or not a file of that name exists outside. */
+export const isPlaceholder = (path: string): boolean =>
+  !path.startsWith('/dev/') && Boolean(lstat(path)?.isCharacterDevice());
+
+export function placeholdersIn(folder: string): string[] {
+  return unique(mounts().map(({ point }) => point)).filter((point) => isWithin(point, folder) && isPlaceholder(point));
+}
+
+/** ssh takes the home folder from the password file, where other tools take it from HOME. */
+export const accountHome = (): string => attempt(() => userInfo().homedir) ?? homedir();
+
+/** On Linux a sandbox hides a path in the home folder by mounting something empty over it. */
+function isMaskedByMount(path: string): boolean {
+  const last = mounts().findLast(({ point }) => isWithin(path, point));
+  const isBelow = (home: string): boolean => last?.point !== home && isWithin(last?.point ?? '', home);
+  return (
+    isPlaceholder(path) ||
+    (last !== undefined && last.isEmpty && [homedir(), accountHome()].map(realPath).some(isBelow))
+  );
 }
 
 export function isReadDenied(path: string): boolean {

@@ -1,5 +1,5 @@
 import { exec } from '../base/exec.js';
-import { lineAfter } from '../base/text.js';
+import { lineAfter, linesOf } from '../base/text.js';
 import type { GitConfig } from '../git/config.js';
 import { parseGitUrl } from '../git/url.js';
 import { proxyFor } from './proxy.js';
@@ -18,7 +18,12 @@ async function sshEndpoint(command: string, host: string, port: number | undefin
   if (jump?.protocol === 'ssh' && hops > 0) return sshEndpoint(command, jump.host, jump.port, hops - 1);
   const realHost = option('hostname') ?? host;
   const proxy = option('proxycommand') ? proxyFor(realHost, 'https') : undefined;
-  return { host: realHost, port: Number(option('port')) || port || DEFAULT_PORTS.ssh, proxy };
+  return {
+    host: realHost,
+    port: Number(option('port')) || port || DEFAULT_PORTS.ssh,
+    proxy,
+    keys: linesOf(stdout).flatMap((line) => /^identityfile (.*)/.exec(line)?.[1] ?? []),
+  };
 }
 
 function configuredProxy(config: GitConfig, url: string, remote: string): string | undefined {

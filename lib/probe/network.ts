@@ -1,8 +1,10 @@
+import { runningAgent } from '../agents/index.js';
 import { debug } from '../base/debug.js';
 import { bareHost } from '../git/url.js';
 import { hasResolver, lookUp } from './dns.js';
 import { askProxy, parseProxy } from './proxy.js';
 import { isConfined } from './sandbox.js';
+import { situationAt } from './situation.js';
 import { isListenDenied, tryConnect } from './sockets.js';
 import { isPolicyError, PROBE_DEADLINE_MS, type Endpoint, type Reach } from './types.js';
 
@@ -26,6 +28,9 @@ async function findReach(endpoint: Endpoint): Promise<Reach> {
   const deadline = Date.now() + PROBE_DEADLINE_MS;
   const timeLeft = (): number => Math.max(deadline - Date.now(), 300);
   const proxy = endpoint.proxy === undefined ? undefined : parseProxy(endpoint.proxy);
+  // The person has been asked about this host once, for the command itself, and is not asked again for a probe.
+  if (proxy && isConfined() && (await runningAgent()?.cures(situationAt()))?.wouldAskAbout?.(endpoint.host))
+    return 'likely';
   const found = await lookUp(proxy ? bareHost(proxy.hostname) : endpoint.host, timeLeft());
   if (found === 'no-resolver') return 'blocked';
   if (found === 'no-address') return 'open';

@@ -1,11 +1,11 @@
-import { markedAgent, runningAgent } from '../agents/index.js';
+import { hasSandboxMarker, runningAgent } from '../agents/index.js';
 import type { SandboxName } from '../agents/types.js';
 import { isHomeReadOnly } from './files.js';
 import { isListenDenied, isUnixSocketDenied } from './sockets.js';
 
 /** The evidence that costs no socket: a marker, or the user's own home read-only. */
 export function isConfined(): boolean {
-  return markedAgent() !== undefined || isHomeReadOnly();
+  return hasSandboxMarker() || isHomeReadOnly();
 }
 
 /** Whose sandbox it is, given that there is one. */

@@ -20,8 +20,10 @@ function isUnderSeatbelt(run: RunProgram): boolean {
 }
 
 /** On macOS no probe can ask for just any Mach service, so a sandbox makes the denial likely, and no more. */
-export function probeIpc(platform: NodeJS.Platform, run = runProgram): Reach {
+export function probeIpc(platform: NodeJS.Platform, run = runProgram, resource: string | null = null): Reach {
   if (platform === 'darwin') return isUnderSeatbelt(run) ? 'likely' : 'open';
+  // Nothing here says whether a Mach service or a system program can be used: those are macOS's denials.
+  if (resource !== null) return 'open';
   return areChildPipesBroken() || isWriteDenied('/dev/shm') ? 'denied' : 'open';
 }
 

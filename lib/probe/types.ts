@@ -11,6 +11,8 @@ export interface Endpoint {
   port: number;
   /** The proxy that the tool would use. It may hold a credential. */
   proxy?: string;
+  /** For ssh: the key files that it would try. */
+  keys?: string[];
 }
 
 /** For the whole probe. What is left of two seconds is for starting Node and for queueing. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { CAPABILITIES } from '../agents/types.js';
+import { CAPABILITIES, DETAILS } from '../agents/types.js';
 import { attempt } from '../base/errors.js';
 import { readPlainFile, writeIfChanged } from '../base/files.js';
 import { sha256 } from '../base/hash.js';
@@ -18,6 +18,7 @@ const DenialRecord = v.object({
   resource: v.nullable(v.pipe(v.string(), v.maxLength(1024))),
   /** For a path: whether it is known to be a folder. */
   isFolder: v.boolean(),
+  detail: v.optional(v.picklist(DETAILS)),
 });
 export type DenialRecord = v.InferOutput<typeof DenialRecord>;
 
@@ -39,7 +40,7 @@ function recordDenial(repository: Repository, denial: Omit<DenialRecord, 'versio
 
 export function recordDenials(repository: Repository | undefined, { sandbox, findings }: Diagnosis): void {
   if (!repository || sandbox === null) return;
-  for (const { capability, resource, isFolder = false } of findings) {
-    recordDenial(repository, { agent: sandbox, capability, resource, isFolder });
+  for (const { capability, resource, isFolder = false, detail } of findings) {
+    recordDenial(repository, { agent: sandbox, capability, resource, isFolder, detail });
   }
 }

@@ -26,7 +26,7 @@ export async function replayUnasked(repository: Repository, patienceMs: number):
   let problems: Problem[] | 'busy' = [];
   const notices: Report['notices'] = [];
   try {
-    if (readSettings().replay === 'auto') {
+    if (readSettings().replay !== 'ask') {
       problems = await flushRepository(repository, patienceMs, {
         retriesFailed: false,
         onVerdict: (verdict) => verdicts.push(verdict),

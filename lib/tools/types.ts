@@ -11,6 +11,19 @@ export interface Cache {
   cure: string;
 }
 
+/** How a tool that is not wrapped is known by its output. */
+export interface Registry {
+  /** Output that is this tool's, failing to get there. */
+  failure: RegExp;
+  /** Its URL, where the error leaves that out. `ask` runs a program that no project supplies, away from the project, and gives what that printed. */
+  find?(output: string, project: string, ask: (program: string, ...args: string[]) => string): string | undefined;
+}
+
+export interface Requirements {
+  registries: Endpoint[];
+  cache?: { folder: string; cure?: string };
+}
+
 /** What rw knows about one program, or about a family that behaves alike. */
 export interface Tool {
   names: string[];
@@ -19,14 +32,17 @@ export interface Tool {
   /** Its errors are all on stderr, so its stdout is left alone. */
   speaksOnStderr?: boolean;
   caches?: Cache[];
+  registry?: Registry;
+  /** Output which shows that it is this tool that could not write, where it names no path. */
+  cacheFailure?: RegExp;
   /** The repository that a command works on, where that need not be the current folder's. */
   repositoryOf?(args: string[]): Repository | undefined;
   /** Whether this command line goes to a registry or a forge, and so could be left to the user with `rw defer`. */
   needsNetwork?(command: Command): boolean;
   /** What to probe when it has failed in a sandbox and its output could not be read, as on a terminal. */
   guesses?(command: Command): Capability[];
-  /** The hosts that such a command is for. They are probed before it runs. */
-  registries?(command: Command): Promise<Endpoint[]>;
+  /** The hosts that such a command is for, and the cache that it will write to. They are probed before it runs. */
+  requirements?(command: Command): Promise<Requirements>;
   /** What stops its retries, once a registry is known to be cut off. */
   failFast?(command: Command, areAllCutOff: boolean): Promise<Additions>;
   /** Output which shows that it got as far as a script of the project's, so that the registry is not why it failed. */

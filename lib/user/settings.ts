@@ -6,14 +6,14 @@ import { configDir, wrappersDir } from '../base/paths.js';
 import { readStored, updateStored } from './stored.js';
 
 const Settings = v.object({
-  replay: v.optional(v.picklist(['auto', 'ask']), 'auto'),
+  replay: v.optional(v.picklist(['auto', 'ask', 'turn']), 'auto'),
   queuedExitCode: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(255)), EXIT.queued),
   autoPush: v.optional(v.boolean(), false),
 });
 export type Settings = v.InferOutput<typeof Settings>;
 
 export const SETTING_VALUES: Record<keyof Settings, string> = {
-  replay: 'auto or ask',
+  replay: 'auto, ask or turn',
   queuedExitCode: 'a whole number from 0 to 255',
   autoPush: 'true or false',
 };
@@ -63,5 +63,5 @@ export async function writeSetting(key: keyof Settings, text: string): Promise<v
 
 /** Whether what is ready goes out at the user's next prompt, which takes `rw setup` as well as the setting. */
 export function replaysAtPrompt(): boolean {
-  return readSettings().replay === 'auto' && existsSync(wrappersDir());
+  return readSettings().replay !== 'ask' && existsSync(wrappersDir());
 }

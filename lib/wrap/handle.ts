@@ -40,12 +40,12 @@ export async function handle(call: Call, runner: Runner): Promise<Ending & Parti
     return (await queue(operation, heldBack).catch(swallow)) ?? { code: EXIT.failed, signal: null };
 
   const preflight =
-    tool?.registries && tool.needsNetwork?.(call)
+    tool?.requirements && tool.needsNetwork?.(call)
       ? await import('./registries.js').then(({ probeRegistries }) => probeRegistries(call, tool)).catch(swallow)
       : undefined;
   const guard =
     call.tool === 'git' && !runner.hasStarted
-      ? await import('./git-guards.js').then(({ guardQueue }) => guardQueue(call)).catch(swallow)
+      ? await import('./git-guards.js').then(({ guardGit }) => guardGit(call)).catch(swallow)
       : undefined;
   let lastByte: number | undefined;
   const scanner = new Scanner(thisMachine());

@@ -1,7 +1,7 @@
 import { debug, swallow } from '../base/debug.js';
 import { attempt, errorMessage, EXIT, UserError } from '../base/errors.js';
-import { say } from '../base/output.js';
-import { causeLine, fixLines } from '../diagnose/advice.js';
+import { fixLines } from '../diagnose/advice.js';
+import { causeLine, isOnlyLikely } from '../diagnose/describe.js';
 import type { Repository } from '../git/repository.js';
 import { OPERATIONS } from '../operations/index.js';
 import type { Blocked, Operation } from '../operations/types.js';
@@ -16,6 +16,7 @@ import { failureLines } from '../replay/wording.js';
 import { explainHolds } from '../trust/holds.js';
 import { noteInJournal, runJournal } from '../user/journal.js';
 import { readSettings, replaysAtPrompt } from '../user/settings.js';
+import { tellAgent } from './tell.js';
 
 function outlookOf({ state, reason, holds, blocker, forecast }: Verdict): string {
   if (state === 'failed') return `Its last replay failed: ${reason}.`;
@@ -64,7 +65,7 @@ export function endAsQueued(repository: Repository): Ending {
 export async function queueBlocked(operation: Operation, blocked: Blocked): Promise<Ending | undefined> {
   const { repository, cause, otherwise } = blocked;
   const { notDone, now } = operation.words;
-  const [why, fixes] = typeof cause === 'string' ? [cause, []] : [causeLine(cause), fixLines(cause, now)];
+  const [why, fixes] = typeof cause === 'string' ? [cause, []] : [causeLine(cause), await fixLines(cause, now)];
   if (typeof cause !== 'string') recordDenials(repository, cause);
   let entries: Entry[] | undefined;
   try {
@@ -74,12 +75,12 @@ export async function queueBlocked(operation: Operation, blocked: Blocked): Prom
     entries = drafts?.map((draft) => enqueue(repository, operation, draft, { after }));
   } catch (error) {
     const cure = otherwise ? ` ${otherwise.charAt(0).toUpperCase()}${otherwise.slice(1)}` : '';
-    say(why, `${notDone}, and not queued: ${errorMessage(error)}.${cure}`, ...fixes);
+    tellAgent(why, `${notDone}, and not queued: ${errorMessage(error)}.${cure}`, ...fixes);
     return undefined;
   }
   if (!entries) return void debug('not queued: the command has a fault of its own');
-  say(
-    typeof cause === 'string' ? why : `${why} The command itself is fine.`,
+  tellAgent(
+    typeof cause === 'string' || isOnlyLikely(cause) ? why : `${why} The command itself is fine.`,
     ...(await queuedLines(repository, operation, entries)),
     ...((await blocked.remarks?.().catch(swallow)) ?? []),
     ...fixes,

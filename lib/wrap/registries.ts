@@ -2,6 +2,7 @@ import { isReal } from '../diagnose/confirm.js';
 import type { Finding } from '../diagnose/types.js';
 import type { Call } from '../operations/types.js';
 import { hasResolver } from '../probe/dns.js';
+import { isWriteDenied } from '../probe/files.js';
 import { probeEndpoint } from '../probe/network.js';
 import { detectSandbox, isConfined } from '../probe/sandbox.js';
 import type { Additions } from '../process/launch.js';
@@ -15,7 +16,7 @@ export interface Preflight {
 /** Probes a command's registries before it runs. Outside a sandbox with a resolver, that costs one DNS query. */
 export async function probeRegistries(call: Call, tool: Tool): Promise<Preflight> {
   if (!isConfined() && (await hasResolver())) return { cutOff: [] };
-  const endpoints = (await tool.registries?.(call)) ?? [];
+  const { registries: endpoints = [], cache } = (await tool.requirements?.(call)) ?? {};
   const findings = await Promise.all(
     endpoints.map(async (endpoint): Promise<Finding> => ({
       capability: 'network',
@@ -25,7 +26,24 @@ export async function probeRegistries(call: Call, tool: Tool): Promise<Preflight
   );
   const cutOff = findings.filter(isReal);
   // Outside a sandbox the network may only be slow, or come back, and the retries are there for that.
-  const failsFast =
-    cutOff.length > 0 && (cutOff.some(({ reach }) => reach === 'denied') || (await detectSandbox()) !== null);
-  return { cutOff, additions: failsFast ? await tool.failFast?.(call, cutOff.length === findings.length) : undefined };
+  const isCertain = cutOff.length > 0 && cutOff.every(({ reach }) => reach !== 'likely');
+  const failsFast = isCertain && (cutOff.some(({ reach }) => reach === 'denied') || (await detectSandbox()) !== null);
+  // Once it has the network, this would be its next failure.
+  const alsoDenied: Finding[] =
+    cache && cutOff.length > 0 && isConfined() && isWriteDenied(cache.folder)
+      ? [
+          {
+            capability: 'write',
+            resource: cache.folder,
+            isFolder: true,
+            detail: 'cache',
+            cure: cache.cure,
+            reach: 'denied',
+          },
+        ]
+      : [];
+  return {
+    cutOff: [...cutOff, ...alsoDenied],
+    additions: failsFast ? await tool.failFast?.(call, cutOff.length === findings.length) : undefined,
+  };
 }

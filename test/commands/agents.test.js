@@ -12,7 +12,7 @@ test("the agents in use are found, and each gets the rule in its own words besid
   await world.ok('rw agents');
   assert.match(
     world.read('.cursor/rules/rw-flush.mdc'),
-    /^---\ndescription: .*\nalwaysApply: true\n---\n[^]*required_permissions: \['network'\]/,
+    /^---\ndescription: .*\nalwaysApply: true\n---\n[^]*plain `git push` first[^]*required_permissions: \['full_network'\]/,
   );
   assert.match(world.read('.cursorrules'), /^Use tabs\.\n\n[^]*Exit code 75 means queued, and NOT pushed/);
   assert.match(
@@ -48,8 +48,60 @@ test('a link inside the project is followed, and one that leads out is refused',
   world.write('AGENTS.md', '');
   fs.symlinkSync('AGENTS.md', world.path('CLAUDE.md'));
   fs.symlinkSync('../.gitconfig', world.path('GEMINI.md'));
-  await world.ok('rw agents claude');
+  fs.symlinkSync('CLAUDE.md', world.path('AGENTS.override.md'));
+  await world.ok('rw agents codex');
   assert.match(world.read('AGENTS.md'), /rw-flush/);
   assert.match((await world.expectExit(1, 'rw agents gemini')).said, /GEMINI\.md is a link/);
   assert.doesNotMatch(world.read('../.gitconfig'), /rw-flush/);
+});
+
+test('agents that share a file through a link share one rule, and an override file gets it', async (t) => {
+  const world = await World.create(t);
+  world.write('AGENTS.md', 'Ours.\n');
+  fs.symlinkSync('AGENTS.md', world.path('GEMINI.md'));
+  await world.ok('rw agents codex gemini');
+  assert.match(world.read('AGENTS.md'), /^Ours\.\n[^]*In Codex: .*\n.*In Gemini CLI: /);
+  assert.doesNotMatch(await world.ok('rw agents codex gemini'), /wrote|took/);
+  world.write('AGENTS.override.md', 'Mine.\n');
+  await world.ok('rw agents codex');
+  assert.match(world.read('AGENTS.override.md'), /^Mine\.\n[^]*In Codex: /);
+  assert.match(world.read('AGENTS.md'), /In Gemini CLI: /);
+});
+
+test('the rule that an earlier release put in CLAUDE.md moves out, and a file that held nothing else goes', async (t) => {
+  const world = await World.create(t);
+  const block = '<!-- >>> rw-flush >>> -->\n## When the sandbox blocks a command\n<!-- <<< rw-flush <<< -->\n';
+  world.write('CLAUDE.md', block);
+  await world.ok('rw agents claude');
+  assert.ok(!world.exists('CLAUDE.md'));
+  assert.match(world.read('.claude/rules/rw-flush.md'), /plain `git push` first/);
+  world.write('CLAUDE.md', `Ours.\n\n${block}`);
+  await world.ok('rw agents claude');
+  assert.equal(world.read('CLAUDE.md').trim(), 'Ours.');
+});
+
+for (const undo of ['rw agents --undo', 'rw uninstall']) {
+  test(`hooks go beside the user's own, and ${undo} takes them out`, async (t) => {
+    const world = await World.create(t, { init: false });
+    const files = ['.claude/settings.local.json', '.codex/hooks.json', '.gemini/settings.json', '.cursor/hooks.json'];
+    const theirs = '\uFEFF{\r\n  "hooks": { "Stop": [{ "command": "theirs" }], "stop": [] }\r\n}\r\n';
+    for (const file of files) world.write(file, theirs);
+    const before = snapshot(world.repo);
+    assert.match(await world.ok('rw agents'), /until you trust them: type \/hooks in Codex/);
+    for (const file of files) assert.match(world.read(file), /theirs[^]*launch\\" agent/);
+    await world.ok(undo);
+    assert.deepEqual(snapshot(world.repo), before);
+  });
+}
+
+test('rw setup goes on to rw init and rw agents, and rw doctor ends with the next thing to do', async (t) => {
+  const world = await World.create(t, { setup: false, init: false });
+  world.write('../.codex/config.toml', '');
+  assert.equal((await world.answer(['y', 'n'], 'rw setup')).code, 0);
+  world.env.PATH = `${world.wrappers}:${world.plainPath}`;
+  assert.match(await world.ok('rw doctor'), /Next: run rw agents codex\.$/);
+  await world.answer(['y'], 'rw setup');
+  assert.match(await world.ok('rw doctor'), /Next: run rw grant --agent codex\.$/);
+  await world.answer(['y'], 'rw grant');
+  assert.match(await world.ok('rw doctor'), /Next: nothing/);
 });

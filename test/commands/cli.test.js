@@ -25,7 +25,7 @@ const BAD_INPUT = [
   ['rw drop ffff', 2, /nothing queued has the id "ffff"/],
   ['rw-flush ffff', 2, /rw status --all/],
   ['rw config colour', 2, /Choose from replay, queuedExitCode, autoPush/],
-  ['rw config replay always', 2, /auto or ask/],
+  ['rw config replay always', 2, /auto, ask or turn/],
   ['rw config queuedExitCode 300', 2, /0 to 255/],
   ['rw setup --wrap node', 2, /never wrapped/],
   ['rw setup --wrap ../x', 2, /not a command name/],

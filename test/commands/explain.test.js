@@ -41,27 +41,53 @@ test('a marker alone confirms nothing, and nor does a file whose own mode refuse
   assert.equal((await explain(world, { in: 'cursor', input })).findings[0].confirmed, false);
 });
 
-const WORDS = {
-  CURSOR_SANDBOX: ['cursor', /required_permissions: \['all'\].*additionalReadwritePaths.*networkPolicy\.allow/s],
-  CODEX_THREAD_ID: [
+const WORDS = [
+  [
+    'CURSOR_SANDBOX',
+    'cursor',
+    /additionalReadwritePaths.*networkPolicy\.allow.*\['all'\], which lifts the whole sandbox/s,
+  ],
+  [
+    'CODEX_THREAD_ID',
     'codex',
-    /require_escalated.*writable_roots.*network_access = true \(this opens the whole network/s,
+    /writable_roots.*network_access = true \(this opens the whole network.*require_escalated/s,
   ],
-  SANDBOX_RUNTIME: ['claude', /dangerouslyDisableSandbox.*filesystem\.allowWrite.*network\.allowedDomains/s],
-  GEMINI_CLI: [
-    'gemini',
-    /additional_permissions: \{network: true, fileSystem: \{write: .*sandboxAllowedPaths.*sandboxNetworkAccess/s,
+  [
+    'SANDBOX_RUNTIME CLAUDE_CODE_CHILD_SESSION',
+    'claude',
+    /filesystem\.allowWrite.*network\.allowedDomains.*dangerouslyDisableSandbox/s,
   ],
-  SANDBOX: ['unknown', /the sandbox's write and network permission/],
-};
+  [
+    'SANDBOX_RUNTIME COPILOT_AGENT',
+    'copilot',
+    /chat\.agent\.sandbox\.network\.allowedDomains.*requestUnsandboxedExecution/s,
+  ],
+  ['GEMINI_CLI', 'gemini', /additional_permissions: \{network: true, fileSystem: \{write: (?!.*tools\.sandbox)/s],
+  ['GEMINI_CLI SANDBOX', 'gemini', /^(?!.*additional_permissions).*tools\.sandboxNetworkAccess/s],
+  ['SANDBOX_RUNTIME', 'unknown', /the sandbox's write and network permission/],
+  ['SANDBOX', 'unknown', /the sandbox's write and network permission/],
+];
 
 test("the advice is in each agent's own words", async (t) => {
   const world = await bare(t);
-  for (const [variable, [name, words]] of Object.entries(WORDS)) {
-    const options = { in: 'unmarked', env: { [variable]: '1' }, input: LOG.replace('%', `${world.home}/.tool`) };
+  for (const [variables, name, words] of WORDS) {
+    const env = Object.fromEntries(variables.split(' ').map((variable) => [variable, '1']));
+    const options = { in: 'unmarked', env, input: LOG.replace('%', `${world.home}/.tool`) };
     assert.equal((await explain(world, options)).sandbox, name);
     assert.match(await world.ok('rw explain', options), words);
   }
+});
+
+test('a refusal that fits no rule gets one line in a sandbox, and none outside', async (t) => {
+  const world = await World.create(t);
+  const command = `rw run -- sh -c 'echo "frobnicate: Operation not permitted" >&2; exit 1'`;
+  const { advice } = await world.expectExit(1, command, { in: 'cursor' });
+  assert.equal(advice.length, 1);
+  assert.match(
+    advice[0],
+    /cannot place.*Cursor sandbox, which is known to block the network, writing outside the project, listening/,
+  );
+  assert.deepEqual((await world.expectExit(1, command)).advice, []);
 });
 
 const VARIANTS = {

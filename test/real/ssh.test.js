@@ -95,3 +95,42 @@ test('a replay does not run an ssh command that the workspace has set, and neith
   assert.match((await world.expectExit(75, 'rw doctor; rw-flush')).said, /core\.sshcommand/);
   assert.ok(!world.exists(join(world.base, 'escaped')));
 });
+
+test("a key that is only in an agent, in Cursor's sandbox with the network open, is explained and queued", async (t) => {
+  const { world } = await arrange(t, { inAgent: true });
+  assertAdvice(await world.queue(undefined, { in: 'cursorOnline' }), 'the ssh agent, and ssh has no other key');
+  await world.ok('rw-flush');
+  assert.equal(await world.remoteMain(), await world.plain('git rev-parse HEAD'));
+});
+
+test('a hidden key, and a hidden ssh configuration, are explained as that and queued', async (t) => {
+  const { world, key, allowed } = await arrange(t);
+  const config = join(process.env.HOME, '.ssh/config');
+  for (const hidden of [key.replace('.pub', ''), config]) {
+    const result = await world.queue(undefined, {
+      ...allowed,
+      settings: { ...allowed.settings, filesystem: { denyRead: [hidden] } },
+    });
+    assertAdvice(result, `reading ssh's keys or configuration (${hidden})`);
+  }
+});
+
+test('a hidden signing key is not called a socket, and a gpg agent that cannot start is named', async (t) => {
+  const world = await World.create(t);
+  const key = world.path('../.keys/signing');
+  await world.plain('mkdir ../.keys && ssh-keygen -q -t ed25519 -N "" -f "$1"', key);
+  const hiding = { in: 'claude', args: [key], settings: { filesystem: { denyRead: [world.path('../.keys')] } } };
+  const bySsh = await world.expectExit(
+    128,
+    'git -c gpg.format=ssh -c user.signingKey="$1.pub" commit -S --allow-empty -m x',
+    hiding,
+  );
+  assertAdvice(bySsh, 'reading the signing key');
+  assert.doesNotMatch(bySsh.said, /socket/);
+
+  world.env.GNUPGHOME = join(world.base, 'g');
+  await world.plain(
+    'mkdir -m 700 "$GNUPGHOME" && gpg -q --batch --passphrase "" --quick-gen-key "Test <test@example.test>" ed25519 && gpgconf --kill all',
+  );
+  assertAdvice(await world.expectExit(128, 'git commit -S --allow-empty -m x', { in: 'claude' }), 'the gpg agent');
+});

@@ -7,13 +7,14 @@ import { checkout, here, systemPath } from './paths.js';
 function whatIsMissing() {
   if (process.platform !== 'linux') return 'Linux namespaces, which this system does not have. Use Linux or WSL 2';
   const has = (tool) => spawnSync('sh', ['-c', 'command -v "$0"', tool], { env: { PATH: systemPath } }).status === 0;
-  const lacking = ['git', 'bash', 'unshare', 'mount', 'script'].filter((tool) => !has(tool));
-  if (!has('ip') && !has('perl')) lacking.push('ip');
-  if (lacking.length > 0)
-    return `${lacking.join(', ')}. On Debian: apt-get install git util-linux bsdutils mount iproute2`;
+  const lacking = ['git', 'bash', 'unshare', 'mount', 'script', 'perl'].filter((tool) => !has(tool));
+  if (lacking.length > 0) return `${lacking.join(', ')}. On Debian: apt-get install git util-linux bsdutils mount perl`;
   const { status, stderr } = spawnSync('unshare', ['-Urnm', 'true'], { encoding: 'utf8' });
-  if (status === 0) return undefined;
-  return `unprivileged user namespaces (${stderr.trim()}). On Ubuntu 24.04: sysctl kernel.apparmor_restrict_unprivileged_userns=0`;
+  if (status !== 0)
+    return `unprivileged user namespaces (${stderr.trim()}). On Ubuntu 24.04: sysctl kernel.apparmor_restrict_unprivileged_userns=0`;
+  return spawnSync('perl', [join(here, 'cursor.pl'), 'offline', '--', 'true']).status === 0
+    ? undefined
+    : 'Landlock, from Linux 5.19';
 }
 
 const missing = whatIsMissing();

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 
 export const PERMISSION = {
-  cursor: /required_permissions: \['network'\]/,
-  bubblewrap: /required_permissions: \['network'\]/,
+  cursor: /required_permissions: \['full_network'\] \('network' in builds of 2025\)/,
+  bubblewrap: /required_permissions: \['full_network'\]/,
   codex: /sandbox_permissions: "require_escalated"/,
   claude: /dangerouslyDisableSandbox: true/,
   unmarked: /the sandbox's network permission/,

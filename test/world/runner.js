@@ -6,7 +6,9 @@ import { checkout } from './paths.js';
 
 function testFiles(path) {
   if (!statSync(path).isDirectory()) return path.endsWith('.test.js') ? [path] : [];
-  return readdirSync(path).flatMap((name) => (name === 'node_modules' ? [] : testFiles(join(path, name))));
+  return readdirSync(path).flatMap((name) =>
+    name === 'node_modules' || name === 'toolchains' ? [] : testFiles(join(path, name)),
+  );
 }
 
 /** `words` are options for Node's runner, and paths, which take the place of the `usual` ones. */

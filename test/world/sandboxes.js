@@ -8,24 +8,29 @@ const withVariables = (variables, argv) => ['env', ...Object.entries(variables).
 const quote = (word) => `'${word.replaceAll("'", `'\\''`)}'`;
 export const shellLine = (argv) => argv.map(quote).join(' ');
 
-const confine = (world, argv, { workspace }) => [
-  'unshare',
-  '-Urnm',
-  'sh',
-  join(here, 'cursor.sh'),
-  world.top,
-  workspace,
-  ...argv,
-];
+const confine = (top, workspace, argv) => ['unshare', '-Urnm', 'sh', join(here, 'confine.sh'), top, workspace, ...argv];
+
+/** A stand-in, which `npm run test:cursor` compares with the real one. */
+function cursor(network, world, argv, { workspace }) {
+  const writable = [workspace, world.tmp, '/tmp', '/dev'];
+  return confine('', workspace, [
+    'perl',
+    join(here, 'cursor.pl'),
+    network,
+    ...writable,
+    '--',
+    ...withVariables(CURSOR, argv),
+  ]);
+}
 
 /** Each turns a command into the same command inside a real OS sandbox. The last three need `test/real/tools`. */
 export const SANDBOXES = {
   outside: (_, argv) => argv,
   unshare: (_, argv) => ['unshare', '-n', ...argv],
-  unmarked: confine,
-  cursor: (world, argv, options) => confine(world, withVariables(CURSOR, argv), options),
+  unmarked: (world, argv, { workspace }) => confine(world.top, workspace, argv),
+  cursor: (...given) => cursor('offline', ...given),
   /** Cursor's sandbox once the network permission is granted. */
-  cursorOnline: (world, argv, options) => confine(world, withVariables(CURSOR, argv), options).with(1, '-Urm'),
+  cursorOnline: (...given) => cursor('online', ...given).with(1, '-Urm'),
   bubblewrap(world, argv, { workspace }) {
     const guarded = ['.git/config', '.git/hooks'].map((name) => join(workspace, name)).filter(existsSync);
     const mounts = [
@@ -60,6 +65,10 @@ export const SANDBOXES = {
       filesystem: { denyRead: [], denyWrite: [], ...filesystem, allowWrite },
     };
     writeFileSync(file, JSON.stringify(full));
-    return [join(realTools, 'srt'), '-s', file, '-c', shellLine(withVariables({ TMPDIR: world.tmp }, argv))];
+    // rw reads from Claude Code's settings which hosts are allowed.
+    if (network.allowedDomains || network.deniedDomains)
+      world.write('../.claude/settings.json', JSON.stringify({ sandbox: { network } }));
+    const variables = { TMPDIR: world.tmp, CLAUDE_CODE_CHILD_SESSION: '1' };
+    return [join(realTools, 'srt'), '-s', file, '-c', shellLine(withVariables(variables, argv))];
   },
 };

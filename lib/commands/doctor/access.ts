@@ -11,7 +11,7 @@ import { probeEndpoint } from '../../probe/network.js';
 import { areChildPipesBroken } from '../../probe/services.js';
 import { isListenDenied, isUnixSocketDenied, tryConnect } from '../../probe/sockets.js';
 import { PROBE_DEADLINE_MS, type Endpoint } from '../../probe/types.js';
-import { registriesOf } from '../../tools/npm/registries.js';
+import { requirementsOf } from '../../tools/npm/registries.js';
 import { exposedSettings } from '../../trust/transport-settings.js';
 import type { Check, Here } from './check.js';
 
@@ -51,9 +51,9 @@ function remoteChecks({ repository, config }: Here): Promise<Check>[] {
 async function registryChecks(): Promise<Check[]> {
   const program = findTool('npm');
   if (!program) return [];
-  const endpoints = await registriesOf({ tool: 'npm', program, args: ['install'], env: process.env }).catch(swallow);
-  if (!endpoints) return [{ name: 'registry', status: 'warn', detail: 'npm config list fails here' }];
-  return Promise.all(endpoints.map((endpoint) => endpointCheck('registry', endpoint)));
+  const required = await requirementsOf({ tool: 'npm', program, args: ['install'], env: process.env }).catch(swallow);
+  if (!required) return [{ name: 'registry', status: 'warn', detail: 'npm config list fails here' }];
+  return Promise.all(required.registries.map((endpoint) => endpointCheck('registry', endpoint)));
 }
 
 /** What this shell may do. */

@@ -11,3 +11,9 @@ export interface Here {
   repository: Repository;
   config: GitConfig;
 }
+
+/** Shows the first of the problems that applies. */
+export function firstProblem(name: string, works: string, ...problems: (string | false | undefined)[]): Check {
+  const problem = problems.find(Boolean);
+  return problem ? { name, status: 'warn', detail: problem } : { name, status: 'ok', detail: works };
+}

@@ -11,13 +11,7 @@ import { startupFiles } from '../../install/shells.js';
 import { findSupervisingShell, NO_SUPERVISING_SHELL, wrappedTools } from '../../install/wrappers.js';
 import { repositoryHolds } from '../../trust/repository.js';
 import { isDisabled } from '../../user/settings.js';
-import type { Check, Here } from './check.js';
-
-/** Shows the first of the problems that applies. */
-function check(name: string, works: string, ...problems: (string | false | undefined)[]): Check {
-  const problem = problems.find(Boolean);
-  return problem ? { name, status: 'warn', detail: problem } : { name, status: 'ok', detail: works };
-}
+import { firstProblem, type Check, type Here } from './check.js';
 
 const disabled = (): string | false => isDisabled() && 'RW_DISABLE is set';
 
@@ -26,7 +20,7 @@ function wrappersCheck(): Check {
   const firstFolder = (tool: string): string => pathFolders().find((folder) => isExecutable(join(folder, tool))) ?? '';
   const bypassed = tools.filter((tool) => !holdsWrappers(firstFolder(tool)));
   const stale = tools.filter((tool) => !findTool(tool));
-  return check(
+  return firstProblem(
     'wrappers',
     tools.join(', '),
     tools.length === 0 && 'not installed: run rw setup',
@@ -42,7 +36,7 @@ function wrappersCheck(): Check {
 async function promptCheck(): Promise<Check> {
   const files = (await startupFiles()).map(({ file }) => file);
   const lacking = files.filter((file) => !hasBlock(attempt(() => readFileSync(file, 'latin1')) ?? ''));
-  return check(
+  return firstProblem(
     'prompt hook',
     'in the start-up files',
     (lacking.length === files.length || !isExecutable(join(dataDir(), 'launch'))) && 'not installed: run rw setup',
@@ -56,7 +50,7 @@ function repositoryChecks({ repository, config }: Here): Check[] {
   const [hold] = repositoryHolds(repository, config);
   const isInstalled = callsRw(postCommitFile(repository, config)) && isExecutable(join(dataDir(), 'post-commit'));
   return [
-    check(
+    firstProblem(
       'post-commit hook',
       'installed',
       !isInstalled && 'not installed: run rw init',
@@ -64,7 +58,7 @@ function repositoryChecks({ repository, config }: Here): Check[] {
         'git does not run it here: run npx husky, or make it executable',
       disabled(),
     ),
-    check('trust', 'ordinary pushes replay unasked', hold && `${hold.reason}: see rw init`),
+    firstProblem('trust', 'ordinary pushes replay unasked', hold && `${hold.reason}: run rw init`),
   ];
 }
 

@@ -1,64 +1,117 @@
 import { homedir, tmpdir } from 'node:os';
-import { resolve } from 'node:path';
-import { expandHome } from '../../base/paths.js';
-import { findRepository } from '../../git/repository.js';
-import { isReadDenied, isWriteDenied } from '../../probe/files.js';
+import { join, resolve } from 'node:path';
+import type { Capability, Situation } from '../../agents/types.js';
+import { expandHome, isWithin, realPath } from '../../base/paths.js';
+import { isHomeReadOnly, isPlaceholder, isReadDenied, isWriteDenied } from '../../probe/files.js';
+import { gpgHome, isGpgAgentAway } from '../../probe/keys.js';
 import { probeAnyNetwork, probeEndpoint } from '../../probe/network.js';
 import { proxyFor } from '../../probe/proxy.js';
 import { detectSandbox, sandboxOwner } from '../../probe/sandbox.js';
 import { areChildPipesBroken, isKeychainDenied, probeIpc } from '../../probe/services.js';
+import { situationAt } from '../../probe/situation.js';
 import { isListenDenied, isUnixSocketDenied } from '../../probe/sockets.js';
 import type { Evidence, Finding, Suspicion } from '../types.js';
 
-const absolute = (path: string): string => resolve(expandHome(path));
+export const absolute = (path: string, cwd = process.cwd()): string => resolve(cwd, expandHome(path));
 
 async function probeNetwork(suspicion: Suspicion): Promise<Finding> {
   const { resource: host, port = 443, viaProxy, needsProof } = suspicion;
   const proxy = proxyFor(host ?? '', port === 80 ? 'http' : 'https');
-  if (needsProof && !proxy) return { ...suspicion, reach: 'open' };
+  // A plain 403 counts only where a proxy could have sent it.
+  if (needsProof && viaProxy && !proxy) return { ...suspicion, reach: 'open' };
   const detail = suspicion.detail ?? (proxy && !viaProxy ? 'ignores-proxy' : undefined);
   if (host === null) return { ...suspicion, detail, reach: await probeAnyNetwork() };
-  return { ...suspicion, detail, reach: await probeEndpoint({ host, port, proxy: viaProxy ? proxy : undefined }) };
+  const reach = await probeEndpoint({ host, port, proxy: viaProxy ? proxy : undefined });
+  // The proxy could not be asked, so its own words must do.
+  return { ...suspicion, detail, reach: reach !== 'likely' ? reach : needsProof ? 'open' : 'denied' };
 }
 
-async function isDenied({ capability, resource, detail }: Suspicion): Promise<boolean> {
-  switch (capability) {
-    case 'write':
-      if (resource !== null) return isWriteDenied(absolute(resource));
-      return (detail === 'temp' ? [tmpdir(), '/tmp'] : [homedir()]).some(isWriteDenied);
-    case 'git-write': {
-      // Git changes a file by renaming its lock over it, which fails where only the file is protected.
-      const path = resource?.replace(/(\/config)\.lock$/, '$1') ?? findRepository()?.commonDir;
-      return path !== undefined && isWriteDenied(absolute(path));
-    }
-    case 'read':
-      return resource !== null && isReadDenied(absolute(resource));
-    case 'listen':
-      return isListenDenied();
-    case 'unix-socket':
-      // With no agent to reach, a refused key is just a refused key.
-      if (detail === 'ssh-agent' && resource === null) return false;
-      return isUnixSocketDenied(resource && absolute(resource));
-    case 'ipc':
-      return areChildPipesBroken();
-    default:
-      return isKeychainDenied(process.platform);
+/** A denial inside the project is of one protected name, or else the whole sandbox is read-only. */
+function placeOf(path: string | undefined, { project }: Situation): Partial<Suspicion> {
+  if (path === undefined || !isWithin(realPath(path), project)) return {};
+  if (isWriteDenied(project)) return { capability: 'write', resource: project, detail: 'read-only' };
+  if (/\/\.git(\/|$)/.test(path)) return {};
+  return { detail: isPlaceholder(path) ? 'masked' : 'protected' };
+}
+
+function probeFiles(suspicion: Suspicion, situation: Situation): Finding {
+  const { capability, resource, detail, isFolder } = suspicion;
+  const verdict = (isDenied: boolean, more?: Partial<Suspicion>): Finding => ({
+    ...suspicion,
+    ...(isDenied && more),
+    reach: isDenied ? 'denied' : 'open',
+  });
+  if (capability === 'git-write') {
+    // Git changes a file by renaming its lock over it, which fails where only the file is protected.
+    const path = resource === null ? situation.commonDir : absolute(resource.replace(/(\/config)\.lock$/, '$1'));
+    return verdict(path !== undefined && isWriteDenied(path), placeOf(path, situation));
   }
+  if (resource === null)
+    return verdict(
+      capability === 'write' && (detail === 'temp' ? [tmpdir(), '/tmp', homedir()] : [homedir()]).some(isWriteDenied),
+    );
+  const path = absolute(resource);
+  // An `open` that failed does not say in which mode.
+  if (isReadDenied(path) && (capability === 'read' || !isFolder)) {
+    return verdict(true, {
+      capability: 'read',
+      ...(isPlaceholder(path) && isWithin(path, situation.project) && { detail: 'masked' }),
+    });
+  }
+  return verdict(capability === 'write' && isWriteDenied(path), placeOf(path, situation));
 }
 
-async function probe(suspicion: Suspicion, inSandbox: boolean): Promise<Finding> {
-  if (suspicion.capability === 'network') return probeNetwork(suspicion);
+/** A signer's complaint may be about its agent, or about a key that it cannot see. */
+async function probeSigning(suspicion: Suspicion): Promise<Finding> {
+  const isGpg = suspicion.detail === 'gpg-agent';
+  const key = isGpg ? join(gpgHome(), 'private-keys-v1.d') : suspicion.keyFile?.replace(/\.pub$/, '');
+  if (key && isReadDenied(absolute(key)))
+    return { capability: 'read', resource: key, detail: 'signing-key', reach: 'denied' };
+  const socket = isGpg ? null : suspicion.resource;
+  const isDenied = isGpg
+    ? !suspicion.needsProof && isGpgAgentAway() && (isWriteDenied(gpgHome()) || (await isUnixSocketDenied(null)))
+    : await isUnixSocketDenied(socket && absolute(socket));
+  return { ...suspicion, reach: isDenied ? 'denied' : 'open' };
+}
+
+async function probeService({ capability, resource, detail }: Suspicion): Promise<boolean> {
+  if (capability === 'listen') return isListenDenied();
+  if (capability === 'credentials') return isKeychainDenied(process.platform);
+  if (detail === 'child-output') return areChildPipesBroken();
+  // With no agent to reach, a refused key is just a refused key.
+  return !(detail === 'ssh-agent' && resource === null) && isUnixSocketDenied(resource && absolute(resource));
+}
+
+async function probe(suspicion: Suspicion, inSandbox: boolean, situation: Situation): Promise<Finding> {
+  const { capability, detail, resource } = suspicion;
+  if (capability === 'network') return probeNetwork(suspicion);
   if (!inSandbox) return { ...suspicion, reach: 'open' };
-  if (suspicion.capability === 'ipc' && suspicion.detail !== 'child-output')
-    return { ...suspicion, reach: probeIpc(process.platform) };
-  // An `open` that failed does not say in which mode.
-  const isRead = suspicion.capability === 'write' && (await isDenied({ ...suspicion, capability: 'read' }));
-  if (isRead && !suspicion.isFolder) return { ...suspicion, capability: 'read', reach: 'denied' };
-  return { ...suspicion, reach: (await isDenied(suspicion)) ? 'denied' : 'open' };
+  if (capability === 'read' || capability === 'write' || capability === 'git-write')
+    return probeFiles(suspicion, situation);
+  if (detail === 'signing' || detail === 'gpg-agent') return probeSigning(suspicion);
+  if (capability === 'ipc' && detail !== 'child-output')
+    return { ...suspicion, reach: probeIpc(situation.platform, undefined, resource) };
+  return { ...suspicion, reach: (await probeService(suspicion)) ? 'denied' : 'open' };
 }
 
 /** The evidence of a process that runs where the command ran: it tries the same thing itself. */
 export async function probesFromHere(): Promise<Evidence> {
-  const sandbox = await detectSandbox();
-  return { sandbox, suspect: sandboxOwner(), test: (suspicion) => probe(suspicion, sandbox !== null) };
+  const [sandbox, situation] = [await detectSandbox(), situationAt()];
+  return {
+    sandbox,
+    suspect: sandboxOwner(),
+    situation,
+    test: (suspicion) => probe(suspicion, sandbox !== null, situation),
+  };
+}
+
+/** What this sandbox is seen to block, whatever the command. */
+export async function blockedFromHere(): Promise<Capability[]> {
+  const tests: [Capability, boolean][] = [
+    ['network', (await probeAnyNetwork()) !== 'open'],
+    ['write', isHomeReadOnly()],
+    ['listen', await isListenDenied()],
+    ['unix-socket', await isUnixSocketDenied(null)],
+  ];
+  return tests.flatMap(([capability, isBlocked]) => (isBlocked ? capability : []));
 }

@@ -4,10 +4,11 @@ import type { Rule } from '../types.js';
 
 const IN_NODE =
   /(?:getaddrinfo|query\w+) E(?:AI_AGAIN|AI_FAIL|NOTFOUND|CONNREFUSED|PERM)|code:? '?E(?:AI_AGAIN|NOTFOUND)/;
-const IN_LIBC = /temporary failure (?:in name resolution|resolving)|name or service not known|nodename nor servname/;
+const IN_LIBC =
+  /temporary failure (?:in name resolution|resolving)|name or service not known|nodename nor servname|name does not resolve|no address associated with hostname/;
 const IN_CURL_AND_GIT = /(?:could not|couldn't|unable to|failed to) resolve (?:host|proxy|address)|unable to look up/;
 const IN_GO = /no such host|dial \w+: lookup |error connecting to \w[\w-]*\.\w/;
-const IN_JAVA = /UnknownHostException|UnresolvedAddressException/;
+const IN_JAVA = /UnknownHostException|UnresolvedAddressException|unknown host \w[\w-]*\.\w/;
 const IN_RUST = /failed to lookup address|dns error/;
 const IN_PYTHON = /gaierror|NameResolutionError/;
 const IN_CHROMIUM = /ERR_NAME_NOT_RESOLVED/;
@@ -24,6 +25,8 @@ export const dns: Rule = {
     'not known',
     'no such host',
     'UnknownHost',
+    'unknown host',
+    'no address assoc',
     'lookup ',
     'look up',
     'dns error',

@@ -5,7 +5,8 @@ import type { Rule } from '../types.js';
 const READING = anyOf(
   /\b(?:scandir|opendir|readdir|l?stat|realpath|readlink|uv_cwd|getcwd)\b/,
   /(?:cannot|can't|could not|couldn't|unable to|failed to|error) (?:read|access|load|open directory)/,
-  /\breading\b|^\s*(?:cat|ls|head|grep|find|rg): |load key|hostkeys_foreach/,
+  /\breading\b|^\s*(?:cat|ls|head|tail|grep|find|rg|sed|du|source): |load key|hostkeys_foreach|\bread(?:file|dir|_to_string)?\b(?!-)/,
+  /can't open (?:file|user config)|cannot open .* for reading|failed to (?:parse|canonicalize)|error loading|current (?:working )?directory/,
 );
 const WRITING = /creat|writ|mkdir|mkdtemp|rename|unlink|remove|chmod|touch|\block\b|read-only|EROFS/i;
 // Refusals that are not about a file's content: running a program, signals, ownership, and a server's own words.
@@ -15,21 +16,30 @@ const OTHER = anyOf(
   /(?:^|[\s/])(?:ba|z|da)?sh: (?:(?:line )?\d+: )?\S+: permission denied|zsh: permission denied/,
 );
 
-// A tool that only warns has carried on, so this is not why it failed.
+// A tool that only warns has mostly carried on, and then this is not why it failed.
 const WARNING = /^\s*(?:npm )?warn(?:ing)?\b/i;
 
 export const files: Rule = {
   triggers: [...REFUSAL_WORDS, 'readonly database'],
-  match(line) {
+  match(line, { after }) {
     if (/write a readonly database/.test(line)) return { capability: 'write', resource: null, weak: true };
-    if (!REFUSED.test(line) || WARNING.test(line)) return undefined;
+    if (!REFUSED.test(line)) return undefined;
     const path = pathIn(line);
     const words = path === null ? line : line.replace(path, '_');
     const writes = WRITING.test(words);
+    const isWarning = WARNING.test(line) && !/fatal: .*reading the config/.test(after[0] ?? '');
+    if (isWarning && (!writes || line.includes('npm '))) return undefined;
     if (/\bremote: /.test(words) || (!writes && OTHER.test(words))) return undefined;
     if (/temp(?:orary)? file for here/i.test(line)) return { capability: 'write', resource: null, detail: 'temp' };
-    if (path === null && !writes) return undefined;
+    if (path === null && !writes)
+      return /getcwd|uv_cwd|current (?:working )?dir/.test(line) ? { capability: 'read', resource: '.' } : undefined;
     const capability = !writes && READING.test(words) ? 'read' : 'write';
-    return { capability, resource: path, detail: cacheDetail(path), isFolder: /mkdir|director(?:y|ies)/i.test(words) };
+    return {
+      capability,
+      resource: path,
+      detail: cacheDetail(path),
+      isFolder: /mkdir|director(?:y|ies)/i.test(words),
+      isWarning,
+    };
   },
 };

@@ -10,10 +10,16 @@ const OBJECT_STORE = anyOf(
 const IN_GIT_DIR = /(?:^|\/)\.git\/./;
 
 export const gitDir: Rule = {
-  triggers: [...REFUSAL_WORDS, 'insufficient permission', 'resource busy'],
+  triggers: [...REFUSAL_WORDS, 'insufficient permission', 'resource busy', 'File exists'],
   match(line) {
-    if (/\bremote: /.test(line)) return undefined;
-    if (!REFUSED.test(line) && !/insufficient permission|resource busy/i.test(line)) return undefined;
+    if (/\bremote: |unable to (?:access|read)/.test(line)) return undefined;
+    // A placeholder in the place of git's lock file makes the lock seem taken.
+    if (
+      !REFUSED.test(line) &&
+      !/\.git\/config\b.*File exists/.test(line) &&
+      !/insufficient permission|resource busy/i.test(line)
+    )
+      return undefined;
     const path = pathIn(line);
     if (path === null ? !OBJECT_STORE.test(line) : !IN_GIT_DIR.test(path)) return undefined;
     return { capability: 'git-write', resource: path };

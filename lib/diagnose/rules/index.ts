@@ -4,6 +4,7 @@ import { connect } from './connect.js';
 import { dns } from './dns.js';
 import { files } from './files.js';
 import { gitDir } from './git-dir.js';
+import { hiddenErrors } from './hidden-errors.js';
 import { ipc } from './ipc.js';
 import { keyAgents } from './key-agents.js';
 import { keychain } from './keychain.js';
@@ -12,9 +13,11 @@ import { missingPath } from './missing-path.js';
 import { npmPath } from './npm-path.js';
 import { proxy } from './proxy.js';
 import { unixSocket } from './unix-socket.js';
+import { violations } from './violations.js';
 
 /** The first rule that matches a line has it, so the specific ones come before `files`. */
 export const RULES: readonly Rule[] = [
+  violations,
   childOutput,
   ipc,
   keyAgents,
@@ -24,6 +27,7 @@ export const RULES: readonly Rule[] = [
   unixSocket,
   listen,
   connect,
+  hiddenErrors,
   npmPath,
   gitDir,
   files,

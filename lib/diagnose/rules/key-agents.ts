@@ -5,10 +5,11 @@ const SSH_AGENT = anyOf(
   /permission denied \([\w,-]*publickey/,
   /error connecting to agent|connection to your authentication agent|ssh_get_authentication_socket/,
 );
-const SSH_SIGNING = /couldn't get agent socket|couldn't find key in agent|no private key found for/;
+const SSH_SIGNING = /couldn't get agent socket|couldn't find key in agent|no private key found for/i;
 const GPG_AGENT = /(?:connect to|start) (?:the )?(?:gpg-)?agent|no gpg-agent running|signing failed: no agent/;
 const OTHER_SIGNER = /1Password: (?:could not connect|failed to fill)|IPC connect call failed|connect to the keyboxd/;
 const SIGNING = anyOf(SSH_SIGNING, GPG_AGENT, OTHER_SIGNER);
+const KEY_FILE = /(?:couldn't load public key|no private key found for(?: public key)?) "?(~?\/[^":]+)/i;
 const NO_KEY = /no secret key|bad passphrase|inappropriate ioctl/i;
 const GPG_FAILED = /gpg failed to sign/i;
 
@@ -18,6 +19,7 @@ export const keyAgents: Rule = {
     'agent',
     'authentication_socket',
     'no private key',
+    'load public key',
     '1Password',
     'IPC connect',
     'keyboxd',
@@ -25,8 +27,20 @@ export const keyAgents: Rule = {
   ],
   match(line, { before, after, sshAgentSocket: sshSocket }) {
     if (SSH_AGENT.test(line)) return { capability: 'unix-socket', resource: sshSocket, detail: 'ssh-agent' };
-    const lacksKey = [...before, ...after].some((near) => NO_KEY.test(near));
-    if (!SIGNING.test(line) && (lacksKey || !GPG_FAILED.test(line))) return undefined;
-    return { capability: 'unix-socket', resource: /gpg|1Password/i.test(line) ? null : sshSocket, detail: 'signing' };
+    const keyFile = KEY_FILE.exec(line)?.[1];
+    if (keyFile && /load public/.test(line))
+      return { capability: 'read', resource: keyFile, detail: 'signing-key', needsProof: /no such file/i.test(line) };
+    if (!SIGNING.test(line) && !GPG_FAILED.test(line)) return undefined;
+    if (SSH_SIGNING.test(line) || line.includes('1Password')) {
+      return {
+        capability: 'unix-socket',
+        resource: line.includes('1Password') ? null : sshSocket,
+        detail: 'signing',
+        keyFile,
+      };
+    }
+    // gpg also misses a key that the sandbox hides.
+    const lacksKey = !SIGNING.test(line) && [...before, ...after].some((near) => NO_KEY.test(near));
+    return { capability: 'unix-socket', resource: null, detail: 'gpg-agent', needsProof: lacksKey };
   },
 };

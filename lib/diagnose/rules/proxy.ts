@@ -6,7 +6,10 @@ const TUNNEL_403 =
   /tunnel(?:ing socket| connection)? (?:failed|could not be established).*403|403 from proxy|proxy response \(403\)/;
 const TUNNEL_FAILED =
   /unable to tunnel through proxy|unsuccessful tunnel|tunnel error|proxyconnect|ERR_TUNNEL_CONNECTION_FAILED/;
-const PROXY_OWN_WORDS = /X-Proxy-Error|blocked[ -]by[ -](?:network |sandbox )?(?:allowlist|denylist|network policy)/;
+const PROXY_OWN_WORDS = anyOf(
+  /X-Proxy-Error|blocked[ -]by[ -](?:the )?(?:network |sandbox )?(?:allowlist|denylist|network policy|egress)/,
+  /network access (?:to \S+ )?(?:was|is) blocked|(?:host|domain) (?:is )?not (?:on|in) (?:the )?allowlist|host_not_allowed/,
+);
 const GO_FORBIDDEN = /(?:Get|Post|Head|Put) "https:[^"]*": Forbidden/;
 const REFUSAL = anyOf(TUNNEL_403, TUNNEL_FAILED, PROXY_OWN_WORDS, GO_FORBIDDEN);
 const SSH_REFUSAL = anyOf(
@@ -18,8 +21,9 @@ export const proxy: Rule = {
   triggers: [
     'tunnel',
     'proxy',
-    'blocked by',
-    'blocked-by',
+    'blocked',
+    'allowlist',
+    'host_not_allowed',
     'Forbidden',
     'E CONNECT',
     'method negotiation',
@@ -28,9 +32,14 @@ export const proxy: Rule = {
     ': 403',
     'Authorization error',
   ],
-  match(line, { before }) {
+  match(line, { before, after }) {
     if (SSH_REFUSAL.test(line)) return { capability: 'network', ...addressIn(line), viaProxy: true, detail: 'ssh' };
-    if (REFUSAL.test(line)) return { capability: 'network', ...addressIn(line), viaProxy: true };
+    if (REFUSAL.test(line))
+      return {
+        capability: 'network',
+        ...([line, ...after].map(addressIn).find(({ resource }) => resource) ?? addressIn(line)),
+        viaProxy: true,
+      };
     // Over plain HTTP a proxy's 403 reads like the server's own, unless the server has said why.
     const url = /\b403\b|Authorization error/.test(line) ? urlIn(line) : undefined;
     const serverSpoke = before.some((earlier) => earlier.includes('remote: ') && !REFUSAL.test(earlier));

@@ -1,11 +1,15 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { attempt } from '../../base/errors.js';
+import { xdgDir } from '../../base/paths.js';
 import { findTool } from '../../base/which.js';
 import { bareHost } from '../../git/url.js';
 import { proxyFor } from '../../probe/proxy.js';
 import type { Endpoint } from '../../probe/types.js';
 import type { Command } from '../../process/launch.js';
+import type { Requirements } from '../types.js';
 import { manifestsAbove, query, readNpmConfig, text, type Json } from './query.js';
-import { hasOption, positions, registryUseOf } from './verbs.js';
+import { hasOption, positions, registryUseOf, type RegistryUse } from './verbs.js';
 
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies'];
 
@@ -45,8 +49,22 @@ async function configOf({ tool, program, args, env }: Command): Promise<Json> {
   return config;
 }
 
+/** Yarn needs none: it falls back on a temporary folder by itself. */
+function cacheOf({ tool, args }: Command, config: Json, kind: RegistryUse): Requirements['cache'] {
+  if (tool === 'yarn' || ['cache', 'store-dir'].some((name) => hasOption(args, name))) return undefined;
+  if (tool === 'pnpm') {
+    const usual = process.platform === 'darwin' ? join(homedir(), 'Library') : xdgDir('XDG_DATA_HOME', '.local/share');
+    return kind === 'install' ? { folder: text(config['store-dir']) ?? join(usual, 'pnpm/store') } : undefined;
+  }
+  const folder = text(config.cache);
+  // A cache in the project would be packed into the tarball.
+  const cure =
+    kind === 'publish' ? 'npm_config_cache="${TMPDIR:-/tmp}/npm" gives npm a cache that it can write to' : undefined;
+  return folder === undefined ? undefined : { folder: join(folder, '_cacache'), cure };
+}
+
 /** The registries that this command is for, and no others: probing one may make an agent ask its user about it. */
-export async function registriesOf(command: Command): Promise<Endpoint[]> {
+export async function requirementsOf(command: Command): Promise<Requirements> {
   const { tool, args } = command;
   const kind = registryUseOf(command) ?? 'install';
   const manifest = manifestsAbove()[0]?.manifest ?? {};
@@ -62,5 +80,8 @@ export async function registriesOf(command: Command): Promise<Endpoint[]> {
     publish: [text(manifest.name) ?? ''],
   }[kind];
   const registries = new Set((names.length > 0 ? names : ['']).map((name) => registryFor(name, config)));
-  return [...registries].flatMap((registry) => endpointOf(registry, config));
+  return {
+    registries: [...registries].flatMap((registry) => endpointOf(registry, config)),
+    cache: cacheOf(command, listed, kind),
+  };
 }

@@ -92,6 +92,41 @@ export const DENIALS = [
   ['security: SecKeychainSearchCopyNext: User interaction is not allowed.', 'credentials', null],
   ['keyring.errors.NoKeyringError: No recommended backend was available.', 'credentials', null],
   ['CRITICAL **: could not connect to Secret Service: Unable to create socket: Operation not permitted', 'credentials', null],
+  // The cause and the code on different lines.
+  ['Error: could not start the preview\n\nCaused by:\n    0: binding the listener\n    1: Operation not permitted (os error 1)', 'listen', null],
+  ['  × Failed to write to /home/dev/.tool/state\n  ╰─▶ Permission denied (os error 13)', 'write', '/home/dev/.tool/state'],
+  ['Saving the index to /home/dev/.tool/index\nTraceback (most recent call last):\n  File "/srv/a.py", line 3, in <module>\nPermissionError: [Errno 1] Operation not permitted', 'write', '/home/dev/.tool/index'],
+  ['Error: sync with api.example.test:443 via https://api.example.test/v1 failed\n  reason: EPERM', 'network', 'api.example.test'],
+  ['SocketException (13): Permission denied\n   at Socket.Bind(EndPoint at)\n   at NamedPipeServerStream.Create()', 'unix-socket', null],
+  ["  Failed to fetch: `https://index.example.test/simple/a/`\n  Caused by: dns error", 'network', 'index.example.test'],
+  // Shapes that no rule knows.
+  ['[store] giving up on /home/dev/.tool/db\n[store] last result was EROFS after 3 tries', 'write', '/home/dev/.tool/db'],
+  ["error: unable to unlink old 'docs/a.md': Operation not permitted", 'write', 'docs/a.md'],
+  ['warning: could not write the index, path: /home/dev/.tool/a, error: Read-only file system (os error 30)', 'write', '/home/dev/.tool/a'],
+  ['could not open the IPC channel: Operation not permitted', 'unix-socket', null],
+  // Masked and hidden files.
+  ['error: .zshrc: can only add regular files, symbolic links or git-directories', 'read', '.zshrc'],
+  ["warning: unable to access '.git/config.worktree': Operation not permitted\nfatal: error while reading the configuration files", 'read', '.git/config.worktree'],
+  ['cat: .env.local: Operation not permitted', 'read', '.env.local'],
+  ["python3: can't open file '/Users/dev/tools/a.py': [Errno 1] Operation not permitted", 'read', '/Users/dev/tools/a.py'],
+  ['shell-init: error retrieving current directory: getcwd: cannot access parent directories: Operation not permitted', 'read', '.'],
+  // Hidden errors, and the sandboxes' own lines.
+  ['error: bun is unable to write files to tempdir: AccessDenied', 'write', null],
+  ['error: ConnectionRefused downloading package manifest left-pad', 'network', null],
+  ['> Could not determine a usable wildcard IP for this machine.', 'listen', null],
+  ['deny network-outbound api.example.test:443 (user denied)', 'network', 'api.example.test'],
+  ['node(411) deny(1) file-write-create /Users/dev/.tool/a', 'write', '/Users/dev/.tool/a'],
+  ['gh(412) deny(1) mach-lookup com.apple.trustd.agent', 'ipc', 'com.apple.trustd.agent'],
+  ['Network access to "api.example.test" was blocked: domain is not on the allowlist.', 'network', 'api.example.test'],
+  // A system program is not a file to write.
+  ['bash: /usr/bin/top: Operation not permitted', 'ipc', '/usr/bin/top'],
+  ['zsh:1: operation not permitted: ps', 'ipc', 'ps'],
+]; // prettier-ignore
+
+export const IN_OTHER_LANGUAGES = [
+  ["Schwerwiegend: Konnte '/home/dev/app/.git/index.lock' nicht erstellen: Das Dateisystem ist nur lesbar", 'git-write', '/home/dev/app/.git/index.lock'],
+  ["touch: '/home/dev/a' に touch できません: 許可がありません", 'write', '/home/dev/a'],
+  ['mkdir: impossible de créer le répertoire « /home/dev/a b »: Opération non permise', 'write', '/home/dev/a b'],
 ]; // prettier-ignore
 
 /** Failures whose text alone shows another cause. */
@@ -124,6 +159,12 @@ export const OTHER_CAUSES = [
   'ERROR: permission denied for table users',
   'The token in GH_TOKEN is invalid.',
   'curl: (56) CONNECT tunnel failed, response 407',
+  'listen tcp :443: bind: permission denied',
+  'Error: listen EACCES: permission denied 0.0.0.0:80',
+  'Migrating /home/dev/app/db/a.sql\nERROR:  permission denied for schema public',
+  'Running /home/dev/app/build\nkill: (1) - Operation not permitted',
+  "warning: could not write '/home/dev/.tool/a': Read-only file system\nerror: mismatched types",
+  'rpc error: code = PermissionDenied desc = no access to /projects/a',
 ]; // prettier-ignore
 
 export const MACHINE = { platform: 'linux', home: '/home/dev', sshAgentSocket: null };

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { Scanner, scanText } from '../../../build/diagnose/scanner.js';
 import { RULES } from '../../../build/diagnose/rules/index.js';
-import { DENIALS, MACHINE, OTHER_CAUSES } from './samples.js';
+import { DENIALS, IN_OTHER_LANGUAGES, MACHINE, OTHER_CAUSES } from './samples.js';
 
 const listed = (text) =>
   scanText(text, MACHINE)
@@ -11,7 +11,7 @@ const listed = (text) =>
     .map(({ capability, resource }) => [capability, resource]);
 
 test('each wording gives its capability and its resource', () => {
-  const wrong = DENIALS.filter(
+  const wrong = [...DENIALS, ...IN_OTHER_LANGUAGES].filter(
     ([text, ...expected]) => JSON.stringify(listed(text).at(-1)) !== JSON.stringify(expected),
   );
   assert.deepEqual(

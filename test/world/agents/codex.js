@@ -3,7 +3,7 @@ import { realTools } from '../paths.js';
 import { converse, newTurn, nextStep, startModel, textOf } from './conversation.js';
 
 /** Without `approve` this is `codex exec`, which never asks. With it, the app server, whose every question gets that answer. */
-export async function codex(world, steps, { approve, flags = [], ...options } = {}) {
+export async function codex(world, steps, { approve, flags = [], trustsHooks, ...options } = {}) {
   const turn = newTurn();
   const model = await startModel(async (_, { input = [] }) => {
     turn.context = JSON.stringify(input);
@@ -38,7 +38,11 @@ export async function codex(world, steps, { approve, flags = [], ...options } = 
       send({ id, result: { decision: approve ? 'accept' : 'decline' } });
     } else if (!method && id === 'hello') {
       send({ method: 'initialized' });
-      send({ id: 'thread', method: 'thread/start', params: { cwd: world.repo } });
+      send({
+        id: 'thread',
+        method: 'thread/start',
+        params: { cwd: world.repo, config: trustsHooks && { bypass_hook_trust: true } },
+      });
     } else if (!method && id === 'thread' && result) {
       send({
         id: 'turn',

@@ -1,9 +1,30 @@
 import { join } from 'node:path';
 import { agentTools } from '../paths.js';
+import { until } from '../terminal.js';
 import { converse, newTurn, nextStep, startModel } from './conversation.js';
 
+/** Its own screen, where the person turns down each request for more. `gemini -p` would wait for that answer for ever. */
+async function atTerminal(world, argv, { turn, model, env, around = (words) => words }, isDone) {
+  const terminal = world.terminal(around(['sh', '-c', 'stty rows 50 cols 160; exec "$@"', 'sh', ...argv, '-i', 'go']), {
+    env,
+  });
+  for (let answered = -1; ; answered = turn.results.length) {
+    const from = terminal.text.length;
+    const isAsking = () => turn.results.length > answered && terminal.text.slice(from).includes('suggest changes');
+    await until(
+      () => isDone() || isAsking(),
+      () => terminal.text.slice(-3000),
+    );
+    if (isDone()) break;
+    terminal.type('\x1b');
+  }
+  terminal.kill();
+  model.close();
+  return turn;
+}
+
 /** Without `approve` this is `gemini -p`. With it, `gemini --acp`, whose every question gets that answer, and which runs no hooks. */
-export async function gemini(world, steps, { approve, ...options } = {}) {
+export async function gemini(world, steps, { approve, isInteractive, ...options } = {}) {
   const turn = newTurn();
   const model = await startModel(async (path, { tools = [], contents = [] }) => {
     if (path.includes(':countTokens')) return { totalTokens: 1 };
@@ -30,9 +51,18 @@ export async function gemini(world, steps, { approve, ...options } = {}) {
     GOOGLE_GEMINI_BASE_URL: model.url,
     GEMINI_API_KEY: 'dummy',
     GEMINI_CLI_TRUST_WORKSPACE: 'true',
+    // Its sandbox can write to no other, and it keeps its own books there.
+    TMPDIR: '/tmp',
     ...options.env,
   };
   const common = { ...options, turn, model, env };
+  if (isInteractive)
+    return atTerminal(
+      world,
+      [...argv, '--allowed-tools', 'run_shell_command'],
+      common,
+      () => turn.results.length === steps.length,
+    );
   if (approve === undefined)
     return converse(world, [...argv, '--allowed-tools', 'run_shell_command', '-o', 'stream-json', '-p', 'go'], common);
 

@@ -16,6 +16,16 @@ const GEMINI_SETTINGS = {
   telemetry: { enabled: false },
 };
 
+export function changeSettings(world, agent, change) {
+  const file = `../.${agent}/settings.json`;
+  const settings = JSON.parse(world.read(file));
+  change(settings);
+  world.write(file, JSON.stringify(settings));
+}
+
+export const allowTestHost = (world) =>
+  changeSettings(world, 'claude', ({ sandbox }) => sandbox.network.allowedDomains.push('git.example.test'));
+
 /** A user who has each agent set up with its sandbox on, and has told it to trust the project. */
 export async function worldWithAgents(t, options) {
   const world = await World.create(t, options);

@@ -1,16 +1,17 @@
 import { existsSync } from 'node:fs';
-import { realDenials } from '../../../diagnose/confirm.js';
-import { probesFromHere } from '../../../diagnose/evidence/probes.js';
 import { thisMachine } from '../../../diagnose/machine.js';
 import { scanText } from '../../../diagnose/scanner.js';
 import type { Finding, Suspicion } from '../../../diagnose/types.js';
 import { parseGitUrl } from '../../../git/url.js';
 import { isWriteDenied } from '../../../probe/files.js';
 import { endpointOf } from '../../../probe/git-remote.js';
+import { hiddenSshConfig } from '../../../probe/keys.js';
 import { probeEndpoint } from '../../../probe/network.js';
 import { detectSandbox } from '../../../probe/sandbox.js';
+import type { Reach } from '../../../probe/types.js';
 import type { Ended } from '../../types.js';
 import type { PushContext } from './context.js';
+import { findHiddenCredentials, NO_PROMPTS } from './credentials.js';
 
 /** How git ends when it cannot talk to the remote. A rejection or a refusing hook gives 1. */
 const DIED = 128;
@@ -32,17 +33,23 @@ const isAboutNetwork = ({ capability }: Suspicion): boolean => capability === 'n
  */
 async function doesGitAgree(push: PushContext, url: string, { output, wasRead }: Ended): Promise<boolean> {
   if (wasRead && output.suspicions.some(isAboutNetwork)) return true;
-  const env = { GIT_TERMINAL_PROMPT: '0', GIT_ASKPASS: '', SSH_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never' };
+
   const proxy = push.config.get(`remote.${push.target}.proxy`);
   const settings = ['credential.helper=', ...(proxy === undefined ? [] : [`http.proxy=${proxy}`])].flatMap(
     (setting) => ['-c', setting],
   );
   const { ok, stderr } = await push.git([...settings, 'ls-remote', '--', url, 'HEAD'], {
-    env,
+    env: NO_PROMPTS,
     detached: true,
     timeoutMs: 400,
   });
   return !ok && (/timed out/i.test(stderr) || scanText(stderr, thisMachine()).suspicions.some(isAboutNetwork));
+}
+
+/** Where any second connection would make the agent ask its user again, the proxy's own words in git's output decide. */
+function withoutAsking(push: PushContext, { output, wasRead }: Ended): Reach {
+  if (output.suspicions.some(({ viaProxy, needsProof }) => viaProxy && !needsProof)) return 'denied';
+  return !wasRead || (push.hasQueuedUpstream && !output.tail.includes('unable to access')) ? 'likely' : 'open';
 }
 
 async function findBlock(push: PushContext, url: string, ended: Ended): Promise<Finding | undefined> {
@@ -55,14 +62,16 @@ async function findBlock(push: PushContext, url: string, ended: Ended): Promise<
     return isDenied ? { capability: 'write', resource: url, isFolder: true, reach: 'denied' } : undefined;
   }
   const endpoint = hasDied(push, ended) ? await endpointOf(push.config, url, push.target) : undefined;
-  const reach = endpoint && (await probeEndpoint(endpoint));
-  if (!endpoint || !reach || reach === 'open' || !(await doesGitAgree(push, url, ended))) return undefined;
-  return {
-    capability: 'network',
-    resource: endpoint.host,
-    reach,
-    detail: parsed?.protocol === 'ssh' ? 'ssh' : undefined,
-  };
+  const probed = endpoint && (await probeEndpoint(endpoint));
+  if (!endpoint || !probed || probed === 'open') return undefined;
+  const reach =
+    probed === 'likely' ? withoutAsking(push, ended) : (await doesGitAgree(push, url, ended)) ? probed : 'open';
+  if (reach === 'open') return undefined;
+  const isSsh = parsed?.protocol === 'ssh';
+  // A name without a dot is an alias, which only ssh's configuration could have turned into a host.
+  const config = isSsh && !endpoint.host.includes('.') ? hiddenSshConfig() : undefined;
+  if (config) return { capability: 'read', resource: config, detail: 'ssh-files', reach: 'denied' };
+  return { capability: 'network', resource: endpoint.host, reach, detail: isSsh ? 'ssh' : undefined };
 }
 
 /** Why the push failed, if the evidence shows that it was cut off, and the URLs that it therefore did not reach. */
@@ -79,9 +88,6 @@ export async function findPushCause(push: PushContext, ended: Ended): Promise<Pu
       gitsOwnRun: !hasReadRemote ? 'none' : ended.wasRead ? 'passed' : 'unknown',
     };
   }
-  const keys = ended.output.suspicions.filter(
-    ({ capability, detail }) => capability === 'credentials' || detail === 'ssh-agent',
-  );
-  const { findings } = await realDenials(hasDied(push, ended) ? keys : [], await probesFromHere());
+  const findings = hasDied(push, ended) ? await findHiddenCredentials(push, ended) : [];
   return findings.length > 0 ? { push, findings, unreached: push.urls, gitsOwnRun: 'none' } : undefined;
 }

@@ -31,6 +31,8 @@ export interface PushContext {
   remote: string | null;
   /** It is one of a group of remotes that the command named. */
   isInGroup: boolean;
+  /** Git itself stopped at "no upstream", which only a queued push has yet to set. */
+  hasQueuedUpstream: boolean;
   /** `actual` may hold a credential. */
   urls: { actual: string; shown: string }[];
 }
@@ -60,7 +62,8 @@ export async function openPushes(call: Call, repository: Repository): Promise<Pu
     typed,
     (verb) => config.get(`alias.${verb.toLowerCase()}`) ?? config.get(`alias.${verb}.command`),
   );
-  invocation.globals.push(...(await queuedUpstreams(repository, config)).flatMap((setting) => ['-c', setting]));
+  const upstreams = await queuedUpstreams(repository, config);
+  invocation.globals.push(...upstreams.flatMap((setting) => ['-c', setting]));
   const git = gitFor(invocation);
   // An alias may bring options of its own, such as -c.
   if (invocation.globals.length > parseInvocation(call.args).globals.length) config = await GitConfig.read(git);
@@ -76,9 +79,24 @@ export async function openPushes(call: Call, repository: Repository): Promise<Pu
   }
   const group = config.all(`remotes.${args.target}`).flatMap((names) => names.split(/\s+/).filter(Boolean));
   const targets = group.length > 0 ? group : [args.target ?? defaultPushRemote(config, branch && shortRef(branch))];
+  const hasQueuedUpstream =
+    args.refspecs.length === 0 &&
+    upstreams.some((setting) => setting.startsWith(`branch.${shortRef(branch ?? '')}.merge=`));
   return targets.map((target) => {
     const urls = pushUrls(config, target).map((actual) => ({ actual, shown: publicUrl(actual, repository.worktree) }));
     const remote = remoteNames(config).includes(target) ? target : null;
-    return { git, config, repository, args, refs, branch, target, urls, remote, isInGroup: group.length > 0 };
+    return {
+      git,
+      config,
+      repository,
+      args,
+      refs,
+      branch,
+      target,
+      urls,
+      remote,
+      isInGroup: group.length > 0,
+      hasQueuedUpstream,
+    };
   });
 }

@@ -1,6 +1,6 @@
 import { say } from '../../../base/output.js';
-import { causeLine } from '../../../diagnose/advice.js';
 import { realDenials } from '../../../diagnose/confirm.js';
+import { causeLine } from '../../../diagnose/describe.js';
 import { probesFromHere } from '../../../diagnose/evidence/probes.js';
 import type { Call, Ended } from '../../types.js';
 import type { PushContext } from './context.js';
@@ -13,6 +13,7 @@ async function reportUnrecorded({ output }: Ended): Promise<void> {
   if (diagnosis.findings.length === 0) return;
   say('the push landed: the remote has it, and there is no need to push again.');
   say(`only the local record of it (upstream or tracking ref) is missing: ${causeLine(diagnosis)}`);
+  say('until the upstream is set, name the remote and the branch in each push and pull.');
 }
 
 export async function afterLanding(pushes: readonly PushContext[], call: Call, ended: Ended): Promise<void> {

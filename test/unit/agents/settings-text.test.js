@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parse } from '@decimalturn/toml-patch';
-import { changeSettings, parseSettings } from '../../../build/install/settings-text.js';
+import { changeSettings, parseSettings } from '../../../build/agents/settings-text.js';
 
 const CHANGES = [
   { key: ['box', 'on'], value: true },

@@ -4,12 +4,10 @@ import { abbreviateHome } from '../base/paths.js';
 
 type Table = Record<string, unknown>;
 
-/** Adds to a list, or with `true` turns a switch on. */
-export interface SettingChange {
-  key: string[];
-  value: string | true;
-}
+/** `value` adds to a list, or with `true` turns a switch on. `set` replaces what is there, or as undefined removes it. */
+export type SettingChange = { key: string[]; value: string | true } | { key: string[]; set: unknown };
 
+const AS_SECTIONS = { inlineTableStart: 9 };
 const BOM = /^\uFEFF/;
 const isTable = (value: unknown): value is Table =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -48,11 +46,19 @@ export function listAt(file: string, data: Table, key: readonly string[]): unkno
 function apply(
   file: string,
   data: Table,
-  { key, value }: SettingChange,
+  change: SettingChange,
 ): [path: (string | number)[], value: unknown] | undefined {
+  const { key } = change;
   const table = parentOf(file, data, key);
   const name = key.at(-1) ?? '';
-  if (value === true) return table[name] === true ? undefined : [key, (table[name] = true)];
+  const wanted = 'set' in change ? change.set : change.value;
+  if ('set' in change || wanted === true) {
+    if (JSON.stringify(table[name]) === JSON.stringify(wanted)) return undefined;
+    if (wanted === undefined) delete table[name];
+    else table[name] = wanted;
+    return [key, wanted];
+  }
+  const { value } = change;
   const list = listAt(file, data, key);
   if (list?.includes(value)) return undefined;
   table[name] = [...(list ?? []), value];
@@ -75,19 +81,31 @@ function changeJson(file: string, text: string, changes: readonly SettingChange[
   return edited === start ? text : edited;
 }
 
-async function changeToml(file: string, text: string, changes: readonly SettingChange[]): Promise<string> {
+async function parseToml(file: string, text: string): Promise<Table> {
   const toml = await import('@decimalturn/toml-patch');
-  let data: Table;
   try {
-    data = toml.parse(text) as Table;
+    return toml.parse(text.replace(BOM, '')) as Table;
   } catch (error) {
     throw refuse(
       file,
       `it is not valid TOML${/\(\d+, \d+\)/.exec(errorMessage(error))?.[0].replace(/\((\d+).*/, ' on line $1') ?? ''}`,
     );
   }
+}
+
+export async function parseAnySettings(file: string, text: string): Promise<Table> {
+  return file.endsWith('.toml') ? parseToml(file, text) : parseSettings(file, text);
+}
+
+async function changeToml(file: string, text: string, changes: readonly SettingChange[]): Promise<string> {
+  const toml = await import('@decimalturn/toml-patch');
+  const data = await parseToml(file, text);
   const edits = changes.filter((change) => apply(file, data, change));
-  return edits.length === 0 ? text : text.trim() === '' ? toml.stringify(data) : toml.patch(text, data);
+  return edits.length === 0
+    ? text
+    : text.trim() === ''
+      ? toml.stringify(data, AS_SECTIONS)
+      : toml.patch(text, data, AS_SECTIONS);
 }
 
 /** The text of a JSON or TOML settings file with the changes made, and its comments, order and other keys kept. */

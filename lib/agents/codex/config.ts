@@ -1,0 +1,34 @@
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { asText } from '../hook-format.js';
+import { Layers } from '../read-settings.js';
+import type { Situation } from '../types.js';
+
+export const codexHome = (env: NodeJS.ProcessEnv): string => resolve(env.CODEX_HOME || join(homedir(), '.codex'));
+
+/** Codex has two systems of settings: `sandbox_mode` with its table, and permission profiles, which switch the first off. */
+export interface CodexConfig {
+  layers: Layers;
+  /** The project's own file where Codex reads one, which it does only in a project that the user trusts. */
+  file: string;
+  isForProject: boolean;
+  /** The settings of that file alone. */
+  own: Layers;
+  /** Set where profiles are in force. The built-in ones start with a colon. */
+  profile: string | undefined;
+  mode: string | undefined;
+}
+
+export async function readCodexConfig({ env, project, commonDir }: Situation): Promise<CodexConfig> {
+  const [userFile, projectFile] = [join(codexHome(env), 'config.toml'), '.codex/config.toml'];
+  const user = await Layers.read(userFile);
+  const isForProject = [project, dirname(commonDir ?? '/')].some(
+    (folder) => user.get('projects', folder, 'trust_level') === 'trusted',
+  );
+  const own = isForProject ? await Layers.read(join(project, projectFile)) : user;
+  const layers = isForProject ? new Layers([...user.tables, ...own.tables]) : user;
+  const chooser = (own.get('default_permissions') ?? own.get('sandbox_mode')) ? own : user;
+  const profile = asText(chooser.get('default_permissions')) || undefined;
+  const mode = profile ? profile.match(/^:(.*)/)?.[1] : asText(chooser.get('sandbox_mode')) || undefined;
+  return { layers, file: isForProject ? projectFile : userFile, isForProject, own, profile, mode };
+}

@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { addContext, asText, commandEntry, systemMessage } from '../hook-format.js';
+import type { Agent, Capability, Cures, HookEvent, HookInput, Situation } from '../types.js';
+import { readCodexConfig } from './config.js';
+import { grantForCodex } from './grant.js';
+import { findTranscript, readSession } from './session.js';
+
+const ESCALATION = 'sandbox_permissions: "require_escalated" and a justification';
+
+const SOCKETS: Capability[] = ['network', 'listen', 'unix-socket'];
+
+async function cures(situation: Situation): Promise<Cures> {
+  const config = await readCodexConfig(situation);
+  const session = readSession(findTranscript(situation.env));
+  const canAsk = session.canAsk ?? config.layers.get('approval_policy') !== 'never';
+  return {
+    once: () => (canAsk ? [{ text: ESCALATION, liftsEverything: true }] : []),
+    forGood: (needs, choices) => grantForCodex(config, situation, needs, choices?.hostsOnly ?? false),
+    denyList: Object.entries(
+      config.layers.get('permissions', config.profile ?? '', 'network', 'domains') ?? {},
+    ).flatMap(([host, access]) => (access === 'deny' ? host : [])),
+    foreseen: config.mode === 'danger-full-access' ? [] : [{ capability: 'git-write', resource: null }],
+  };
+}
+
+/** The hook is told neither the exit code nor whether the command was escalated. The session's transcript has both. */
+async function read(input: HookInput, { project }: Situation): Promise<HookEvent | undefined> {
+  const { cwd = project } = input;
+  if (input.hook_event_name === 'Stop') return { type: 'turn-end', cwd };
+  const output = asText(input.tool_response);
+  if (input.tool_name !== 'Bash' || output === '') return undefined;
+  const { exitCode, isEscalated, isSandboxed, isReadOnly, hasNetwork } = readSession(
+    asText(input.transcript_path),
+    input.tool_use_id,
+  );
+  return {
+    type: 'command',
+    cwd,
+    output,
+    shown: output,
+    hasFailed: exitCode !== undefined && exitCode !== 0,
+    isSandboxed: isEscalated ? false : isSandboxed,
+    denies: [...(hasNetwork === false ? SOCKETS : []), ...(isReadOnly ? (['write'] as const) : [])],
+  };
+}
+
+export const codex: Agent = {
+  name: 'codex',
+  title: 'Codex',
+  shellVariables: ['CODEX_THREAD_ID', 'CODEX_MANAGED_BY_NPM'],
+  sandboxVariables: ['CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED', 'CODEX_NETWORK_PROXY_ACTIVE'],
+  cures,
+  signs: ['.codex', 'AGENTS.md', 'AGENTS.override.md'],
+  async ruleFiles(situation) {
+    // It reads only the first of these that exists.
+    const names = [
+      'AGENTS.override.md',
+      'AGENTS.md',
+      ...(await readCodexConfig(situation)).layers.list('project_doc_fallback_filenames'),
+    ];
+    return [{ path: names.find((name) => existsSync(join(situation.project, name))) ?? 'AGENTS.md' }];
+  },
+  formerRuleFiles: ['AGENTS.md'],
+  asksForNetwork: ESCALATION,
+  hooks: {
+    file: '.codex/hooks.json',
+    entries: ({ hook }) => ({ PostToolUse: commandEntry(hook, 'Bash'), Stop: commandEntry(hook) }),
+    read,
+    tellModel: addContext,
+    tellPerson: systemMessage,
+  },
+  notes: [
+    'Codex takes its PATH from your shell start-up files: restart it.',
+    'It skips the hooks, in silence, until you trust them: type /hooks in Codex. rw never does that for you.',
+  ],
+};

@@ -1,0 +1,16 @@
+// The hook format that Claude Code began, and that Codex and Gemini CLI follow.
+
+import type { HookInput } from './types.js';
+
+export const commandEntry = (command: string, matcher?: string): object => ({
+  ...(matcher && { matcher }),
+  hooks: [{ type: 'command', command }],
+});
+
+export const addContext = (additionalContext: string, { hook_event_name: hookEventName }: HookInput): object => ({
+  hookSpecificOutput: { hookEventName, additionalContext },
+});
+
+export const systemMessage = (text: string): object => ({ systemMessage: text });
+
+export const asText = (value: unknown): string => (typeof value === 'string' ? value : '');

@@ -1,0 +1,29 @@
+import { listsHost } from '../../agents/grants.js';
+import type { Agent, CommandEvent, Situation } from '../../agents/types.js';
+import type { Repository } from '../../git/repository.js';
+import { hasQueueFiles } from '../../queue/places.js';
+import { holdRefused } from '../../replay/refusals.js';
+
+/** Holds the queued pushes to a host that the user has refused or ruled out. Resolves to what the agent must know. */
+export async function holdRefusedPushes(
+  agent: Agent,
+  repository: Repository,
+  situation: Situation,
+  { blockedHosts = [], output = '' }: Partial<CommandEvent> = {},
+): Promise<string[]> {
+  if (!hasQueueFiles(repository)) return [];
+  const { denyList = [] } = await agent.cures(situation);
+  const refused = blockedHosts.filter(({ refusal }) => refusal);
+  const held = await holdRefused(repository, (host, { id }) => {
+    // Behind an ssh alias the host has another name.
+    const found = refused.find(
+      (one) => one.host.toLowerCase() === host || (refused.length === 1 && output.includes(`Queued as ${id}`)),
+    );
+    const why = found?.refusal ?? (listsHost(denyList, host) ? 'the host is on the deny list' : undefined);
+    return why && `${why} in ${agent.title}`;
+  });
+  return held.map(
+    ([{ id }, reason]) =>
+      `${id} is now HELD, and does not replay by itself: ${reason}. Do not try another way. The user can send it with rw-flush ${id}.`,
+  );
+}

@@ -1,0 +1,56 @@
+import { basename } from 'node:path';
+import type { Agent, Situation } from '../../agents/types.js';
+import { printable } from '../../base/output.js';
+import { shortList } from '../../base/text.js';
+import { pathOutside } from '../../base/which.js';
+import { workspaceFolders, type Repository } from '../../git/repository.js';
+import type { Verdict } from '../../replay/judge.js';
+import { listQueue } from '../../replay/open.js';
+import { takeReports } from '../../replay/reports.js';
+import { makeKnown } from '../../replay/stored-verdicts.js';
+import { notify } from '../../user/notify.js';
+import { isFirstTime } from '../../user/once.js';
+import { readSettings, replaysAtPrompt } from '../../user/settings.js';
+import { inBackground, WORKER } from './background.js';
+import { holdRefusedPushes } from './refusals.js';
+
+function waitingLine(verdicts: readonly Verdict[]): string {
+  const worst = verdicts.find(({ state }) => state === 'failed') ?? verdicts.find(({ state }) => state !== 'ready');
+  const what = `NOT sent yet: ${shortList(
+    verdicts.map(({ entry }) => entry.summary),
+    3,
+    '; ',
+  )}.`;
+  if (worst)
+    return `${what} ${worst.entry.id} ${worst.state === 'failed' ? 'FAILED' : 'is held'}: ${worst.reason}. In a terminal: ${worst.next}.`;
+  return `${what} ${replaysAtPrompt() ? 'Open a new terminal, or run rw-flush in one.' : 'Run rw-flush in a terminal.'}`;
+}
+
+/** Resolves to what has been sent, if anything. A slow replay carries on, and reports at the next prompt. */
+async function replay({ worktree }: Repository): Promise<string[]> {
+  const owner = String(process.pid);
+  await inBackground([process.execPath, WORKER, 'turn', owner, worktree]);
+  return takeReports(owner, { orphans: false }).flatMap(({ lines }) => lines);
+}
+
+/** The one line for the person, on a repository that has a queue. */
+export async function atTurnEnd(agent: Agent, repository: Repository, situation: Situation): Promise<string> {
+  makeKnown(repository);
+  await holdRefusedPushes(agent, repository, situation);
+  const sent = readSettings().replay === 'turn' ? await replay(repository) : [];
+  const { verdicts } = await listQueue(repository);
+  const line = [
+    ...sent.map((one) => `${one.replace(/\.$/, '')}.`),
+    ...(verdicts.length > 0 ? [waitingLine(verdicts)] : []),
+  ].join(' ');
+  if (agent.hooks?.tellPerson) return line;
+  const news = verdicts.filter(({ entry, state }) =>
+    isFirstTime(`${entry.file} ${entry.createdAt} ${state === 'failed'}`),
+  );
+  if (news.length > 0)
+    notify(
+      printable(`[${basename(repository.worktree)}] ${waitingLine(verdicts)}`),
+      pathOutside(workspaceFolders(repository)),
+    );
+  return line;
+}

@@ -1,0 +1,19 @@
+const TEST_TITLE = /^\s*(?:[✓✔√✕×✖●] (?!.*(?:Error|Failed to))|(?:not )?ok \d|# Subtest)/;
+const EXPECTED_VALUE = /^\s*(?:[+-]? ?(?:Expected|Received|expected:|actual:)|[+-] +['"])/;
+const QUOTED_SOURCE = /^\s*>? *\d+ ?\|/;
+const DATABASE =
+  /permission denied (?:for|to (?:create|alter|drop|set) (?:database|extension|role|parameter)) ?|InsufficientPrivilege/i;
+const SERVICE =
+  /code = PermissionDenied|PERMISSION_DENIED|AccessDeniedException\)|is not authorized to|please try again/;
+// Every ordinary user is refused a port below 1024, with EACCES.
+const LOW_PORT = /(?::|port |', )(?:[1-9]\d{0,2}|10[01]\d|102[0-3])\b(?![.:]\d)/;
+
+const isLowPort = (line: string): boolean =>
+  /EACCES|permission denied/i.test(line) && LOW_PORT.test(/\b(?:listen|bind).*/i.exec(line)?.[0] ?? '');
+
+/** A line that only talks about an error, or whose refusal is plainly someone else's. */
+export function isLookAlike(line: string): boolean {
+  return (
+    [TEST_TITLE, EXPECTED_VALUE, QUOTED_SOURCE, DATABASE, SERVICE].some((one) => one.test(line)) || isLowPort(line)
+  );
+}

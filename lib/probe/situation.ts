@@ -1,0 +1,12 @@
+import type { Situation } from '../agents/types.js';
+import { findRepository } from '../git/repository.js';
+
+export function situationAt(folder = process.cwd()): Situation {
+  const repository = findRepository(folder);
+  return {
+    platform: process.platform,
+    env: process.env,
+    project: repository?.worktree ?? folder,
+    commonDir: repository?.commonDir,
+  };
+}

@@ -1,0 +1,82 @@
+import assert from 'node:assert/strict';
+import { mkdirSync } from 'node:fs';
+import { test } from 'node:test';
+import { DRIVERS, worldWithAgents } from '../world/agents/index.js';
+import { startRegistry } from '../world/registry.js';
+
+const statuses = async (world, commands) =>
+  (await DRIVERS.codex(world, commands)).results.map(
+    (result) => Number(/exited with code (\d+)/.exec(result)[1]) === 0,
+  );
+
+const SYSTEMS = {
+  sandbox_mode: (kept) => `sandbox_mode = "workspace-write"\n[sandbox_workspace_write]\nwritable_roots = ["${kept}"]\n`,
+  'a profile': (kept) =>
+    `default_permissions = "mine"\n[permissions.mine]\nextends = ":workspace"\n[permissions.mine.filesystem]\n"${kept}" = "write"\n`,
+};
+
+for (const [system, settings] of Object.entries(SYSTEMS)) {
+  for (const isTrusted of [true, false]) {
+    test(`with ${system}, ${isTrusted ? 'trusted' : 'untrusted'}: the grant opens .git but for its hooks and configuration, and keeps the rest`, async (t) => {
+      const world = await worldWithAgents(t);
+      mkdirSync(world.path('../kept'));
+      const trust = isTrusted ? `[projects."${world.repo}"]\ntrust_level = "trusted"\n` : '';
+      const before = settings(world.path('../kept')) + trust;
+      world.write('../.codex/config.toml', before);
+      const { text } = await world.answer(['y'], 'rw grant --agent codex');
+      assert.match(text, /hooks and the configuration stay read-only/);
+      assert.equal(world.read('../.codex/config.toml') === before, isTrusted, text);
+      const commands = [
+        'git commit --allow-empty -m x && git tag v1',
+        'touch ~/kept/a',
+        'touch .git/hooks/a',
+        'git config a.b c',
+        'touch ~/a',
+      ];
+      assert.deepEqual(await statuses(world, commands), [true, true, false, false, false], text);
+    });
+  }
+}
+
+test('rw grant --hosts-only opens one host, and no other', async (t) => {
+  const world = await worldWithAgents(t);
+  assert.match((await DRIVERS.codex(world, ['git ls-remote origin'])).results[0], /in this project.*--hosts-only/);
+  await world.answer(['y'], 'rw grant --hosts-only');
+  // Its proxy refuses a name that resolves to loopback, as every test host does.
+  const flags = ['-c', 'permissions.rw-flush.network.allow_local_binding=true'];
+  const { results } = await DRIVERS.codex(
+    world,
+    ['git ls-remote origin', `git ls-remote ${world.urlOf('app', 'other.example.test')}`],
+    { flags },
+  );
+  assert.deepEqual(
+    results.map((result) => result.includes('refs/heads/main')),
+    [true, false],
+    results.join('\n'),
+  );
+});
+
+test('a read-only sandbox is named as that, and approval_policy = "never" rules out escalation', async (t) => {
+  const world = await worldWithAgents(t);
+  world.write(
+    '../.codex/config.toml',
+    `approval_policy = "never"\n${world.read('../.codex/config.toml').replace('workspace-write', 'read-only')}`,
+  );
+  const [advice] = (await DRIVERS.codex(world, ['git commit --allow-empty -m x'], { approve: true })).results;
+  assert.match(advice, /it is a read-only sandbox[^]*sandbox_mode = "workspace-write"[^]*cannot ask/);
+  assert.doesNotMatch(advice, /require_escalated/);
+});
+
+test('npm is told of the network and of its cache at once, and one grant is enough', async (t) => {
+  const world = await worldWithAgents(t);
+  const registry = await startRegistry(world);
+  world.write('package.json', '{ "name": "app", "version": "1.0.0" }');
+  world.write('user/package.json', '{}');
+  const commands = ['npm publish', 'cd user && npm install app'];
+  for (const advice of (await DRIVERS.codex(world, commands)).results)
+    assert.match(advice, /network access to registry\.example\.test.*cache folder/);
+  await world.answer(['y'], 'rw grant');
+  await world.ok('rw drop --all');
+  assert.deepEqual(await statuses(world, commands), [true, true]);
+  assert.equal(registry.published.length, 1);
+});

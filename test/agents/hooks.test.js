@@ -1,0 +1,133 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, renameSync } from 'node:fs';
+import { test } from 'node:test';
+import { changeSettings, DRIVERS, worldWithAgents } from '../world/agents/index.js';
+import { ownResolver } from '../world/dns.js';
+import { until } from '../world/terminal.js';
+
+const ONLY_COMMANDS = ({ tool_name }) => tool_name === 'Bash';
+// A person would trust the hooks in Codex's /hooks.
+const OPTIONS = {
+  codex: { flags: ['--dangerously-bypass-hook-trust'] },
+  claude: { approve: ONLY_COMMANDS },
+  gemini: {},
+};
+
+async function arrange(t, agent, options) {
+  const world = await worldWithAgents(t, options);
+  await world.ok(`rw agents ${agent}`);
+  mkdirSync(world.path('../notes/tool'), { recursive: true });
+  return [world, (steps, more) => DRIVERS[agent](world, steps, { ...OPTIONS[agent], ...more })];
+}
+
+const times = (text, pattern) => text.match(new RegExp(pattern, 'g'))?.length ?? 0;
+const WRITE = `/usr/bin/python3 -c 'import os; open(os.path.expanduser("~/notes/tool/a"), "w")'`;
+
+for (const agent of Object.keys(DRIVERS)) {
+  test(`${agent}: an unwrapped command's denials reach the model once, and no host is looked up outside`, async (t) => {
+    const [world, drive] = await arrange(t, agent);
+    const { names, around } = await ownResolver(world);
+    const lookUp = `/usr/bin/python3 -c 'import socket; socket.getaddrinfo("x", 1)' || /usr/bin/curl -sS --noproxy '*' http://secret.example.test/`;
+    const { context } = await drive([lookUp, WRITE], { around, isInteractive: true });
+    assert.equal(
+      times(context, /rw: the [\w ]+ sandbox blocks network access to \W+secret\.example\.test/),
+      1,
+      context.slice(-3000),
+    );
+    assert.equal(
+      times(context, /rw: the [\w ]+ sandbox blocks writing to [^:]+notes\/tool\/a/),
+      1,
+      context.slice(-3000),
+    );
+    assert.match(context, /rw: (for good|for this command)/);
+    assert.deepEqual(
+      [...names].filter((name) => name.includes('secret')),
+      [],
+    );
+    if (agent === 'gemini') return;
+    await world.answer(['y'], 'rw grant');
+    await drive([WRITE]);
+    assert.ok(world.exists('../notes/tool/a'));
+  });
+
+  test(`${agent}: an assertion, a success and a wrapper's own advice get nothing more`, async (t) => {
+    const [, drive] = await arrange(t, agent);
+    const assertion = `node -e 'assert.equal("getaddrinfo EAI_AGAIN a.example.test", "ok")'`;
+    const { context } = await drive(
+      [assertion, 'echo "getaddrinfo ENOTFOUND a.example.test"', 'rw run -- git ls-remote origin'],
+      { isInteractive: true },
+    );
+    assert.equal(times(context, /sandbox (likely )?blocks (network|writing)/), 1, context.slice(-4000));
+    assert.match(context, /blocks network access to git\.example\.test/);
+  });
+
+  test(`${agent}: the person hears at the end of the turn what has not gone out, even in an untrusted repository`, async (t) => {
+    const [world, drive] = await arrange(t, agent, { init: false });
+    await world.commit();
+    await world.queue();
+    const { shown } = await drive([], agent === 'codex' ? { approve: true, flags: [], trustsHooks: true } : {});
+    assert.match(shown, /rw: NOT sent yet: main.* is held: .*In a terminal: rw-flush/);
+    assert.match(await world.ok('rw status --all', { cwd: '..' }), /my äpp/);
+  });
+
+  test(`${agent}: replay turn delivers at the end of a turn, and a missing rw fails no turn`, async (t) => {
+    const [world, drive] = await arrange(t, agent);
+    const commit = await world.commit();
+    await world.queue();
+    await drive([]);
+    assert.notEqual(await world.remoteMain(), commit);
+    assert.match(await world.ok('rw config replay turn'), /An agent can now push without you/);
+    await drive([]);
+    await until(async () => (await world.remoteMain()) === commit);
+
+    const launch = world.path('../.local/share/rw-flush/launch');
+    for (const breakIt of [() => world.script(launch, 'exit 2'), () => renameSync(launch, `${launch}.gone`)]) {
+      breakIt();
+      const { results, context } = await drive(['echo one; false', 'echo two']);
+      assert.match(results[1], /two/);
+      assert.doesNotMatch(context, /hook (error|blocking|feedback)/i);
+    }
+  });
+}
+
+test('a failure in an escalated command gets nothing', async (t) => {
+  const command = `echo "touch: cannot touch '$HOME/notes/tool/a': Read-only file system"; false`;
+  const steps = {
+    claude: { command, dangerouslyDisableSandbox: true },
+    codex: { cmd: command, sandbox_permissions: 'require_escalated', justification: 'a test' },
+  };
+  for (const [agent, step] of Object.entries(steps)) {
+    const [, drive] = await arrange(t, agent);
+    const { context } = await drive([step, command], { approve: true, flags: [], trustsHooks: true });
+    assert.equal(times(context, /sandbox blocks writing/), 1, context.slice(-3000));
+  }
+});
+
+test('claude: advice after 100 kB of output reaches the model, once', async (t) => {
+  const [, drive] = await arrange(t, 'claude');
+  const noise = 'seq 20000';
+  const { context } = await drive([`${noise}; git config a.b c`, `${noise}; false`]);
+  assert.equal(times(context, /blocks writing to git's configuration/), 1, context.slice(-3000));
+});
+
+test('gemini: advice that it hides from the model is repeated, once', async (t) => {
+  const [, drive] = await arrange(t, 'gemini');
+  const { context } = await drive(['rw run -- git commit --allow-empty -m x'], { isInteractive: true });
+  assert.equal(times(context, /sandbox blocks writing to/), 1, context.slice(-3000));
+  assert.match(context, /you were not shown/);
+});
+
+for (const [why, settings] of [
+  ['the user refused', {}],
+  ['the host is on the deny list', { deniedDomains: ['git.example.test'] }],
+]) {
+  test(`claude: the push is held where ${why}, and the agent is told so`, async (t) => {
+    const [world, drive] = await arrange(t, 'claude');
+    changeSettings(world, 'claude', ({ sandbox }) => Object.assign(sandbox.network, settings));
+    const before = await world.remoteMain();
+    await world.commit();
+    assert.match((await drive(['git push; true'])).context, new RegExp(`is now HELD.*${why}`));
+    await world.promptSays(await world.shell(), new RegExp(`held.*${why}`));
+    assert.equal(await world.remoteMain(), before);
+  });
+}

@@ -1,0 +1,50 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { allowTestHost, DRIVERS, worldWithAgents } from '../world/agents/index.js';
+import { addDocumentedRelease, assertReleased } from '../world/release.js';
+
+const RELEASE = 'rw run -- ./release.sh minor';
+
+/** After the one-time set-up, with no wrappers on the PATH that the agent inherits unless it needs that. */
+async function arrange(t, agent, prepare) {
+  const world = await worldWithAgents(t);
+  await world.ok(`rw agents ${agent}`);
+  await prepare?.(world);
+  await addDocumentedRelease(world);
+  if (agent !== 'gemini') world.env.PATH = world.plainPath;
+  return world;
+}
+
+const grant = async (world) => assert.match((await world.answer(['y'], 'rw grant')).text, /Written/);
+
+test('codex exec: the release stops at git add, and finishes after one rw grant', async (t) => {
+  const world = await arrange(t, 'codex');
+  const [stopped] = (await DRIVERS.codex(world, [RELEASE])).results;
+  assert.match(stopped, /git directory[^]*rw grant[^]*cannot ask for more/);
+  assert.doesNotMatch(stopped, /require_escalated/);
+  await grant(world);
+  await world.plain('git checkout -q . && rm CHANGELOG.md && git add -A && git commit -qm settings');
+  await assertReleased(world, (await DRIVERS.codex(world, [RELEASE])).results[0]);
+});
+
+test('Claude Code: the release finishes with the host allowed', async (t) => {
+  const world = await arrange(t, 'claude', allowTestHost);
+  const { results } = await DRIVERS.claude(world, [RELEASE], { approve: ({ tool_name }) => tool_name === 'Bash' });
+  await assertReleased(world, results[0]);
+});
+
+test('Gemini CLI: the release finishes when it is run as the rule says', async (t) => {
+  const world = await arrange(t, 'gemini');
+  assert.match(world.read('GEMINI.md'), /additional_permissions: \{fileSystem: \{write: /);
+  const step = { command: RELEASE, additional_permissions: { fileSystem: { write: [world.path('.git')] } } };
+  await assertReleased(world, (await DRIVERS.gemini(world, [step], { approve: true })).results[0]);
+});
+
+test('Gemini CLI: the release finishes with nothing asked, where its steps are typed', async (t) => {
+  const world = await arrange(t, 'gemini');
+  const steps = world
+    .read('release.sh')
+    .replace(/^(#!|set -).*/gm, '')
+    .replace('$(npm version "$1" --no-git-tag-version)', 'v1.1.0; npm version minor --no-git-tag-version');
+  await assertReleased(world, (await DRIVERS.gemini(world, [`${steps.trim()}; true`])).results[0]);
+});
