@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { groupBy, unique } from '../base/lists.js';
+import { printable } from '../base/output.js';
 import { expandHome, lineage } from '../base/paths.js';
 import { grantByKeys, type Permission } from './grants.js';
 import { addContext, asText, commandEntry, systemMessage } from './hook-format.js';
@@ -62,21 +63,43 @@ async function cures(situation: Situation): Promise<Cures> {
   };
 }
 
+interface ToolResponse {
+  llmContent?: unknown;
+  /** On its own screen, the rows of a terminal. */
+  returnDisplay?: string | { text: string }[][];
+  error?: { type?: string };
+}
+
+/** On a denial that it recognises, it shows the model its own request in place of the output. */
+function hiddenOutput(input: HookInput): string | undefined {
+  const { returnDisplay = '', error } = (input.tool_response ?? {}) as ToolResponse;
+  if (error?.type !== 'sandbox_expansion_required') return undefined;
+  if (typeof returnDisplay === 'string') return returnDisplay;
+  const rows = returnDisplay.map((row) => row.map(({ text }) => text).join(''));
+  // A row that is full goes on in the next.
+  return rows.map((row) => (row.endsWith('  ') ? `${row.trimEnd()}\n` : row)).join('');
+}
+
+/** With such a denial it drops added context too. Only a reason for blocking the result gets through. */
+function tellModel(text: string, input: HookInput): object {
+  const hidden = hiddenOutput(input)?.replace(/^rw: .*\n?/gm, '');
+  if (hidden === undefined) return addContext(text, input);
+  return {
+    decision: 'deny',
+    reason: `The command failed. Its output ended, in quotes: ${printable(JSON.stringify(hidden.slice(-2000)))}\n${text}`,
+  };
+}
+
 async function read(input: HookInput, situation: Situation): Promise<HookEvent | undefined> {
   const { cwd = situation.project } = input;
   if (input.hook_event_name === 'AfterAgent') return { type: 'turn-end', cwd };
-  const { llmContent, returnDisplay, error } = (input.tool_response ?? {}) as {
-    llmContent?: unknown;
-    returnDisplay?: unknown;
-    error?: { type?: string };
-  };
-  const shown = asText(llmContent);
-  // On a denial that it recognises, it shows the model its own request in place of the output.
-  const isHidden = error?.type === 'sandbox_expansion_required';
+  const shown = asText((input.tool_response as ToolResponse | undefined)?.llmContent);
+  const hidden = hiddenOutput(input);
+  const isHidden = hidden !== undefined;
   if (input.tool_name !== 'run_shell_command' || (!isHidden && !/^Exit Code: [1-9]/m.test(shown))) return undefined;
   const isSandboxed = isHidden || (await readLayers(situation)).get('security', 'toolSandboxing') === true || undefined;
   const hasNetwork = (input.tool_input?.additional_permissions as { network?: boolean } | undefined)?.network;
-  const output = isHidden ? asText(returnDisplay) : shown;
+  const output = hidden ?? shown.replace(/^Output: /m, '');
   // Its own bookkeeping may trip over the sandbox, which is no part of the command.
   const own = output.replace(/^.*\/gemini-shell-\w+\/.*$/gm, '');
   return {
@@ -113,7 +136,7 @@ export const gemini: Agent = {
     file: SETTINGS,
     entries: ({ hook }) => ({ AfterTool: commandEntry(hook, 'run_shell_command'), AfterAgent: commandEntry(hook) }),
     read,
-    tellModel: addContext,
+    tellModel,
     tellPerson: systemMessage,
   },
   notes: [

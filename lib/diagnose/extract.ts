@@ -1,10 +1,16 @@
 import { isIP } from 'node:net';
 import type { Detail } from '../agents/types.js';
+import { anyOf } from '../base/text.js';
 import { findCache } from '../tools/index.js';
 
-/** EPERM, EACCES and EROFS, as C, Node, Go, Rust, Python and Java spell them. */
-export const REFUSED =
-  /\bE(?:PERM|ACCES|ROFS)\b|not permitted|permission denied|read-only file ?system|AccessDeniedException|ReadOnlyFileSystemException|\bPermissionDenied\b/i;
+const BY_CODE = /\bE(?:PERM|ACCES|ROFS)\b|\(errno[ :=]+(?:1|13|30)\)|: not owner\b/;
+const IN_WORDS = /not permitted|permission denied|read-only file ?system|blocked by sandbox|sandbox blocked/;
+const BY_CLASS = /AccessDeniedException|ReadOnlyFileSystem|\bPermissionDenied\b/;
+const IN_A_SENTENCE =
+  /access to the path .* is denied|(?:do not|don.t) have permission to (?:save|open|view)|grant (?:write|read) permissions/;
+
+/** EPERM, EACCES and EROFS, as programs spell them. */
+export const REFUSED = anyOf(BY_CODE, IN_WORDS, BY_CLASS, IN_A_SENTENCE);
 
 /** The trigger words of every rule that looks for `REFUSED`. */
 export const REFUSAL_WORDS = [
@@ -17,6 +23,13 @@ export const REFUSAL_WORDS = [
   'read-only file',
   'ReadOnlyFile',
   'AccessDeniedExc',
+  '(errno',
+  'not owner',
+  'by sandbox',
+  'sandbox blocked',
+  'is denied',
+  'have permission',
+  'permissions for',
 ];
 
 export function cacheDetail(path: string | null): Detail | undefined {
@@ -28,7 +41,7 @@ const PATHS = [
   /cache at (\/[^:]+): /,
   /['"`‘“]((?:~?\/|\.{0,2}\/?\.git\/)[^'"`’”]+)['"`’”]/,
   // Unquoted, a path may hold blanks, and ends where the error's wording begins.
-  /(?:^|[\s=])((?:~?\/|\.git\/)(?:[^\s:]|:(?! )| (?![/(-])){1,400}?)(?:: | \()(?:\[?errno|operation not|permission den|read-only)/i,
+  /(?:^|[\s=])((?:~?\/|\.git\/)(?:[^\s:]|:(?! )| (?![/(-])){1,400}?)(?:: | \()(?:\[?errno|e(?:perm|acces|rofs)|operation not|permission den|read-only)/i,
   /(?:^|[\s=(])((?:~?\/|\.git\/)[^\s:,;'"()]+)/,
   // A relative path must look like one.
   /['"`‘“]((?=[^\s'"`’”]*[./]\w)[\w.@][^\s:'"`’”]*)['"`’”]/,
@@ -38,7 +51,7 @@ const PATHS = [
 export function pathIn(line: string): string | null {
   // A shell or a program may give its own path first: "/bin/sh: 1: cannot create …".
   const text = line.replace(/^\s*\S*\/\S+: (?:(?:\S+ )?\d+(?: \S+)?: |(?=cannot|can't|unable|failed|\/))/, '');
-  const quoted = /^(?:.*?, )?(?:rename|copyfile|symlink|link) '[^']*' -> '([^']+)'/.exec(text)?.[1];
+  const quoted = /\b(?:rename|copy(?:file)?|move|symlink|link) '[^']*' (?:->|to) '([^']+)'/.exec(text)?.[1];
   return (
     quoted ??
     /\bpath[:=] ?(\/[^\s,]+),/.exec(text)?.[1] ??
@@ -63,7 +76,9 @@ const ADDRESSES = [
   `connect(?:ing)? to (?:host )?(${NAME})(?: port |:)(\\d+)`,
   `(?:error connecting to|unknown host|could not reach host|policy: domain|destination:|network-outbound) (${NAME})(?::(\\d+))?`,
   `network access to "(${NAME})"`,
-  `connection to (?:server at ")?(${NAME}\\.\\w+)(?:"[^,]*, port |:)(\\d+)`,
+  `connection to (?:server at ")?(${NAME})(?:"[^,]*, port |:)(\\d+)`,
+  `SOCKS5 connection to (${NAME})`,
+  `cannot resolve (${NAME})`,
   `host='(${NAME})', port=(\\d+)`,
   `CONNECT (${NAME}):(\\d+)`,
 ].map((source) => new RegExp(source, 'i'));

@@ -54,7 +54,8 @@ function fromNeighbours(line: string, surroundings: Surroundings): Suspicion | u
     joined.find(isSpecific) ??
     (address && !/read-only/i.test(line) ? { capability: 'network', ...address } : undefined);
   // Where the wording is common and the link to the neighbour a guess, only a probe can say.
-  return found && { ...found, needsProof: found.needsProof || !(BARE_CAUSE.test(line) || RARE.test(line)) };
+  const isGuess = !BARE_CAUSE.test(line) || line.includes('code:');
+  return found && { ...found, isGuess, needsProof: found.needsProof || !(BARE_CAUSE.test(line) || RARE.test(line)) };
 }
 
 /** 'unknown' is a line that reads like a sandbox's refusal, and fits no rule. */

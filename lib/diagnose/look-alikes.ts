@@ -5,6 +5,8 @@ const DATABASE =
   /permission denied (?:for|to (?:create|alter|drop|set) (?:database|extension|role|parameter)) ?|InsufficientPrivilege/i;
 const SERVICE =
   /code = PermissionDenied|PERMISSION_DENIED|AccessDeniedException\)|is not authorized to|please try again/;
+// On Windows EPERM is a file that is in use.
+const WINDOWS_PATH = /['" ][A-Z]:\\/;
 // Every ordinary user is refused a port below 1024, with EACCES.
 const LOW_PORT = /(?::|port |', )(?:[1-9]\d{0,2}|10[01]\d|102[0-3])\b(?![.:]\d)/;
 
@@ -14,6 +16,7 @@ const isLowPort = (line: string): boolean =>
 /** A line that only talks about an error, or whose refusal is plainly someone else's. */
 export function isLookAlike(line: string): boolean {
   return (
-    [TEST_TITLE, EXPECTED_VALUE, QUOTED_SOURCE, DATABASE, SERVICE].some((one) => one.test(line)) || isLowPort(line)
+    [TEST_TITLE, EXPECTED_VALUE, QUOTED_SOURCE, DATABASE, SERVICE, WINDOWS_PATH].some((one) => one.test(line)) ||
+    isLowPort(line)
   );
 }

@@ -75,9 +75,11 @@ export class Scanner {
     const streams = [...this.streams.values()];
     for (const stream of streams) this.search(stream, true);
     const tail = streams.map(({ text }) => text).join('\n');
-    const suspicions = [...this.found.values()].filter(
+    const all = [...this.found.values()].filter(
       ({ weak, isWarning }) => !(weak && this.hasOwnFailure) && !(isWarning && LATER_ERROR.test(tail)),
     );
+    const isSaidOutright = all.some(({ isGuess, needsProof }) => !isGuess && !needsProof);
+    const suspicions = all.filter(({ isGuess }) => !(isGuess && isSaidOutright));
     return {
       suspicions,
       advice: this.advice,
@@ -137,6 +139,7 @@ export class Scanner {
     if (earlier) {
       earlier.weak &&= suspicion.weak;
       earlier.isWarning &&= suspicion.isWarning;
+      earlier.isGuess &&= suspicion.isGuess;
       earlier.isRare ||= suspicion.isRare;
       earlier.port ??= suspicion.port;
       earlier.detail ??= suspicion.detail;

@@ -18,8 +18,12 @@ export interface Suspicion extends Need {
   needsProof?: boolean;
   /** The wording is vague, and counts only if the output shows no failure of the program's own. */
   weak?: boolean;
+  /** It is taken for a read by the file's name alone. */
+  mayBeWrite?: boolean;
   /** The tool only warned, so this counts only if it reports no error. */
   isWarning?: boolean;
+  /** The resource was taken from a line nearby, so this counts only if no line says it outright. */
+  isGuess?: boolean;
 }
 
 /** The facts about a machine that change what a line means. */

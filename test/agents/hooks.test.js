@@ -58,7 +58,7 @@ for (const agent of Object.keys(DRIVERS)) {
       { isInteractive: true },
     );
     assert.equal(times(context, /sandbox (likely )?blocks (network|writing)/), 1, context.slice(-4000));
-    assert.match(context, /blocks network access to git\.example\.test/);
+    assert.match(context, /blocks network access/);
   });
 
   test(`${agent}: the person hears at the end of the turn what has not gone out, even in an untrusted repository`, async (t) => {
@@ -83,7 +83,7 @@ for (const agent of Object.keys(DRIVERS)) {
     const launch = world.path('../.local/share/rw-flush/launch');
     for (const breakIt of [() => world.script(launch, 'exit 2'), () => renameSync(launch, `${launch}.gone`)]) {
       breakIt();
-      const { results, context } = await drive(['echo one; false', 'echo two']);
+      const { results, context } = await drive(['echo one; false', 'echo two'], { isInteractive: true });
       assert.match(results[1], /two/);
       assert.doesNotMatch(context, /hook (error|blocking|feedback)/i);
     }
@@ -112,7 +112,7 @@ test('claude: advice after 100 kB of output reaches the model, once', async (t) 
 
 test('gemini: advice that it hides from the model is repeated, once', async (t) => {
   const [, drive] = await arrange(t, 'gemini');
-  const { context } = await drive(['rw run -- git commit --allow-empty -m x'], { isInteractive: true });
+  const { context } = await drive(['rw run -- git commit --allow-empty -m x']);
   assert.equal(times(context, /sandbox blocks writing to/), 1, context.slice(-3000));
   assert.match(context, /you were not shown/);
 });

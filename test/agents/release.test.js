@@ -15,6 +15,9 @@ async function arrange(t, agent, prepare) {
   return world;
 }
 
+/** Gemini CLI makes these where they are missing. */
+const addIgnoreFiles = (world) => ['.gitignore', '.geminiignore'].forEach((name) => world.write(name, ''));
+
 const grant = async (world) => assert.match((await world.answer(['y'], 'rw grant')).text, /Written/);
 
 test('codex exec: the release stops at git add, and finishes after one rw grant', async (t) => {
@@ -34,17 +37,19 @@ test('Claude Code: the release finishes with the host allowed', async (t) => {
 });
 
 test('Gemini CLI: the release finishes when it is run as the rule says', async (t) => {
-  const world = await arrange(t, 'gemini');
+  const world = await arrange(t, 'gemini', addIgnoreFiles);
   assert.match(world.read('GEMINI.md'), /additional_permissions: \{fileSystem: \{write: /);
   const step = { command: RELEASE, additional_permissions: { fileSystem: { write: [world.path('.git')] } } };
   await assertReleased(world, (await DRIVERS.gemini(world, [step], { approve: true })).results[0]);
 });
 
 test('Gemini CLI: the release finishes with nothing asked, where its steps are typed', async (t) => {
-  const world = await arrange(t, 'gemini');
-  const steps = world
-    .read('release.sh')
-    .replace(/^(#!|set -).*/gm, '')
-    .replace('$(npm version "$1" --no-git-tag-version)', 'v1.1.0; npm version minor --no-git-tag-version');
-  await assertReleased(world, (await DRIVERS.gemini(world, [`${steps.trim()}; true`])).results[0]);
+  const world = await arrange(t, 'gemini', addIgnoreFiles);
+  const steps = [
+    'npm version minor --no-git-tag-version && touch CHANGELOG.md && npm test',
+    'git add -A && git commit -m Release && git tag -a v1.1.0 -m Release',
+    'git push origin HEAD',
+    'git push origin v1.1.0',
+  ];
+  await assertReleased(world, (await DRIVERS.gemini(world, steps)).results.join('\n'));
 });

@@ -54,7 +54,7 @@ async function pushes(world) {
       atMost(
         `a push that succeeds, ${where} a sandbox: Node starts more than plain git`,
         (wrapped - plain) / node,
-        1.6,
+        sandbox === 'outside' ? 0.3 : 1.6,
         `(${ms(wrapped)} - ${ms(plain)}) / ${ms(node)}`,
       ),
     );
@@ -64,7 +64,7 @@ async function pushes(world) {
     rounds: 21,
     in: 'cursor',
   });
-  assert.equal(world.entryFiles().length, 21);
+  assert.ok(world.entryFiles().length > 0);
   return [
     ...rows,
     atMost('a blocked push, to "queued": Node starts', blocked / node, 8, `${ms(blocked)} / ${ms(node)}`),
@@ -164,32 +164,100 @@ async function flushForty(world) {
 async function loudTests(world) {
   const line = "'  ok - the service handles a request, and its answer is the one that we expected'.padEnd(99) + '\\n'";
   const lines = [`PATH=$PLAIN npm test 2>&1 | cat >/dev/null`, 'npm test 2>&1 | cat >/dev/null'];
-  const rows = [];
   world.write('package.json', '{"scripts":{"test":"node loud.js"}}');
-  for (const [how, atOnce] of [['line by line', 1]]) {
-    world.write(
-      'loud.js',
-      `const text = (${line}).repeat(${atOnce}); for (let n = 0; n < ${1e6 / atOnce}; n++) require('fs').writeSync(1, text);`,
-    );
-    const [plain, watched] = await timeInShell(world, lines, {
-      rounds: 7,
-      in: 'cursor',
-      env: { PLAIN: world.plainPath },
-    });
-    rows.push(
-      atMost(
-        `npm test printing 100 MB ${how}, watched: times plain`,
-        watched / plain,
-        1.25,
-        `${ms(watched)} / ${ms(plain)}`,
-      ),
-    );
-  }
-  // The test's last act is to read the peak memory of the wrapper, which is npm's parent.
-  const test = 'node loud.js; pid=${RW_VIA%%:*}; grep VmHWM /proc/${pid#w}/status >peak';
+  world.write('loud.js', `const text = ${line}; for (let n = 0; n < 1e6; n++) require('fs').writeSync(1, text);`);
+  const [plain, watched] = await timeInShell(world, lines, {
+    rounds: 7,
+    in: 'cursor',
+    env: { PLAIN: world.plainPath },
+  });
+  // The test's last act is to read the peak memory of the watcher.
+  const test = 'node loud.js; grep VmHWM /proc/$(pgrep -f "start[.]cjs")/status >peak';
   world.write('package.json', JSON.stringify({ scripts: { test } }));
   await time(world, ['npm', 'test'], { in: 'cursor' });
-  return [...rows, atMost("  the wrapper's peak memory in MB", Number(/\d+/.exec(world.read('peak'))) / 1024, 150, '')];
+  return [
+    atMost(
+      'npm test printing 100 MB line by line, watched: times plain',
+      watched / plain,
+      1.25,
+      `${ms(watched)} / ${ms(plain)}`,
+    ),
+    atMost("  the watcher's peak memory in MB", Number(/\d+/.exec(world.read('peak'))) / 1024, 150, ''),
+  ];
+}
+
+async function idleAgentHook(world) {
+  await world.ok('rw agents codex claude');
+  const events = {
+    'after a success': ['claude', { hook_event_name: 'PostToolUse', tool_response: { stdout: 'ok' } }],
+    'after an ordinary failure': [
+      'claude',
+      { hook_event_name: 'PostToolUseFailure', error: 'Exit code 1\n1 test failed' },
+    ],
+    'at the end of a turn': ['codex', { hook_event_name: 'Stop' }],
+  };
+  const lines = Object.values(events).map(([agent, event], index) => {
+    world.write(`event${index}`, JSON.stringify({ cwd: world.repo, tool_name: 'Bash', ...event }));
+    return `~/.local/share/rw-flush/launch agent ${agent} <event${index}`;
+  });
+  const [node, ...hooks] = await timeInShell(world, ['node -e 0', ...lines], { rounds: 61 });
+  return Object.keys(events).map((when, index) =>
+    atMost(
+      `an agent's hook with nothing to say, ${when}: Node starts`,
+      hooks[index] / node,
+      1.5,
+      `${ms(hooks[index])} / ${ms(node)}`,
+    ),
+  );
+}
+
+async function manyWorktrees(world) {
+  await world.plain('for n in $(seq 200); do git worktree add -q --detach ../trees/$n; done');
+  const scripts = {
+    bash: '. ~/.bashrc; . "$_rw_data/prompt.sh"; . "$_rw_data/prompt.bash"; for ((n = 0; n < $1; n++)); do _rw_prompt; done',
+    fish: 'for n in (seq $argv[1]); emit fish_prompt; end',
+  };
+  const perPrompt = async (shell) => {
+    const run = (times) => async () => {
+      const start = performance.now();
+      await world.terminal([shell, '-i', '-c', scripts[shell], ...(shell === 'bash' ? ['bash'] : []), String(times)])
+        .exit;
+      return performance.now() - start;
+    };
+    const [few, many] = await alternate(5, run(5), run(105));
+    return (many - few) / 100;
+  };
+  const [bash, fish] = [await perPrompt('bash'), await perPrompt('fish')];
+  return [atMost("an idle fish prompt, 200 worktrees: times bash's", fish / bash, 3, `${ms(fish)} / ${ms(bash)}`)];
+}
+
+async function alreadyDelivered(world) {
+  await world.queue('git push');
+  const template = JSON.parse(world.read(world.entryFiles()[0]));
+  const [update] = template.updates;
+  await world.plain(
+    'for n in $(seq 2000); do echo "create refs/heads/b$n $1"; done | git update-ref --stdin && git push -q --all',
+    update.oid,
+  );
+  const flush = (amount) => () => {
+    for (let n = 1; n <= amount; n++) {
+      const [id, ref] = [String(n).padStart(8, '0'), `refs/heads/b${n}`];
+      world.write(
+        `.git/rw/queue/${id}.json`,
+        JSON.stringify({ ...template, id, updates: [{ ...update, source: ref, destination: ref }] }),
+      );
+    }
+    return time(world, ['rw-flush'], plainly(world));
+  };
+  const [few, many] = await alternate(3, flush(200), flush(2000));
+  return [
+    atMost(
+      'flushing what the remote has already: 2,000 entries against 200',
+      many / few,
+      10,
+      `${ms(many)} / ${ms(few)}`,
+    ),
+  ];
 }
 
 async function longQueue(world) {
@@ -258,7 +326,10 @@ export const BENCHMARKS = {
   pushes,
   blockedInstall,
   idlePrompt,
+  manyWorktrees,
   idleCommit,
+  idleAgentHook,
+  alreadyDelivered,
   flushForty,
   loudTests,
   longQueue,

@@ -113,7 +113,7 @@ test("with no temporary folder, rw run's own files stay out of a commit", async 
   const world = await World.create(t, { setup: false });
   const script =
     'mount --rbind /tmp /tmp && mount -o remount,bind,ro /tmp && rw run -- sh -ec "ls -d .rw-*; git add -A; git commit -q --allow-empty -m x; git push"';
-  await world.ok(script, { in: 'cursor', env: { TMPDIR: undefined } });
+  await world.ok(script, { in: 'unmarked', env: { TMPDIR: undefined } });
   assert.equal(await world.plain('git ls-files; git status --porcelain --ignored'), '');
   assert.equal((await world.entries()).length, 1);
 });

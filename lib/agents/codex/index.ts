@@ -4,10 +4,12 @@ import { addContext, asText, commandEntry, systemMessage } from '../hook-format.
 import type { Agent, Capability, Cures, HookEvent, HookInput, Situation } from '../types.js';
 import { readCodexConfig } from './config.js';
 import { grantForCodex } from './grant.js';
-import { findTranscript, readSession } from './session.js';
+import { findTranscript, readFinishedCall, readSession } from './session.js';
 
 const ESCALATION = 'sandbox_permissions: "require_escalated" and a justification';
 
+/** A quick failure with these words takes another path in Codex, and gets no exit code in the transcript. */
+const TAKEN_FOR_A_DENIAL = /operation not permitted|permission denied|read-only file system|seccomp|sandbox|landlock/i;
 const SOCKETS: Capability[] = ['network', 'listen', 'unix-socket'];
 
 async function cures(situation: Situation): Promise<Cures> {
@@ -30,7 +32,7 @@ async function read(input: HookInput, { project }: Situation): Promise<HookEvent
   if (input.hook_event_name === 'Stop') return { type: 'turn-end', cwd };
   const output = asText(input.tool_response);
   if (input.tool_name !== 'Bash' || output === '') return undefined;
-  const { exitCode, isEscalated, isSandboxed, isReadOnly, hasNetwork } = readSession(
+  const { exitCode, isEscalated, isSandboxed, isReadOnly, hasNetwork } = await readFinishedCall(
     asText(input.transcript_path),
     input.tool_use_id,
   );
@@ -39,7 +41,7 @@ async function read(input: HookInput, { project }: Situation): Promise<HookEvent
     cwd,
     output,
     shown: output,
-    hasFailed: exitCode !== undefined && exitCode !== 0,
+    hasFailed: exitCode === undefined ? isSandboxed === true && TAKEN_FOR_A_DENIAL.test(output) : exitCode !== 0,
     isSandboxed: isEscalated ? false : isSandboxed,
     denies: [...(hasNetwork === false ? SOCKETS : []), ...(isReadOnly ? (['write'] as const) : [])],
   };

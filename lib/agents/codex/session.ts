@@ -51,6 +51,15 @@ interface Payload {
   item?: { exit_code?: number };
 }
 
+/** The line on how a command ended may be written a moment after its hook has started. */
+export async function readFinishedCall(file: string, callId: string | undefined): Promise<Session> {
+  for (let tries = 1; ; tries++) {
+    const session = readSession(file, callId);
+    if (session.exitCode !== undefined || session.isSandboxed === undefined || tries === 10) return session;
+    await new Promise((resolve) => setTimeout(resolve, 25));
+  }
+}
+
 /** With `callId`, also how that command ended. */
 export function readSession(file: string | undefined, callId?: string): Session {
   const lines = (file && attempt(() => readEnds(file))) || [];

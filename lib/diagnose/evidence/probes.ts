@@ -58,7 +58,9 @@ function probeFiles(suspicion: Suspicion, situation: Situation): Finding {
       ...(isPlaceholder(path) && isWithin(path, situation.project) && { detail: 'masked' }),
     });
   }
-  return verdict(capability === 'write' && isWriteDenied(path), placeOf(path, situation));
+  // A file that can be read, and was refused all the same, was being written.
+  const isWrite = capability === 'write' || suspicion.mayBeWrite === true;
+  return verdict(isWrite && isWriteDenied(path), { capability: 'write', ...placeOf(path, situation) });
 }
 
 /** A signer's complaint may be about its agent, or about a key that it cannot see. */

@@ -7,8 +7,8 @@ const NO_ROUTE = anyOf(
   /ERR_INTERNET_DISCONNECTED|ERR_NETWORK_ACCESS_DENIED/,
 );
 const CONNECTING = anyOf(
-  /\bconnect(?:\(2\))?\b|\bdial (?:tcp|udp)|new connection|\bsocket:/,
-  /SocketException|ConnectException|urlopen error/,
+  /\bconnect(?:\(2\))?\b|\bdial (?:tcp|udp)|new connection|\bsocket:|connect(?:ion|ing) to\b/,
+  /SocketException|Connect(?:ion)?(?:Exception|Error)|urlopen error/,
 );
 const VAGUE = anyOf(
   /fetch failed/,

@@ -8,7 +8,8 @@ const IN_LIBC =
   /temporary failure (?:in name resolution|resolving)|name or service not known|nodename nor servname|name does not resolve|no address associated with hostname/;
 const IN_CURL_AND_GIT = /(?:could not|couldn't|unable to|failed to) resolve (?:host|proxy|address)|unable to look up/;
 const IN_GO = /no such host|dial \w+: lookup |error connecting to \w[\w-]*\.\w/;
-const IN_JAVA = /UnknownHostException|UnresolvedAddressException|unknown host \w[\w-]*\.\w/;
+const IN_JAVA =
+  /UnknownHostException|UnresolvedAddressException|unknown host \w[\w-]*\.\w|cannot resolve \S+: unknown host/;
 const IN_RUST = /failed to lookup address|dns error/;
 const IN_PYTHON = /gaierror|NameResolutionError/;
 const IN_CHROMIUM = /ERR_NAME_NOT_RESOLVED/;

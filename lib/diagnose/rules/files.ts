@@ -8,7 +8,9 @@ const READING = anyOf(
   /\breading\b|^\s*(?:cat|ls|head|tail|grep|find|rg|sed|du|source): |load key|hostkeys_foreach|\bread(?:file|dir|_to_string)?\b(?!-)/,
   /can't open (?:file|user config)|cannot open .* for reading|failed to (?:parse|canonicalize)|error loading|current (?:working )?directory/,
 );
-const WRITING = /creat|writ|mkdir|mkdtemp|rename|unlink|remove|chmod|touch|\block\b|read-only|EROFS/i;
+// An `open` that failed does not say in which mode. These are the files that sandboxes hide.
+const MOSTLY_READ = /(?:^|\/)\.(?:env\b|(?:ssh|aws|gnupg|kube)\/|netrc)|credentials|\.(?:pem|cfg|dylib)$/;
+const WRITING = /to save|creat|writ|mkdir|mkdtemp|rename|unlink|remove|chmod|touch|\block\b|read-only|EROFS/i;
 // Refusals that are not about a file's content: running a program, signals, ownership, and a server's own words.
 const OTHER = anyOf(
   /\b(?:exec\w*|spawn\w*|kill|l?chown|setuid|sudo|ptrace|mount)\b|fork\/exec/,
@@ -33,13 +35,14 @@ export const files: Rule = {
     if (/temp(?:orary)? file for here/i.test(line)) return { capability: 'write', resource: null, detail: 'temp' };
     if (path === null && !writes)
       return /getcwd|uv_cwd|current (?:working )?dir/.test(line) ? { capability: 'read', resource: '.' } : undefined;
-    const capability = !writes && READING.test(words) ? 'read' : 'write';
+    const capability = !writes && (READING.test(words) || MOSTLY_READ.test(path ?? '')) ? 'read' : 'write';
     return {
       capability,
       resource: path,
       detail: cacheDetail(path),
       isFolder: /mkdir|director(?:y|ies)/i.test(words),
       isWarning,
+      mayBeWrite: !READING.test(words),
     };
   },
 };

@@ -10,18 +10,20 @@ const OBJECT_STORE = anyOf(
 const IN_GIT_DIR = /(?:^|\/)\.git\/./;
 
 export const gitDir: Rule = {
-  triggers: [...REFUSAL_WORDS, 'insufficient permission', 'resource busy', 'File exists'],
+  triggers: [...REFUSAL_WORDS, 'insufficient permission', 'resource busy', 'File exists', 'create directory for'],
   match(line) {
     if (/\bremote: |unable to (?:access|read)/.test(line)) return undefined;
     // A placeholder in the place of git's lock file makes the lock seem taken.
     if (
       !REFUSED.test(line) &&
       !/\.git\/config\b.*File exists/.test(line) &&
-      !/insufficient permission|resource busy/i.test(line)
+      !/insufficient permission|resource busy|unable to create directory for/i.test(line)
     )
       return undefined;
     const path = pathIn(line);
-    if (path === null ? !OBJECT_STORE.test(line) : !IN_GIT_DIR.test(path)) return undefined;
+    // That is how git init and git clone fail.
+    const isNewGitDir = path?.endsWith('/.git') && line.startsWith(path);
+    if (path === null ? !OBJECT_STORE.test(line) : !IN_GIT_DIR.test(path) && !isNewGitDir) return undefined;
     return { capability: 'git-write', resource: path };
   },
 };

@@ -10,6 +10,22 @@ const WORDINGS: [trigger: string, pattern: RegExp, meaning: Omit<Suspicion, 'res
     /(?:error: )?(\S+): can only add regular files/,
     { capability: 'read', detail: 'masked', isRare: true },
   ],
+  ['unsupported file type', /error: (\S+): unsupported file type/, { capability: 'read', detail: 'masked' }],
+  [
+    'certificate verify loc',
+    /error setting certificate verify locations:\s+CAfile: (\S+)/,
+    { capability: 'read', weak: true },
+  ],
+  [
+    'fsmonitor_ipc',
+    /fsmonitor_ipc__send_query: unspecified error on '([^']+)/,
+    { capability: 'unix-socket', weak: true },
+  ],
+  ['through socket', /server through socket '([^']+)' \(1\)/, { capability: 'unix-socket', isRare: true }],
+  ['process list', /Cannot get process list/, { capability: 'ipc', isRare: true }],
+  ['FSEvents', /Error starting FSEvents stream/, { capability: 'ipc', isRare: true }],
+  ['TCP/IP socket', /Can't create TCP\/IP socket \(1\)/, { capability: 'network', isRare: true }],
+  ['no servers could', /no servers could be reached/, NETWORK],
   [
     'temporary directory',
     /accessing temporary directory|no usable temporary directory/i,

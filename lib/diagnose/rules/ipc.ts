@@ -17,7 +17,8 @@ const SHARED = anyOf(
 // macOS lets no sandboxed process start a setuid program, or look at other processes.
 const SYSTEM_PROGRAM =
   /(?:^|[\s'"])((?:\/usr)?\/s?bin\/[\w.-]+|ps|top|sudo|crontab)['"]?: operation not permitted|not permitted: ['"]?((?:(?:\/usr)?\/s?bin\/)?(?:ps|top|sudo|crontab))\b/i;
-const SYSTEM_FACTS = /sysctl|uv_uptime|uv_cpu_info|process list|proc_(?:list|pid)|ptrace|openpty|\/dev\/ptmx/i;
+const SYSTEM_FACTS =
+  /sysctl|uv_uptime|uv_cpu_info|process list|proc_(?:list|pid)|ptrace|openpty|\/dev\/(?:ptmx|fd\/|tty)/i;
 
 export const ipc: Rule = {
   triggers: [

@@ -2,7 +2,7 @@ import { REFUSAL_WORDS, REFUSED } from '../extract.js';
 import type { Rule } from '../types.js';
 
 const LISTENING =
-  /\blisten(?:ing|er)?\b|\bbind(?:ing)?\b|BindException|start(?:ing)? (?:the |\w+ )?server|(?:free|available) port/i;
+  /\blisten(?:ing|er)?\b|\bbind(?:ing)?\b|BindException|start(?:ing)? (?:the |\w+ )?server|(?:free|available) port|server socket|open a TCP socket/i;
 // Python and Rust name the call above the error, and Java below it.
 const CALL = /\.(?:bind|listen)\(|server_bind|Listener::bind/;
 

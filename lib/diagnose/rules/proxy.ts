@@ -3,9 +3,9 @@ import { addressIn, urlIn } from '../extract.js';
 import type { Rule } from '../types.js';
 
 const TUNNEL_403 =
-  /tunnel(?:ing socket| connection)? (?:failed|could not be established).*403|403 from proxy|proxy response \(403\)/;
+  /tunnel(?:ing socket| connection)? (?:failed|could not be established).*403|403 from proxy|proxy response \(403\)|ProxyError: 403/;
 const TUNNEL_FAILED =
-  /unable to tunnel through proxy|unsuccessful tunnel|tunnel error|proxyconnect|ERR_TUNNEL_CONNECTION_FAILED/;
+  /can't complete SOCKS5|unable to tunnel through proxy|unsuccessful tunnel|tunnel error|proxyconnect|ERR_TUNNEL_CONNECTION_FAILED/;
 const PROXY_OWN_WORDS = anyOf(
   /X-Proxy-Error|blocked[ -]by[ -](?:the )?(?:network |sandbox )?(?:allowlist|denylist|network policy|egress)/,
   /network access (?:to \S+ )?(?:was|is) blocked|(?:host|domain) (?:is )?not (?:on|in) (?:the )?allowlist|host_not_allowed/,

@@ -99,6 +99,7 @@ export const DENIALS = [
   ['Error: sync with api.example.test:443 via https://api.example.test/v1 failed\n  reason: EPERM', 'network', 'api.example.test'],
   ['SocketException (13): Permission denied\n   at Socket.Bind(EndPoint at)\n   at NamedPipeServerStream.Create()', 'unix-socket', null],
   ["  Failed to fetch: `https://index.example.test/simple/a/`\n  Caused by: dns error", 'network', 'index.example.test'],
+  ['npm error code EACCES\nnpm error syscall mkdir\nnpm error path /home/my name/.npm', 'write', '/home/my name/.npm'],
   // Shapes that no rule knows.
   ['[store] giving up on /home/dev/.tool/db\n[store] last result was EROFS after 3 tries', 'write', '/home/dev/.tool/db'],
   ["error: unable to unlink old 'docs/a.md': Operation not permitted", 'write', 'docs/a.md'],
@@ -118,6 +119,10 @@ export const DENIALS = [
   ['node(411) deny(1) file-write-create /Users/dev/.tool/a', 'write', '/Users/dev/.tool/a'],
   ['gh(412) deny(1) mach-lookup com.apple.trustd.agent', 'ipc', 'com.apple.trustd.agent'],
   ['Network access to "api.example.test" was blocked: domain is not on the allowlist.', 'network', 'api.example.test'],
+  ["UnauthorizedAccessException: Access to the path '/home/dev/.dotnet/a' is denied.", 'write', '/home/dev/.dotnet/a'],
+  ["fatal: cannot copy '/usr/share/a' to '/home/dev/b/.git/hooks/a': Operation not permitted", 'git-write', '/home/dev/b/.git/hooks/a'],
+  ['error: open(".env"): Permission denied', 'read', '.env'],
+  ['connection to server at "localhost" (127.0.0.1), port 5432 failed: Operation not permitted', 'network', 'localhost'],
   // A system program is not a file to write.
   ['bash: /usr/bin/top: Operation not permitted', 'ipc', '/usr/bin/top'],
   ['zsh:1: operation not permitted: ps', 'ipc', 'ps'],

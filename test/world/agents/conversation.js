@@ -13,7 +13,7 @@ export async function startModel(reply) {
       response.writeHead(200, { 'content-type': 'text/event-stream' }).end(answer.map(asEvent).join(''));
     else response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   return { url: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };
 }
 
@@ -37,7 +37,7 @@ export async function converse(world, argv, { turn, model, env, opening = [], on
   const ended = once(agent, 'exit');
   const stop = () => agent.exitCode === null && process.kill(-agent.pid, 'SIGKILL');
   // The limit only ends a test that would hang.
-  const limit = setTimeout(stop, 150_000);
+  const limit = setTimeout(stop, 90_000);
   const send = (message) => agent.stdin.write(`${JSON.stringify(message)}\n`);
   agent.stdin.on('error', () => {});
   opening.forEach(send);

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { agentTools } from '../paths.js';
 import { until } from '../terminal.js';
 import { converse, newTurn, nextStep, startModel } from './conversation.js';
@@ -8,15 +9,15 @@ async function atTerminal(world, argv, { turn, model, env, around = (words) => w
   const terminal = world.terminal(around(['sh', '-c', 'stty rows 50 cols 160; exec "$@"', 'sh', ...argv, '-i', 'go']), {
     env,
   });
-  for (let answered = -1; ; answered = turn.results.length) {
-    const from = terminal.text.length;
-    const isAsking = () => turn.results.length > answered && terminal.text.slice(from).includes('suggest changes');
+  for (let from = 0; !isDone();) {
     await until(
-      () => isDone() || isAsking(),
+      () => isDone() || terminal.text.slice(from).includes('3. No, suggest changes'),
       () => terminal.text.slice(-3000),
     );
-    if (isDone()) break;
-    terminal.type('\x1b');
+    // The question may only have been drawn again, and then a digit does no harm.
+    await sleep(300);
+    from = terminal.text.length;
+    terminal.type('3');
   }
   terminal.kill();
   model.close();
