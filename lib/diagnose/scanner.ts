@@ -37,6 +37,7 @@ const ANY_TRIGGER = wordsPattern([...RULES.flatMap((rule) => rule.triggers), ...
 const tidy = (line: string): string =>
   line
     .replace(/[\uFEFF\uFFFD\0]/g, '')
+    .replaceAll('\u00A0', ' ')
     .replace(TIME_STAMP, '')
     .trimEnd();
 const tidyLines = (text: string): string[] =>

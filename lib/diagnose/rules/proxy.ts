@@ -30,6 +30,7 @@ export const proxy: Rule = {
     'SOCKS',
     'UNKNOWN port',
     ': 403',
+    'a 403',
     'Authorization error',
   ],
   match(line, { before, after }) {

@@ -30,10 +30,8 @@ async function forgottenTagLines({ refs, repository }: PushContext, updates: rea
   return names.length > 0 ? [`${subject} not queued yet.`] : [];
 }
 
-async function draftsFor(
-  { push, unreached, gitsOwnRun }: PushCause,
-  env: NodeJS.ProcessEnv,
-): Promise<Draft<PushEntry>[] | undefined> {
+async function draftsFor(cause: PushCause, env: NodeJS.ProcessEnv): Promise<Draft<PushEntry>[] | undefined> {
+  const { push, unreached } = cause;
   const obstacle = whyUnqueueable(push);
   if (obstacle) throw new UserError(obstacle);
   const plan = await planPush(push);
@@ -41,7 +39,7 @@ async function draftsFor(
   if (plan.updates.length === 0) throw new UserError('it names no ref');
   const drafts: Draft<PushEntry>[] = [];
   for (const { actual, shown } of unreached) {
-    const hook = await runPrePush(push, actual, plan.updates, env, gitsOwnRun);
+    const hook = await runPrePush(cause, actual, plan.updates, env);
     if (hook === 'refused') throw new UserError('the pre-push hook refused it');
     drafts.push({ kind: 'push', remote: push.remote, url: shown, ...plan, hookPending: hook === 'pending' });
   }

@@ -8,18 +8,17 @@ import { Scanner } from '../../../diagnose/scanner.js';
 import { findPrePushHook, prePushCommands, prePushInput } from '../../../git/hook.js';
 import { watch } from '../../../process/watch.js';
 import type { Update } from '../entry.js';
-import type { PushContext } from './context.js';
+import type { PushCause } from './cause.js';
 
 export type HookEnding = 'passed' | 'refused' | 'pending';
 
 /** Git connects before it runs the pre-push hook, so most blocked pushes have not run it. This does, inside the sandbox.
  * It stays pending, for the replay, where the sandbox broke it or where rw cannot tell how git's own run ended. */
 export async function runPrePush(
-  push: PushContext,
+  { push, findings, gitsOwnRun }: PushCause,
   url: string,
   updates: Update[],
   env: NodeJS.ProcessEnv,
-  gitsOwnRun: 'none' | 'passed' | 'unknown',
 ): Promise<HookEnding> {
   const { args, repository, config, target } = push;
   const commands = args.options.has('no-verify')
@@ -50,8 +49,13 @@ export async function runPrePush(
     });
     closeSync(stdinFd);
     if (ending.code === 0) continue;
-    return !ending.signal &&
-      (await realDenials(scanner.finish().suspicions, await probesFromHere())).findings.length > 0
+    if (ending.signal) return 'refused';
+    const { suspicions } = scanner.finish();
+    // The push's own host may be one that no probe can ask about.
+    const isCutOffToo = suspicions.some(
+      ({ resource }) => resource && findings.some((one) => one.resource === resource),
+    );
+    return isCutOffToo || (await realDenials(suspicions, await probesFromHere())).findings.length > 0
       ? 'pending'
       : 'refused';
   }
