@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:f
 import { buildSync } from 'esbuild';
 
 // Installed wrappers and hooks name these paths, so they never change.
-const ENTRY_POINTS = ['wrap/main', 'commands/cli', 'commands/hook', 'commands/worker'];
+const ENTRY_POINTS = ['wrap/main', 'commands/cli', 'commands/hook', 'commands/worker', 'commands/agent-hook'];
 // Each of these gets a file of its own, so that a wrapper reads only the ones that it uses.
 const LOADED_ON_USE = [
   '@decimalturn/toml-patch',
@@ -36,18 +36,20 @@ const vendor = buildSync({
 // husky copies this script, from beside itself, into each repository.
 cpSync('node_modules/husky/husky', 'dist/vendor/husky');
 
+buildSync({ ...common, entryPoints: ['lib/**/*.ts'], outdir: 'build' });
+const { TRIGGERS } = await import('../build/diagnose/triggers.js');
+
 const own = buildSync({
   ...common,
-  entryPoints: ENTRY_POINTS.map((name) => `lib/${name}.ts`),
+  define: { TRIGGER_WORDS: JSON.stringify(TRIGGERS.map((word) => word.toLowerCase())) },
+  entryPoints: [...ENTRY_POINTS, 'commands/agent-answers'].map((name) => `lib/${name}.ts`),
   outdir: 'dist',
   bundle: true,
   alias: Object.fromEntries(LOADED_ON_USE.map((name) => [name, `../${vendorName(name)}.js`])),
-  external: ['../vendor/*'],
+  external: ['../vendor/*', './agent-answers.js'],
   // import() becomes a require() at the moment of use, which spares a start of Node's ES module loader.
   supported: { 'dynamic-import': false },
 });
-
-buildSync({ ...common, entryPoints: ['lib/**/*.ts'], outdir: 'build' });
 
 const inputs = [vendor, own].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const packages = new Set(inputs.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));

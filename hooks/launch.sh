@@ -31,9 +31,11 @@ rw_give_up() {
 
 if [ "$rw_name" = launch ]; then
   [ -x "$rw_node" ] || rw_node=$(rw_find node) || rw_give_up 'there is no Node outside a project'
-  [ -r "$rw_root/dist/commands/hook.js" ] || rw_give_up "the package is gone from $rw_root"
+  rw_script=$rw_root/dist/commands/hook.js
+  [ "${1-}" != agent ] || rw_script=$rw_root/dist/commands/agent-hook.js
+  [ -r "$rw_script" ] || rw_give_up "the package is gone from $rw_root"
   unset NODE_OPTIONS
-  exec "$rw_node" "$rw_root/dist/commands/hook.js" "$@"
+  exec "$rw_node" "$rw_script" "$@"
 fi
 
 # An rw that is installed for the current Node comes first: it may be the newer one.

@@ -8,7 +8,7 @@
 _rw_state=@STATE@
 if [[ ${_rw_shell-} != "$$" ]]; then
   _rw_shell=$$ _rw_stamp='' _rw_root='' _rw_retry_at='' _rw_retry_delay=30
-  _rw_visited=() _rw_watched=() _rw_listing='' _rw_trusted=''
+  _rw_visited=() _rw_watched=() _rw_listing=''
 fi
 
 _rw_watch() { _rw_watched+=("$1"); }
@@ -62,10 +62,9 @@ _rw_look_for_news() {
 
 # Sets `why` if there is anything new.
 _rw_notice_news() {
-  local listing='' is_renewed='' trusted='' folder
-  [[ ! -f $_rw_data/watch ]] || IFS= read -r -d '' trusted <"$_rw_data/watch"
+  local listing='' is_renewed='' folder
   # A change of trust may release entries of any age.
-  [[ $trusted == "$_rw_trusted" && $_rw_stamp -nt $_rw_data/watch ]] || _rw_listing='' _rw_trusted=$trusted
+  [[ $_rw_stamp -nt $_rw_data/watch ]] || _rw_listing=''
   [[ -z $_rw_listing ]] || _rw_list
   [[ -n $_rw_listing && $listing == "$_rw_listing" && -z $is_renewed ]] || _rw_look_for_news
 }

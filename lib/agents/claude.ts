@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { grantByKeys, isLoopback, listsHost, ON_DENY_LIST, PRIVATE_LOOPBACK, type Permission } from './grants.js';
 import { addContext, asText, commandEntry, systemMessage } from './hook-format.js';
 import { Layers } from './read-settings.js';
-import type { Agent, Cures, HookEvent, HookInput, Need, Situation } from './types.js';
+import type { Agent, AgentHooks, Cures, Need, Situation } from './types.js';
 
 const LOCAL_SETTINGS = '.claude/settings.local.json';
 /** Of a longer failure, the model and the hooks get only this much. */
@@ -69,7 +69,7 @@ function refusalFor(reason = ''): string | undefined {
   return reason.includes('deny list') ? 'the host is on the deny list' : undefined;
 }
 
-async function read(input: HookInput, situation: Situation): Promise<HookEvent | undefined> {
+const read: AgentHooks['read'] = async (input, situation, mayMatter) => {
   const { hook_event_name: event, cwd = situation.project } = input;
   // Cursor loads this file too, and has a hook of its own.
   if (input.cursor_version !== undefined) return undefined;
@@ -81,7 +81,8 @@ async function read(input: HookInput, situation: Situation): Promise<HookEvent |
   const report = output.includes('<sandbox_violations>')
     ? output.slice(output.lastIndexOf('<sandbox_violations>'))
     : '';
-  if (!hasFailed && !report && output.length < SHOWN_LENGTH - 1000) return undefined;
+  const isCut = output.length >= SHOWN_LENGTH - 1000 || /characters truncated|<persisted-output>/.test(output);
+  if (!isCut && !mayMatter(output)) return undefined;
   const settings = await readLayers(situation);
   const isEscalated =
     input.tool_input?.dangerouslyDisableSandbox === true &&
@@ -92,7 +93,7 @@ async function read(input: HookInput, situation: Situation): Promise<HookEvent |
     cwd,
     output,
     shown: output,
-    isCut: output.length >= SHOWN_LENGTH - 1000 || /characters truncated|<persisted-output>/.test(output),
+    isCut,
     hasFailed,
     isSandboxed,
     denies: isSandboxed ? ['network', 'unix-socket'] : [],
@@ -103,7 +104,7 @@ async function read(input: HookInput, situation: Situation): Promise<HookEvent |
     })),
     durationMs: Number(input.duration_ms) || undefined,
   };
-}
+};
 
 export const claude: Agent = {
   name: 'claude',

@@ -5,7 +5,7 @@ import { configDir, dataDir, packageRoot, realPath, stateDir } from '../base/pat
 import { grantByKeys, isLoopback, listsHost, ON_DENY_LIST, PRIVATE_LOOPBACK, type Permission } from './grants.js';
 import { asText } from './hook-format.js';
 import { Layers } from './read-settings.js';
-import type { Agent, Capability, Cures, Grant, HookEvent, HookInput, Need, Situation, Way } from './types.js';
+import type { Agent, AgentHooks, Capability, Cures, Grant, Need, Situation, Way } from './types.js';
 
 const SETTINGS = '.cursor/sandbox.json';
 const readLayers = ({ project }: Situation): Promise<Layers> =>
@@ -58,10 +58,10 @@ async function cures(situation: Situation): Promise<Cures> {
   };
 }
 
-async function read(input: HookInput, situation: Situation): Promise<HookEvent | undefined> {
+const read: AgentHooks['read'] = async (input, situation, mayMatter) => {
   const cwd = situation.project;
   if (input.hook_event_name === 'stop') return { type: 'turn-end', cwd };
-  if (input.tool_name !== 'Shell' || input.error_message === undefined || input.is_interrupt) return undefined;
+  if (input.tool_name !== 'Shell' || !mayMatter(asText(input.error_message)) || input.is_interrupt) return undefined;
   const asked = [input.tool_input?.required_permissions].flat();
   const output = asText(input.error_message);
   // Cursor does not say whether the command ran in its sandbox. Settings for one are the only sign.
@@ -70,7 +70,7 @@ async function read(input: HookInput, situation: Situation): Promise<HookEvent |
   const hasNetwork = asked.includes('full_network') || asked.includes('network');
   const denies: Capability[] = isSandboxed && !hasNetwork ? ['network'] : [];
   return { type: 'command', cwd: input.cwd || cwd, output, shown: output, hasFailed: true, isSandboxed, denies };
-}
+};
 
 export const cursor: Agent = {
   name: 'cursor',

@@ -7,7 +7,7 @@ import { expandHome, lineage } from '../base/paths.js';
 import { grantByKeys, type Permission } from './grants.js';
 import { addContext, asText, commandEntry, systemMessage } from './hook-format.js';
 import { Layers } from './read-settings.js';
-import type { Agent, Capability, Cures, HookEvent, HookInput, Need, Situation, Way } from './types.js';
+import type { Agent, AgentHooks, Capability, Cures, HookInput, Need, Situation, Way } from './types.js';
 
 const SETTINGS = '.gemini/settings.json';
 const readLayers = ({ project }: Situation): Promise<Layers> =>
@@ -90,18 +90,18 @@ function tellModel(text: string, input: HookInput): object {
   };
 }
 
-async function read(input: HookInput, situation: Situation): Promise<HookEvent | undefined> {
+const read: AgentHooks['read'] = async (input, situation, mayMatter) => {
   const { cwd = situation.project } = input;
   if (input.hook_event_name === 'AfterAgent') return { type: 'turn-end', cwd };
   const shown = asText((input.tool_response as ToolResponse | undefined)?.llmContent);
   const hidden = hiddenOutput(input);
   const isHidden = hidden !== undefined;
   if (input.tool_name !== 'run_shell_command' || (!isHidden && !/^Exit Code: [1-9]/m.test(shown))) return undefined;
+  // Its own bookkeeping may trip over the sandbox, which is no part of the command.
+  const own = (hidden ?? shown.replace(/^Output: /m, '')).replace(/^.*\/gemini-shell-\w+\/.*$/gm, '');
+  if (!mayMatter(own)) return undefined;
   const isSandboxed = isHidden || (await readLayers(situation)).get('security', 'toolSandboxing') === true || undefined;
   const hasNetwork = (input.tool_input?.additional_permissions as { network?: boolean } | undefined)?.network;
-  const output = hidden ?? shown.replace(/^Output: /m, '');
-  // Its own bookkeeping may trip over the sandbox, which is no part of the command.
-  const own = output.replace(/^.*\/gemini-shell-\w+\/.*$/gm, '');
   return {
     type: 'command',
     cwd,
@@ -111,7 +111,7 @@ async function read(input: HookInput, situation: Situation): Promise<HookEvent |
     isSandboxed,
     denies: isSandboxed && !hasNetwork ? ['network'] : [],
   };
-}
+};
 
 export const gemini: Agent = {
   name: 'gemini',

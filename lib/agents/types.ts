@@ -161,8 +161,8 @@ export interface AgentHooks {
   empty?: string;
   /** For each event, the item to add to its list. */
   entries(commands: { hook: string; sessionStart: string }): Record<string, object>;
-  /** Undefined for an event that is none of rw's business, or is another agent's. */
-  read(input: HookInput, situation: Situation): Promise<HookEvent | undefined>;
+  /** Undefined for an event that is none of rw's business, or is another agent's. `mayMatter` is a quick look at the output. */
+  read(input: HookInput, situation: Situation, mayMatter: (output: string) => boolean): Promise<HookEvent | undefined>;
   tellModel(text: string, input: HookInput): object;
   /** Missing where the agent cannot show a message at the end of a turn. */
   tellPerson?(text: string): object;

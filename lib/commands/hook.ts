@@ -1,5 +1,4 @@
-// What the hooks start:
-//   agent NAME                             after an agent's command, and at the end of its turn
+// What the prompt and post-commit hooks start:
 //   replay|report SHELL-PID [WORKTREE…]    at a prompt
 //   commit                                 after a commit
 import { hasAgentSign } from '../agents/index.js';
@@ -21,7 +20,6 @@ async function atPrompt(why: string, shell: string, worktrees: string[]): Promis
 
 async function main([why = '', shell = '', ...worktrees]: string[]): Promise<void> {
   if (why === 'commit') await (await import('./hook/commit.js')).afterCommit();
-  else if (why === 'agent') await (await import('./hook/agent.js')).forAgent(shell);
   else await atPrompt(why, shell, worktrees);
 }
 

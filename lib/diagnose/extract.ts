@@ -1,4 +1,3 @@
-import { isIP } from 'node:net';
 import type { Detail } from '../agents/types.js';
 import { anyOf } from '../base/text.js';
 import { findCache } from '../tools/index.js';
@@ -96,7 +95,9 @@ export function addressIn(line: string): Address {
     return url ?? { resource: bare ?? null, port: Number(barePort) || undefined };
   }
   const name = host.replace(/\.$/, '');
-  return url && (url.resource === name || isIP(name)) ? url : { resource: name, port: Number(port) || undefined };
+  return url && (url.resource === name || /^[\d.]+$/.test(name))
+    ? url
+    : { resource: name, port: Number(port) || undefined };
 }
 
 /** What two resources have in common if they are the same denial: any file in npm's cache stands for all of it. */

@@ -1,9 +1,9 @@
 import { StringDecoder } from 'node:string_decoder';
 import { stripVTControlCharacters } from 'node:util';
 import { unescapeBytes } from './extract.js';
-import { FOREIGN_WORDS, inEnglish } from './languages.js';
+import { inEnglish } from './languages.js';
 import { readLine, wordsPattern } from './line.js';
-import { RULES } from './rules/index.js';
+import { TRIGGERS } from './triggers.js';
 import type { Machine, Scanned, Surroundings, Suspicion } from './types.js';
 
 /** How much of a very long line is read on each side of a trigger. */
@@ -20,19 +20,10 @@ const PER_CAPABILITY = 12;
 const ADVICE = /^\s*rw: /;
 const OWN_FAILURE =
   /AssertionError|ERR_ASSERTION|expect\(\w+\)|assert(?:\.\w+)?\(received|\bECONNREFUSED (?:127|::1|localhost)/;
-const OWN_TRIGGERS = [
-  'Assertion',
-  '(received',
-  'expect(',
-  'ECONNREFUSED',
-  'sandbox blocks',
-  'unreachable from here',
-  'What works:',
-];
 const LATER_ERROR = /^\s*(?:error|fatal|FAIL)\b/im;
 const TIME_STAMP = /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]? /;
 
-const ANY_TRIGGER = wordsPattern([...RULES.flatMap((rule) => rule.triggers), ...OWN_TRIGGERS, ...FOREIGN_WORDS], 'gi');
+const ANY_TRIGGER = wordsPattern(TRIGGERS, 'gi');
 
 const tidy = (line: string): string =>
   line

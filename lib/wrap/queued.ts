@@ -79,10 +79,10 @@ export async function queueBlocked(operation: Operation, blocked: Blocked): Prom
     return undefined;
   }
   if (!entries) return void debug('not queued: the command has a fault of its own');
+  const lines = await Promise.all([queuedLines(repository, operation, entries), blocked.remarks?.().catch(swallow)]);
   tellAgent(
     typeof cause === 'string' || isOnlyLikely(cause) ? why : `${why} The command itself is fine.`,
-    ...(await queuedLines(repository, operation, entries)),
-    ...((await blocked.remarks?.().catch(swallow)) ?? []),
+    ...lines.flatMap((some) => some ?? []),
     ...fixes,
   );
   return endAsQueued(repository);

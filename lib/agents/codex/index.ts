@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { addContext, asText, commandEntry, systemMessage } from '../hook-format.js';
-import type { Agent, Capability, Cures, HookEvent, HookInput, Situation } from '../types.js';
+import type { Agent, AgentHooks, Capability, Cures, Situation } from '../types.js';
 import { readCodexConfig } from './config.js';
 import { grantForCodex } from './grant.js';
 import { findTranscript, readFinishedCall, readSession } from './session.js';
@@ -27,11 +27,11 @@ async function cures(situation: Situation): Promise<Cures> {
 }
 
 /** The hook is told neither the exit code nor whether the command was escalated. The session's transcript has both. */
-async function read(input: HookInput, { project }: Situation): Promise<HookEvent | undefined> {
+const read: AgentHooks['read'] = async (input, { project }, mayMatter) => {
   const { cwd = project } = input;
   if (input.hook_event_name === 'Stop') return { type: 'turn-end', cwd };
   const output = asText(input.tool_response);
-  if (input.tool_name !== 'Bash' || output === '') return undefined;
+  if (input.tool_name !== 'Bash' || !mayMatter(output)) return undefined;
   const { exitCode, isEscalated, isSandboxed, isReadOnly, hasNetwork } = await readFinishedCall(
     asText(input.transcript_path),
     input.tool_use_id,
@@ -45,7 +45,7 @@ async function read(input: HookInput, { project }: Situation): Promise<HookEvent
     isSandboxed: isEscalated ? false : isSandboxed,
     denies: [...(hasNetwork === false ? SOCKETS : []), ...(isReadOnly ? (['write'] as const) : [])],
   };
-}
+};
 
 export const codex: Agent = {
   name: 'codex',

@@ -8,6 +8,7 @@ import { endpointOf } from '../../../probe/git-remote.js';
 import { hiddenSshConfig } from '../../../probe/keys.js';
 import { probeEndpoint } from '../../../probe/network.js';
 import { detectSandbox } from '../../../probe/sandbox.js';
+import { isListenDenied } from '../../../probe/sockets.js';
 import type { Reach } from '../../../probe/types.js';
 import type { Ended } from '../../types.js';
 import type { PushContext } from './context.js';
@@ -64,8 +65,10 @@ async function findBlock(push: PushContext, url: string, ended: Ended): Promise<
   const endpoint = hasDied(push, ended) ? await endpointOf(push.config, url, push.target) : undefined;
   const probed = endpoint && (await probeEndpoint(endpoint));
   if (!endpoint || !probed || probed === 'open') return undefined;
-  const reach =
-    probed === 'likely' ? withoutAsking(push, ended) : (await doesGitAgree(push, url, ended)) ? probed : 'open';
+  // Where no socket can be opened at all, git has no other way.
+  const isSure = async (): Promise<boolean> =>
+    (!endpoint.proxy && (await isListenDenied())) || doesGitAgree(push, url, ended);
+  const reach = probed === 'likely' ? withoutAsking(push, ended) : (await isSure()) ? probed : 'open';
   if (reach === 'open') return undefined;
   const isSsh = parsed?.protocol === 'ssh';
   // A name without a dot is an alias, which only ssh's configuration could have turned into a host.

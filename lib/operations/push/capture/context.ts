@@ -57,6 +57,8 @@ async function queuedUpstreams(repository: Repository, config: GitConfig): Promi
 export async function openPushes(call: Call, repository: Repository): Promise<PushContext[] | undefined> {
   const gitFor = ({ globals }: Invocation): Git => makeGit([call.program, ...globals]);
   const typed = parseInvocation(call.args);
+  const format = '--format=%(refname)\t%(objectname)\t%(*objectname)\t%(HEAD)\t%(symref)';
+  const listing = gitFor(typed)(['for-each-ref', format]);
   let config = await GitConfig.read(gitFor(typed));
   const invocation = expandAliases(
     typed,
@@ -69,10 +71,9 @@ export async function openPushes(call: Call, repository: Repository): Promise<Pu
   if (invocation.globals.length > parseInvocation(call.args).globals.length) config = await GitConfig.read(git);
   const args = invocation.verb === 'push' ? parsePushArgs(invocation.args) : undefined;
   if (!args) return undefined;
-  const format = '--format=%(refname)\t%(objectname)\t%(*objectname)\t%(HEAD)\t%(symref)';
   const refs = new Map<string, LocalRef>();
   let branch: string | undefined;
-  for (const line of linesOf(await mustSucceed(git(['for-each-ref', format])))) {
+  for (const line of linesOf(await mustSucceed(listing))) {
     const [name = '', oid = '', peeled, head, symbolic] = line.split('\t');
     if (!symbolic) refs.set(name, { oid, peeled: peeled || oid });
     if (head === '*') branch = name;

@@ -38,13 +38,16 @@ export async function readPushQueue({
     workspace,
     [...own, ...dropped].flatMap(({ updates }) => updates),
   );
-  const tags = await TagReach.read(workspace, [...own, ...dropped], history);
+
   const facts: Facts = {
     notIn: (tip, commits) => notContained(view, commits, [tip]),
     isOffItsBranch: (update) => history.holds.has(update),
     hasFailed,
   };
-  const replacements = await findReplacements(own, facts);
+  const [tags, replacements] = await Promise.all([
+    TagReach.read(workspace, [...own, ...dropped], history),
+    findReplacements(own, facts),
+  ]);
   const replaced = applyReplacements(own, replacements, memory, facts);
   const entries = own.filter((entry) => !replaced.has(entry));
   for (const slot of slotsOf(entries)) await fitForce(view, slot, memory, slot.update.base);

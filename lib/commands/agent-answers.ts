@@ -1,0 +1,4 @@
+// The larger part of an agent's hook. It is built into a file of its own.
+export { isFirstTime } from '../user/once.js';
+export { afterCommand } from './hook/after-command.js';
+export { atTurnEnd } from './hook/turn-end.js';
