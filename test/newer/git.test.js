@@ -10,7 +10,7 @@ const FORMS = {
   'alias.NAME.command': ['git Ship main', 'git config alias.Ship.command "push origin"'],
   'an empty URL, which clears those before it': [
     'git push',
-    'git config --add remote.origin.url "" && git config --add remote.origin.url "$1"',
+    'git push -q "$1" main~:refs/heads/main && git config --add remote.origin.url "" && git config --add remote.origin.url "$1"',
   ],
 };
 
