@@ -64,7 +64,9 @@ export async function openPushes(call: Call, repository: Repository): Promise<Pu
     typed,
     (verb) => config.get(`alias.${verb.toLowerCase()}`) ?? config.get(`alias.${verb}.command`),
   );
-  const upstreams = await queuedUpstreams(repository, config);
+  const current = /^([^\t]*)\t.*\t\*\t/m.exec((await listing).stdout)?.[1] ?? '';
+  const upstreams =
+    config.get(`branch.${shortRef(current)}.merge`) === undefined ? await queuedUpstreams(repository, config) : [];
   invocation.globals.push(...upstreams.flatMap((setting) => ['-c', setting]));
   const git = gitFor(invocation);
   // An alias may bring options of its own, such as -c.

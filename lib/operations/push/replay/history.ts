@@ -11,6 +11,8 @@ export interface History {
   /** For each update whose commit the user has since taken back. */
   holds: Map<Update, Hold>;
   commitOf(oid: string): string | undefined;
+  /** Which of these commits the tip does not contain. For a queued branch's tip that is mostly known already. */
+  notIn(tip: string, commits: readonly string[]): Promise<Set<string>>;
 }
 
 /** Stands for "any branch, tag or checked-out commit", where the push named no ref. */
@@ -31,7 +33,7 @@ export async function checkHistory(workspace: Workspace, updates: readonly Updat
   const { view, refs } = workspace;
   const objects = await inspectObjects(
     view,
-    updates.flatMap(({ oid }) => oid ?? []),
+    updates.flatMap(({ oid, base }) => [oid, base].filter((one) => one !== null)),
   );
   const holds = new Map<Update, Hold>();
   const mustContain = new Map<string, { update: Update; commit: string }[]>();
@@ -52,16 +54,20 @@ export async function checkHistory(workspace: Workspace, updates: readonly Updat
       }
     }
   }
+  const answers = new Map<string, { asked: Set<string>; lost: Set<string> }>();
   for (const [ref, checks] of mustContain) {
-    const tips = ref === ANYWHERE ? await everyTip(workspace) : [refs.get(ref) ?? ''];
-    const lost = await notContained(
-      view,
-      checks.map(({ commit }) => commit),
-      tips,
-    );
+    const tip = refs.get(ref) ?? '';
+    const asked = checks.flatMap(({ commit, update }) => [commit, objects.get(update.base ?? '')?.commit ?? commit]);
+    const lost = await notContained(view, asked, ref === ANYWHERE ? await everyTip(workspace) : [tip]);
+    answers.set(tip, { asked: new Set(asked), lost });
     for (const { update, commit } of checks.filter((check) => lost.has(check.commit))) {
       holds.set(update, moved(ref === ANYWHERE ? `commit ${shortId(commit)}` : shortRef(ref)));
     }
   }
-  return { holds, commitOf: (oid) => objects.get(oid)?.commit };
+  async function notIn(tip: string, commits: readonly string[]): Promise<Set<string>> {
+    const known = tip ? answers.get(tip) : undefined;
+    const isKnown = known && commits.every((commit) => known.asked.has(commit));
+    return isKnown ? new Set(commits.filter((commit) => known.lost.has(commit))) : notContained(view, commits, [tip]);
+  }
+  return { holds, commitOf: (oid) => objects.get(oid)?.commit, notIn };
 }

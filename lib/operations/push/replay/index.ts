@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import { lstat } from '../../../base/files.js';
-import { contains } from '../../../git/history.js';
 import { wouldRun } from '../../../git/hook.js';
 import { isBranch, isTag, shortRef } from '../../../git/refs.js';
 import { isFetchedFrom } from '../../../git/remotes.js';
@@ -74,7 +73,7 @@ export class Pusher implements Replayer<PushEntry> {
   async forecast(entry: PushEntry): Promise<string | undefined> {
     for (const update of entry.updates.filter((one) => isOrdinary(one) && isBranch(one.destination))) {
       const tip = believedTip({ entry, update }, this.memory);
-      if (tip === null || (await contains(this.workspace.view, update.oid ?? '', tip))) continue;
+      if (tip === null || (await this.queue.history.notIn(update.oid ?? '', [tip])).size === 0) continue;
       const name = shortRef(update.destination);
       const rewrite = tip === update.base ? '; or, if you rewrote it on purpose, push with --force-with-lease' : '';
       return `${name} will be rejected: ${rebaseCure(entry, name)}${rewrite}`;

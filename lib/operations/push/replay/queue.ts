@@ -1,4 +1,3 @@
-import { notContained } from '../../../git/history.js';
 import { shortId } from '../../../git/refs.js';
 import type { ReplayContext } from '../../types.js';
 import { summarizePush, type PushEntry } from '../entry.js';
@@ -40,7 +39,7 @@ export async function readPushQueue({
   );
 
   const facts: Facts = {
-    notIn: (tip, commits) => notContained(view, commits, [tip]),
+    notIn: history.notIn,
     isOffItsBranch: (update) => history.holds.has(update),
     hasFailed,
   };
