@@ -13,9 +13,11 @@ export function listFolder(folder: string): string[] {
   return (fs.existsSync(folder) && attempt(() => fs.readdirSync(folder))) || [];
 }
 
+export const mayAccess = (path: string, mode: number): boolean => failureOf(() => fs.accessSync(path, mode)) === null;
+
 export function isExecutable(path: string): boolean {
   const isFile = attempt(() => fs.statSync(path, { throwIfNoEntry: false })?.isFile());
-  return isFile === true && failureOf(() => fs.accessSync(path, X_OK)) === null;
+  return isFile === true && mayAccess(path, X_OK);
 }
 
 /** Reads a file that sandboxed code may have planted: never through a link, never waiting on a FIFO. */

@@ -6,6 +6,7 @@ import { asText } from '../agents/hook-format.js';
 import { findAgent } from '../agents/index.js';
 import type { HookInput } from '../agents/types.js';
 import { swallow } from '../base/debug.js';
+import { isDisabled } from '../base/disabled.js';
 import { printable, writeAll } from '../base/output.js';
 import { findRepository } from '../git/repository.js';
 import { situationAt } from '../probe/situation.js';
@@ -21,7 +22,7 @@ function mayMatter(output: string): boolean {
 
 async function answer(name: string): Promise<object | undefined> {
   const agent = findAgent(name);
-  if (!agent?.hooks || (process.env.RW_DISABLE || '0') !== '0') return undefined;
+  if (!agent?.hooks || isDisabled()) return undefined;
   const { hooks } = agent;
   const input = JSON.parse(readFileSync(0, 'utf8')) as HookInput;
   const situation = situationAt([input.cwd, input.workspace_roots].flat().map(asText).find(Boolean));

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { swallow } from '../base/debug.js';
+import { isDisabled } from '../base/disabled.js';
 import { attempt, EXIT, UserError } from '../base/errors.js';
 import { remove } from '../base/files.js';
 import { say } from '../base/output.js';
@@ -15,7 +16,6 @@ import { asChild, type Watched } from '../process/runner.js';
 import { watch } from '../process/watch.js';
 import { repositoriesAt } from '../replay/repositories.js';
 import { readJournal } from '../user/journal.js';
-import { isDisabled } from '../user/settings.js';
 import { handle } from '../wrap/handle.js';
 import { listQueues } from './shared/listing.js';
 import { requireUtf8 } from './shared/terminal.js';

@@ -1,14 +1,9 @@
-import * as v from 'valibot';
 import { contains } from '../git/history.js';
 import { inspectingGit } from '../git/inspect.js';
 import { shortId, shortRef } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
-import { ObjectId, Ref } from '../queue/entry.js';
 import type { Workspace } from '../trust/workspace.js';
-
-/** What was checked out when an entry was queued. Entries of the first release do not say. */
-export const Checkout = v.strictObject({ branch: v.nullable(Ref), commit: v.nullable(ObjectId) });
-export type Checkout = v.InferOutput<typeof Checkout>;
+import type { Checkout } from './checkout-field.js';
 
 export async function readCheckout(worktree: Repository): Promise<Checkout> {
   const git = inspectingGit(worktree);

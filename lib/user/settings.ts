@@ -18,8 +18,6 @@ export const SETTING_VALUES: Record<keyof Settings, string> = {
   autoPush: 'true or false',
 };
 
-export const isDisabled = (): boolean => (process.env.RW_DISABLE || '0') !== '0';
-
 const settingsFile = (): string => join(configDir(), 'config.json');
 
 export function findSetting(name: string): keyof Settings | undefined {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDisabled } from '../../base/disabled.js';
 import { attempt } from '../../base/errors.js';
 import { isExecutable } from '../../base/files.js';
 import { abbreviateHome, dataDir, wrappersDir } from '../../base/paths.js';
@@ -10,7 +11,6 @@ import { callsRw, postCommitFile } from '../../install/post-commit.js';
 import { startupFiles } from '../../install/shells.js';
 import { findSupervisingShell, NO_SUPERVISING_SHELL, wrappedTools } from '../../install/wrappers.js';
 import { repositoryHolds } from '../../trust/repository.js';
-import { isDisabled } from '../../user/settings.js';
 import { firstProblem, type Check, type Here } from './check.js';
 
 const disabled = (): string | false => isDisabled() && 'RW_DISABLE is set';

@@ -44,10 +44,8 @@ export async function atTurnEnd(agent: Agent, repository: Repository, situation:
     ...(verdicts.length > 0 ? [waitingLine(verdicts)] : []),
   ].join(' ');
   if (agent.hooks?.tellPerson) return line;
-  const news = verdicts.filter(({ entry, state }) =>
-    isFirstTime(`${entry.file} ${entry.createdAt} ${state === 'failed'}`),
-  );
-  if (news.length > 0)
+  const keys = verdicts.map(({ entry, state }) => `${entry.file} ${entry.createdAt} ${state === 'failed'}`);
+  if (isFirstTime(...keys))
     notify(
       printable(`[${basename(repository.worktree)}] ${waitingLine(verdicts)}`),
       pathOutside(workspaceFolders(repository)),

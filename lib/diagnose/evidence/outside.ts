@@ -1,17 +1,14 @@
 // The evidence of an agent's hook, which runs outside the sandbox on text from inside it. It contacts nothing, and
 // writes nothing.
-import { accessSync, constants } from 'node:fs';
+import { constants } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { isLoopback } from '../../agents/grants.js';
 import type { Agent, CommandEvent, Situation } from '../../agents/types.js';
-import { failureOf } from '../../base/errors.js';
-import { lstat } from '../../base/files.js';
+import { lstat, mayAccess } from '../../base/files.js';
 import { isWithin, lineage, realPath } from '../../base/paths.js';
 import type { Reach } from '../../probe/types.js';
 import type { Evidence, Finding, Suspicion } from '../types.js';
 import { absolute } from './probes.js';
-
-const isAllowed = (path: string, mode: number): boolean => failureOf(() => accessSync(path, mode)) === null;
 
 function byTextAlone({ isRare, needsProof }: Suspicion): Reach {
   return isRare && !needsProof ? 'likely' : 'open';
@@ -34,10 +31,10 @@ function testFile(suspicion: Suspicion, event: CommandEvent, { project }: Situat
     (event.isSandboxed && (capability === 'git-write' || (!inProject && isWithin(path, realPath(homedir())))));
   if (capability === 'read')
     return verdict(
-      (isPlausible || (event.isSandboxed && !needsProof)) && isAllowed(path, constants.R_OK) ? 'denied' : 'open',
+      (isPlausible || (event.isSandboxed && !needsProof)) && mayAccess(path, constants.R_OK) ? 'denied' : 'open',
     );
   const isStaleLock = path.endsWith('/config') && lstat(`${path}.lock`) !== undefined;
-  if (needsProof || isStaleLock || !isAllowed(lineage(path).find(lstat) ?? '/', constants.W_OK)) return verdict('open');
+  if (needsProof || isStaleLock || !mayAccess(lineage(path).find(lstat) ?? '/', constants.W_OK)) return verdict('open');
   if (!isPlausible) return verdict(inProject || event.isSandboxed !== undefined ? 'open' : 'likely');
   if (inProject && event.denies.includes('write'))
     return verdict('denied', { capability: 'write', resource: project, detail: 'read-only' });
@@ -60,7 +57,7 @@ function test(suspicion: Suspicion, event: CommandEvent, situation: Situation): 
   // A socket that the user may not open, such as docker's, is refused outside too; and a refused key may be just that.
   if (capability === 'unix-socket' && !isRare) {
     const isUsable =
-      detail === undefined && resource !== null && isAllowed(absolute(resource, event.cwd), constants.W_OK);
+      detail === undefined && resource !== null && mayAccess(absolute(resource, event.cwd), constants.W_OK);
     return { ...suspicion, reach: isDenied && isUsable ? 'likely' : 'open' };
   }
   return { ...suspicion, reach: isDenied && isRare ? 'denied' : byTextAlone(suspicion) };

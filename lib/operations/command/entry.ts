@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { commandLine } from '../../base/text.js';
 import { COMMON_FIELDS, Folder, passing, type Entry, type Kind } from '../../queue/entry.js';
-import { Checkout } from '../checkout.js';
+import { Checkout } from '../checkout-field.js';
 
 const schema = v.strictObject({
   ...COMMON_FIELDS,

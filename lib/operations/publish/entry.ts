@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { COMMON_FIELDS, matching, passing, Url, type Entry, type Kind } from '../../queue/entry.js';
-import { Checkout } from '../checkout.js';
+import { Checkout } from '../checkout-field.js';
 
 const schema = v.strictObject({
   ...COMMON_FIELDS,

@@ -6,7 +6,7 @@ import { remoteNames } from '../../../git/remotes.js';
 import type { Repository } from '../../../git/repository.js';
 import { parseGitUrl } from '../../../git/url.js';
 import { readQueue } from '../../../queue/read.js';
-import type { Checkout } from '../../checkout.js';
+import type { Checkout } from '../../checkout-field.js';
 import { pushKind } from '../../push/entry.js';
 
 export interface Target {

@@ -1,0 +1,1 @@
+export const isDisabled = (): boolean => (process.env.RW_DISABLE || '0') !== '0';
