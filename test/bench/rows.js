@@ -3,6 +3,13 @@ import { cpSync, existsSync, rmSync } from 'node:fs';
 import { realTools } from '../world/paths.js';
 import { alternate, countingStarts, time, timeInShell } from './measure.js';
 
+export const NEW_COMMIT = 'RW_DISABLE=1 git commit -q --allow-empty -m x';
+// With a cache that it can write to, npm gets as far as the registry and retries.
+export const BLOCKED_INSTALL = 'npm install --cache "$TMPDIR/npm" 2>>"$TMPDIR/said" || true';
+export const LOUD_SCRIPT = `
+  const text = '  ok - the service handles a request, and its answer is the one that we expected'.padEnd(99) + '\\n';
+  for (let n = 0; n < 1e6; n++) require('fs').writeSync(1, text);`;
+
 const ms = (value) => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
 const atMost = (work, value, limit, detail) => ({
   work,
@@ -40,7 +47,7 @@ async function gitStatus(world) {
 }
 
 async function pushes(world) {
-  const options = { rounds: 61, before: 'RW_DISABLE=1 "$GIT" commit -q --allow-empty -m x', env: await gits(world) };
+  const options = { rounds: 61, before: NEW_COMMIT, env: await gits(world) };
   const rows = [];
   for (const [where, sandbox] of [
     ['outside', 'outside'],
@@ -74,10 +81,8 @@ async function pushes(world) {
 async function blockedInstall(world) {
   if (!existsSync(realTools)) throw new Error('The Codex row needs more installed. Run .ci/install first.');
   world.write('package.json', '{"dependencies":{"dep":"1"}}');
-  // With a cache that it can write to, npm gets as far as the registry and retries.
-  const line = 'npm install --cache "$TMPDIR/npm" 2>>"$TMPDIR/said" || true';
-  const [plain] = await timeInShell(world, [line], plainly(world, { rounds: 1, in: 'codex' }));
-  const [wrapped] = await timeInShell(world, [line], { rounds: 5, in: 'codex' });
+  const [plain] = await timeInShell(world, [BLOCKED_INSTALL], plainly(world, { rounds: 1, in: 'codex' }));
+  const [wrapped] = await timeInShell(world, [BLOCKED_INSTALL], { rounds: 5, in: 'codex' });
   assert.match(world.read(`${world.tmp}/said`), /rw: the Codex sandbox blocks network access/);
   const value = plain / wrapped;
   return [
@@ -162,10 +167,9 @@ async function flushForty(world) {
 }
 
 async function loudTests(world) {
-  const line = "'  ok - the service handles a request, and its answer is the one that we expected'.padEnd(99) + '\\n'";
   const lines = [`PATH=$PLAIN npm test 2>&1 | cat >/dev/null`, 'npm test 2>&1 | cat >/dev/null'];
   world.write('package.json', '{"scripts":{"test":"node loud.js"}}');
-  world.write('loud.js', `const text = ${line}; for (let n = 0; n < 1e6; n++) require('fs').writeSync(1, text);`);
+  world.write('loud.js', LOUD_SCRIPT);
   const [plain, watched] = await timeInShell(world, lines, {
     rounds: 7,
     in: 'cursor',

@@ -20,8 +20,8 @@ export class World {
   #cleanUps = [];
   #commits = 0;
 
-  /** With `t`, the world ends with that test. */
-  static async create(t, { setup = true, init = true, port, homeName = 'hôme of dev', repoName = 'my äpp' } = {}) {
+  /** With `t`, the world ends with that test. `bin` is the folder of another rw than this checkout's. */
+  static async create(t, { setup = true, init = true, port, bin, homeName = 'hôme of dev', repoName = 'my äpp' } = {}) {
     const world = new World();
     t?.after(() => world.close());
     world.base = fs.mkdtempSync(join(root, 'w'));
@@ -34,7 +34,7 @@ export class World {
     for (const folder of [world.tmp, world.repo, world.remotes]) fs.mkdirSync(folder, { recursive: true });
     world.server = await startGitServer(world.remotes, port);
     world.onClose(() => world.server.close());
-    world.plainPath = `${join(root, 'prefix/bin')}:${process.env.PATH}`;
+    world.plainPath = `${bin ?? join(root, 'prefix/bin')}:${process.env.PATH}`;
     world.env = {
       HOME: world.home,
       TMPDIR: world.tmp,

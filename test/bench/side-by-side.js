@@ -1,0 +1,58 @@
+// side-by-side.js OTHER_BIN [NAME…]: the rows inside a sandbox, with this rw and another taking turns in worlds of their own.
+import assert from 'node:assert/strict';
+import { World } from '../world/world.js';
+import { alternate, timeInShell } from './measure.js';
+import { BLOCKED_INSTALL, LOUD_SCRIPT, NEW_COMMIT } from './rows.js';
+
+const blockedPush = { line: 'git push -q', in: 'cursor', hasWorked: (world) => world.entryFiles().length > 0 };
+
+const ROWS = {
+  gitStatus: { rounds: 41, batch: 50, line: 'git status >/dev/null', in: 'cursor' },
+  push: {
+    rounds: 61,
+    before: NEW_COMMIT,
+    line: 'git push -q',
+    in: 'cursorOnline',
+    hasWorked: async (world) => (await world.remoteMain()) === (await world.plain('git rev-parse HEAD')),
+  },
+  firstBlockedPush: { ...blockedPush, rounds: 41, before: `rm -rf .git/rw; ${NEW_COMMIT}` },
+  blockedPush: { ...blockedPush, rounds: 21, before: NEW_COMMIT },
+  blockedInstall: {
+    rounds: 15,
+    files: { 'package.json': '{"dependencies":{"dep":"1"}}' },
+    line: BLOCKED_INSTALL,
+    in: 'codex',
+    hasWorked: (world) => world.read(`${world.tmp}/said`).includes('rw: the Codex sandbox blocks network access'),
+  },
+  loudTests: {
+    rounds: 9,
+    files: { 'package.json': '{"scripts":{"test":"node loud.js"}}', 'loud.js': LOUD_SCRIPT },
+    line: 'npm test 2>&1 | cat >/dev/null',
+    in: 'cursor',
+  },
+};
+
+const [otherBin, ...chosen] = process.argv.slice(2);
+if (!chosen.every((name) => name in ROWS)) {
+  console.error(`Choose from ${Object.keys(ROWS).join(', ')}.`);
+  process.exit(2);
+}
+
+for (const name of chosen.length > 0 ? chosen : Object.keys(ROWS)) {
+  const { rounds, line, files = {}, hasWorked = () => true, ...options } = ROWS[name];
+  const worlds = [];
+  for (const bin of [undefined, otherBin]) {
+    const world = await World.create(undefined, { homeName: 'home', repoName: 'app', bin });
+    for (const [file, text] of Object.entries(files)) world.write(file, text);
+    worlds.push(world);
+  }
+  const once = (world) => async () => (await timeInShell(world, [line], { ...options, rounds: 1 }))[0];
+  const [own, other] = await alternate(rounds, ...worlds.map(once));
+  for (const world of worlds) {
+    assert.ok(await hasWorked(world), `${name} did not do what it is meant to time`);
+    await world.close();
+  }
+  console.log(
+    `${name.padEnd(18)}${(own / other).toFixed(2)} times the other's  ${own.toFixed(1)} / ${other.toFixed(1)} ms`,
+  );
+}
