@@ -1,9 +1,8 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { basename } from 'node:path';
-import { $ } from 'zx/core';
 import { debug, swallow } from './debug.js';
-import { attempt } from './errors.js';
-import { quoteForShell } from './text.js';
+import { attempt, errorMessage } from './errors.js';
 
 export interface ExecOptions {
   cwd?: string;
@@ -23,51 +22,42 @@ export interface ExecResult {
   stderr: string;
 }
 
-// zx would take each of these from a ZX_* variable, and by default run a bash that reads start-up files.
-const FIXED = {
-  shell: '/bin/sh',
-  prefix: 'exec ',
-  postfix: '',
-  quote: quoteForShell,
-  preferLocal: false,
-  nothrow: true,
-  verbose: false,
-  quiet: true,
-  timeout: 0,
-} as const;
-
-/** Runs a query and collects its output. The only door to zx. */
-export async function exec(argv: readonly string[], options: ExecOptions = {}): Promise<ExecResult> {
-  const { cwd = process.cwd(), env = process.env, input, timeoutMs, detached = false, stdoutFd } = options;
-  let timer: NodeJS.Timeout | undefined;
-  let timedOut = false;
-  const spawnWithDeadline = (...args: Parameters<typeof spawn>): ChildProcess => {
-    const child = spawn(...args);
-    child.stdin?.on('error', swallow);
-    // zx's own time-out runs whichever `ps` is first on the PATH.
-    const stop = (): void => {
-      timedOut = true;
-      attempt(() => (detached && child.pid ? process.kill(-child.pid) : child.kill()));
-    };
-    if (timeoutMs) timer = setTimeout(stop, timeoutMs);
-    return child;
-  };
-  const output = await $({
-    ...FIXED,
+async function collect([program = '', ...args]: readonly string[], options: ExecOptions): Promise<ExecResult> {
+  const { cwd, env, input, timeoutMs, detached, stdoutFd } = options;
+  const child = spawn(program, args, {
     cwd,
     env,
-    input,
     detached,
-    spawn: spawnWithDeadline as typeof spawn,
     stdio: [input ? 'pipe' : 'ignore', stdoutFd ?? 'pipe', 'pipe'],
-  })`${argv}`;
-  clearTimeout(timer);
-  if (output.exitCode !== 0)
-    debug(`${basename(argv[0] ?? '')} ${timedOut ? 'timed out' : `exited with ${output.exitCode}`}`);
-  return {
-    ok: output.exitCode === 0,
-    exitCode: output.exitCode,
-    stdout: output.stdout,
-    stderr: timedOut ? 'Operation timed out' : output.stderr,
+  });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const)
+    child[name]?.setEncoding('utf8').on('data', (text: string) => (output[name] += text));
+  child.stdin?.on('error', swallow).end(input);
+  let hasTimedOut = false;
+  const stop = (): void => {
+    hasTimedOut = true;
+    attempt(() => (detached && child.pid ? process.kill(-child.pid) : child.kill()));
   };
+  const timer = timeoutMs ? setTimeout(stop, timeoutMs) : undefined;
+  const [exitCode] = (await once(child, 'close').finally(() => clearTimeout(timer))) as [number | null];
+  return {
+    ok: exitCode === 0,
+    exitCode,
+    stdout: output.stdout,
+    stderr: hasTimedOut ? 'Operation timed out' : output.stderr,
+  };
+}
+
+/** Runs a program and collects its output. One that cannot start is a failure like any other. */
+export async function exec(argv: readonly string[], options: ExecOptions = {}): Promise<ExecResult> {
+  const result = await collect(argv, options).catch((error: unknown) => ({
+    ok: false,
+    exitCode: 127,
+    stdout: '',
+    stderr: errorMessage(error),
+  }));
+  if (!result.ok)
+    debug(`${basename(argv[0] ?? '')} ${result.exitCode === null ? 'was stopped' : `exited with ${result.exitCode}`}`);
+  return result;
 }

@@ -1,6 +1,6 @@
 import { lookup, Resolver } from 'node:dns/promises';
 import { readFileSync } from 'node:fs';
-import { isIP } from 'node:net';
+import { isIPv4 } from 'node:net';
 import { swallow } from '../base/debug.js';
 import { attempt, errorCode } from '../base/errors.js';
 import { PROBE_DEADLINE_MS } from './types.js';
@@ -45,7 +45,8 @@ async function askSystem(host: string, timeoutMs: number): Promise<Lookup | unde
 }
 
 export async function lookUp(host: string, timeoutMs: number, platform = process.platform): Promise<Lookup> {
-  const address = isIP(host) ? host : host === 'localhost' ? '127.0.0.1' : fromHostsFile(host);
+  const isAddress = isIPv4(host) || host.includes(':');
+  const address = isAddress ? host : host === 'localhost' ? '127.0.0.1' : fromHostsFile(host);
   if (address) return { address };
   const direct = askResolver(host, timeoutMs);
   return (platform === 'darwin' && (await askSystem(host, timeoutMs))) || direct;

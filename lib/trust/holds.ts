@@ -1,4 +1,3 @@
-import picomatch from 'picomatch';
 import { unique } from '../base/lists.js';
 import { isWithin, realPath } from '../base/paths.js';
 import { shortList } from '../base/text.js';
@@ -34,8 +33,9 @@ export function urlHolds(url: string, trust: Trust | undefined, folders: readonl
 }
 
 /** Tells which refs `rw init --only` allows. A glob may name the ref in full, or by its short name. */
-export function allowedRefs(trust: Trust | undefined): (ref: string) => boolean {
+export async function allowedRefs(trust: Trust | undefined): Promise<(ref: string) => boolean> {
   if (!trust?.only.length) return () => true;
+  const { default: picomatch } = await import('picomatch');
   const matches = picomatch(trust.only, { bash: true, nonegate: true, noextglob: true });
   return (ref) => matches(ref) || (!shortRef(ref).startsWith('refs/') && matches(shortRef(ref)));
 }

@@ -1,10 +1,10 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, errorMessage, UserError } from '../../../base/errors.js';
-import { exec } from '../../../base/exec.js';
 import { readPlainFile } from '../../../base/files.js';
 import { integrityOf } from '../../../base/hash.js';
 import { indent } from '../../../base/text.js';
+import { shellIn } from '../../../base/zx.js';
 import { requireTool } from '../../../git/inspect.js';
 import { runInForeground } from '../../../process/foreground.js';
 import { ATTACHMENT_SIZE_LIMIT } from '../../../queue/entry.js';
@@ -45,7 +45,7 @@ async function stage({ scratch, env: outside }: Workspace, entry: PublishEntry):
   const disagrees = Object.entries(manifest.publishConfig ?? {}).some(
     ([key, url]) => key.endsWith('registry') && url !== entry.registry,
   );
-  if (disagrees && Number.parseInt((await exec([npm, '--version'], { cwd, env })).stdout) < 11) {
+  if (disagrees && Number.parseInt((await shellIn({ cwd, env })`${npm} --version`).stdout) < 11) {
     throw new UserError('its publishConfig names another registry, which only npm 11 or later can override');
   }
   return { npm, cwd, env };
@@ -54,14 +54,9 @@ async function stage({ scratch, env: outside }: Workspace, entry: PublishEntry):
 async function publish(entry: PublishEntry, { npm, cwd, env }: Staged): Promise<Result> {
   const scope = entry.name.startsWith('@') ? [`${entry.name.split('/')[0]}:`] : [];
   const registry = ['', ...scope].map((prefix) => `--${prefix}registry=${entry.registry}`);
-  const view = [
-    'view',
-    `${entry.name}@${entry.packageVersion}`,
-    'dist.integrity',
-    '--prefer-online',
-    '--fetch-retries=0',
-  ];
-  if ((await exec([npm, ...view, ...registry], { cwd, env })).stdout.trim() === entry.integrity) {
+  const [$, version] = [shellIn({ cwd, env }), `${entry.name}@${entry.packageVersion}`];
+  const published = await $`${npm} view ${version} dist.integrity --prefer-online --fetch-retries=0 ${registry}`;
+  if (published.stdout.trim() === entry.integrity) {
     return { state: 'done', reason: 'the registry already had it' };
   }
   const choices = [...(entry.tag ? [`--tag=${entry.tag}`] : []), ...(entry.access ? [`--access=${entry.access}`] : [])];

@@ -1,8 +1,8 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { exec } from '../../../base/exec.js';
 import { indent, linesOf } from '../../../base/text.js';
 import { findTool } from '../../../base/which.js';
+import { shellIn } from '../../../base/zx.js';
 import { createBare } from '../../../git/bare.js';
 import { complaintOf } from '../../../git/command.js';
 import type { Entry } from '../../../queue/entry.js';
@@ -44,11 +44,8 @@ async function create(workspace: Workspace, entry: PullRequestEntry): Promise<Re
   const switches = [...(entry.draft ? ['--draft'] : []), ...(entry.maintainerCanEdit ? [] : ['--no-maintainer-edit'])];
   const gh = findTool('gh', workspace.env.PATH);
   if (!gh) return { state: 'failed', reason: 'gh is not on the PATH outside this repository' };
-  const { ok, stdout, stderr } = await exec([gh, 'pr', 'create', ...options, ...switches, '--body-file=-'], {
-    cwd,
-    env: { ...env, GIT_DIR: cwd },
-    input: entry.body,
-  });
+  const $ = shellIn({ cwd, env: { ...env, GIT_DIR: cwd }, input: entry.body });
+  const { ok, stdout, stderr } = await $`${gh} pr create ${[...options, ...switches]} --body-file=-`;
   const urls = (text: string): string[] => text.match(/https?:\/\/\S+/g)?.slice(-1) ?? [];
   if (ok) return { state: 'done', reason: null, notes: urls(stdout) };
   if (/pull request .*already exists/i.test(stderr))

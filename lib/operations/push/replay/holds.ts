@@ -1,6 +1,5 @@
 import { isBranch, isTag, refLabel, shortRef } from '../../../git/refs.js';
-import { allowedRefs, holdFor, type Hold } from '../../../trust/holds.js';
-import type { Trust } from '../../../trust/store.js';
+import { holdFor, type Hold } from '../../../trust/holds.js';
 import { isForced, type PushEntry, type Update } from '../entry.js';
 
 const DAY_MS = 86_400_000;
@@ -16,8 +15,7 @@ function whyUnusual(update: Update, isAllowed: (ref: string) => boolean): string
 }
 
 /** The holds that follow from what a push asks for. `updates` are those that the remote may still lack. */
-export function pushHolds(entry: PushEntry, updates: readonly Update[], trust: Trust | undefined): Hold[] {
-  const isAllowed = allowedRefs(trust);
+export function pushHolds(entry: PushEntry, updates: readonly Update[], isAllowed: (ref: string) => boolean): Hold[] {
   const reasons = updates.flatMap((update) => whyUnusual(update, isAllowed) ?? []);
   if (entry.hookPending) reasons.push('its pre-push hook has yet to run');
   // A date in the future would keep an entry young for ever.

@@ -4,7 +4,7 @@ import { wouldRun } from '../../../git/hook.js';
 import { isBranch, isTag, shortRef } from '../../../git/refs.js';
 import { isFetchedFrom } from '../../../git/remotes.js';
 import type { Entry } from '../../../queue/entry.js';
-import { urlHolds, type Hold } from '../../../trust/holds.js';
+import { allowedRefs, urlHolds, type Hold } from '../../../trust/holds.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import type { ReplayContext, Replayer, Result, Terminal } from '../../types.js';
 import { isForced, isOrdinary, rebaseCure, summarizePush, type PushEntry, type Update } from '../entry.js';
@@ -42,12 +42,14 @@ export class Pusher implements Replayer<PushEntry> {
   private readonly settled = new Set<PushEntry>();
 
   static async open(context: ReplayContext<PushEntry>): Promise<Pusher> {
-    return new Pusher(context.workspace, await readPushQueue(context), context.terminal);
+    const { workspace, terminal } = context;
+    return new Pusher(workspace, await readPushQueue(context), await allowedRefs(workspace.trust), terminal);
   }
 
   private constructor(
     private readonly workspace: Workspace,
     private readonly queue: PushQueue,
+    private readonly isAllowed: (ref: string) => boolean,
     private readonly terminal: Terminal | undefined,
   ) {
     ({ replaced: this.replaced, lastingHolds: this.lastingHolds, memory: this.memory } = queue);
@@ -61,7 +63,7 @@ export class Pusher implements Replayer<PushEntry> {
       ...urlHolds(entry.url, trust, folders),
       ...this.queue.order.holds(entry),
       ...updates.flatMap((update) => this.queue.history.holds.get(update) ?? []),
-      ...pushHolds(entry, updates, trust),
+      ...pushHolds(entry, updates, this.isAllowed),
     ];
   }
 

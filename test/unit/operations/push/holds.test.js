@@ -1,17 +1,18 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { pushHolds } from '../../../../build/operations/push/replay/holds.js';
+import { allowedRefs } from '../../../../build/trust/holds.js';
 
 const MAIN = { source: 'refs/heads/main', destination: 'refs/heads/main', oid: 'a', force: false, lease: null };
-const reasons = (update, entry, only = []) =>
-  pushHolds({ askedAt: new Date().toISOString(), ...entry }, [{ ...MAIN, ...update }], { only })
+const reasons = (update, entry, isAllowed = () => true) =>
+  pushHolds({ askedAt: new Date().toISOString(), ...entry }, [{ ...MAIN, ...update }], isAllowed)
     .map(({ reason }) => reason)
     .join();
 
-test('only an ordinary, recent push of an allowed ref has no hold', () => {
+test('only an ordinary, recent push of an allowed ref has no hold', async () => {
   assert.equal(reasons({}), '');
-  assert.equal(reasons({}, {}, ['ma*']), '');
-  assert.match(reasons({}, {}, ['agent/*']), /outside the refs/);
+  assert.equal(reasons({}, {}, await allowedRefs({ only: ['ma*'] })), '');
+  assert.match(reasons({}, {}, await allowedRefs({ only: ['agent/*'] })), /outside the refs/);
   assert.match(reasons({ force: true }), /force-pushes main/);
   assert.match(reasons({ lease: '' }), /force-pushes main/);
   assert.match(reasons({ oid: null }), /deletes main/);
