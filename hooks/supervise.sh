@@ -4,20 +4,21 @@
 # runs beside it, as the "watcher", or after it. Whatever becomes of Node, the tool runs as it would have.
 # shellcheck disable=SC2154,SC2317
 
-[ -z "${ZSH_VERSION-}" ] || { setopt no_bg_nice no_multios no_nomatch no_hup && zmodload zsh/datetime; }
-rw_since=$EPOCHREALTIME rw_here=${0%/*} rw_watcher='' rw_out='' rw_err='' rw_child='' rw_received=''
+[ -z "${ZSH_VERSION-}" ] || { setopt no_bg_nice no_multios no_nomatch no_hup no_notify && zmodload zsh/datetime; }
+rw_since=$EPOCHREALTIME rw_here=${0%/*} rw_watcher='' rw_out='' rw_err='' rw_child='' rw_received='' rw_job=''
 while [ "$1" != -- ]; do
   declare "rw_$1"
   shift
 done
 shift
 
-# Node gives its answer on descriptor 8. NODE_OPTIONS is meant for the tool.
+# Node gives its answer on descriptor 8. Its stderr is 9, so that the shell's word on its death can go nowhere.
+# NODE_OPTIONS is meant for the tool.
 rw_node() {
   [ -z "${NODE_OPTIONS+set}" ] || export RW_NODE_OPTIONS="$NODE_OPTIONS"
   unset NODE_OPTIONS
   "$rw_node" -- "$rw_here/.start.cjs" "$rw_root" --tool="$rw_tool" --program="$rw_real" --kind="$rw_kind" \
-    --place="$rw_place" --ignored="$rw_ignored" --since="$rw_since" "$@"
+    --place="$rw_place" --ignored="$rw_ignored" --since="$rw_since" "$@" 2>&9
 }
 
 # Under a limit on memory Node may abort as it starts, and would say so on the tool's stderr.
@@ -39,7 +40,7 @@ rw_make_fifos() {
 # In the background. Once Node has gone, cat passes on what is still to come, such as a background process's output.
 rw_be_watcher() {
   trap '' HUP INT QUIT TERM
-  { rw_node --fifos="$rw_fifos" --tapped="$rw_tapped" --started="$rw_started" -- "$@" 2>&9; } 9>&2 2>/dev/null
+  rw_node --fifos="$rw_fifos" --tapped="$rw_tapped" --started="$rw_started" -- "$@" 9>&2 2>/dev/null
   exec 7<&- 8>&-
   PATH=/usr/bin:/bin:$PATH
   [ ! -e "$rw_fifos.out" ] || rm -f "$rw_fifos".{out,err,ended,answer}
@@ -56,7 +57,8 @@ rw_start_watcher() {
   if [ /dev/fd/1 -ef /dev/fd/2 ]; then rw_is_merged=yes; else rw_is_merged=''; fi
   if [ -z "$rw_is_merged" ] && [ "$rw_tool" != git ] && rw_is_pipe 1; then rw_tapped=1$rw_tapped; fi
   # Each side opens the FIFOs in the same order, and each opening waits for the other side's.
-  rw_be_watcher "$@" 5<"$rw_fifos.out" 6<"$rw_fifos.err" 7<"$rw_fifos.ended" 8>"$rw_fifos.answer" &
+  # The tool must be the only child: a shell that has forgotten it would go on to wait for the watcher, for ever.
+  (rw_be_watcher "$@" 5<"$rw_fifos.out" 6<"$rw_fifos.err" 7<"$rw_fifos.ended" 8>"$rw_fifos.answer" &)
   exec {rw_out}>"$rw_fifos.out" {rw_err}>"$rw_fifos.err" {rw_ended}>"$rw_fifos.ended" {rw_answer}<"$rw_fifos.answer"
   rw_watcher=yes
 }
@@ -106,6 +108,12 @@ rw_become_tool() {
   exec "$rw_real" "$@"
 }
 
+# Sets rw_job to the shell's own words for the tool, such as "Exit 143" or "Terminated". It forgets them after `wait`.
+rw_note_job() {
+  if [ -n "${ZSH_VERSION-}" ]; then rw_words=${jobstates[%rw_become_tool]}; else rw_words=$(LC_ALL=C jobs %rw_become_tool); fi
+  rw_job=${rw_words:-$rw_job}
+}
+
 # Sets rw_status. The tool runs in the background, as only then can the shell pass a signal on at once.
 rw_run_tool() {
   if [ -t 0 ] || [ -t 1 ] || [ -t 2 ]; then rw_has_terminal=yes; else rw_has_terminal=''; fi
@@ -115,6 +123,8 @@ rw_run_tool() {
     # shellcheck disable=SC2064
     case $rw_ignored in *$rw_signal*) trap '' $rw_signal ;; *) trap "rw_forward $rw_signal" $rw_signal ;; esac
   done
+  # In bash's POSIX mode this trap would cut every wait short.
+  case :${SHELLOPTS-}: in *:posix:*) ;; *) trap rw_note_job CHLD ;; esac
   export RW_VIA="w$RW_VIA"
   if [ -e /dev/fd/0 ]; then rw_become_tool "$@" <&0 & else rw_become_tool "$@" <&- & fi
   rw_child=$!
@@ -127,19 +137,26 @@ rw_run_tool() {
     # A signal that comes just as the child ends makes a shell forget the child. The status before is then the best there is.
     case $rw_waited,$rw_status in 127,?* | 255,?* | -1,?*) ;; *) rw_status=$rw_waited ;; esac
   done
-  for rw_signal in HUP INT QUIT TERM USR1 USR2 ALRM; do
-    case $rw_ignored in *$rw_signal*) ;; *) trap - $rw_signal ;; esac
+  for rw_signal in CHLD HUP INT QUIT TERM USR1 USR2 ALRM; do
+    case $rw_ignored in *$rw_signal*) ;; *) trap -  $rw_signal ;; esac
   done
   exec 2>&"$rw_stderr" {rw_stderr}>&-
 }
 
-# Sets rw_death. A shell sees a death by signal N as status 128 + N, which a tool may also give itself. It is taken for
-# a death if the signal came through here, or in a push, which never exits so.
+# Sets rw_death. `wait` gives 128 + N for a death by signal N, for a wait that the signal cut short, and where that is
+# the tool's own exit code. The job's words tell them apart.
 rw_find_cause_of_death() {
   rw_death=
-  [ "$rw_status" -gt 129 ] || [ -n "$rw_received" ] || return 0
   [ "$rw_status" -le 128 ] || rw_death=$(kill -l "$rw_status" 2>/dev/null)
-  case "$rw_kind $rw_received " in push* | *" $rw_death "*) ;; *) rw_death= ;; esac
+  case $rw_job in
+  *[Ee]xit\ *)
+    # zsh gives the raw status, which is 256 times the code.
+    rw_words=${rw_job#*xit } && rw_status=${rw_words%% *}
+    rw_status=$((rw_status > 255 ? rw_status / 256 : rw_status)) rw_death=''
+    ;;
+  *\ Done\ * | *=done) rw_status=0 rw_death='' ;;
+  '' | *[Rr]unning*) case "$rw_received " in *" $rw_death "*) ;; *) rw_death= ;; esac ;;
+  esac
 }
 
 # Tells the watcher how the tool ended, and waits while it passes on the output and has its say. Fails if it has gone.
@@ -163,13 +180,13 @@ rw_ask_afterwards() {
   [ -z "$rw_death" ] || return 0
   [ "$rw_status" != 0 ] || { [ "$rw_kind" = push ] && rw_has_queue "$@"; } || return 0
   rw_node_starts || return 0
-  { rw_word=$( (rw_node --ended="$rw_status" -- "$@" 8>&1 >&7 2>&9; exit) 2>/dev/null); } 7>&1 9>&2
+  { rw_word=$( (rw_node --ended="$rw_status" -- "$@" 8>&1 >&7; exit) 2>/dev/null); } 7>&1 9>&2
 }
 
 rw_end() {
-  case $rw_word in exit=*) rw_status=${rw_word#exit=} ;; esac
   # This shell ignores SIGQUIT, so a plain one takes its place to die. The tool has left any core file already.
-  [ -z "$rw_death" ] || exec /bin/sh -c 'ulimit -c 0; kill -s "$0" $$; exit "$1"' "$rw_death" "$rw_status"
+  [ -z "$rw_death" ] || exec /bin/sh -c 'ulimit -c 0; kill "-$(($0 - 128))" $$; exit "$0"' "$rw_status"
+  case $rw_word in exit=*) rw_status=${rw_word#exit=} ;; esac
   exit "$rw_status"
 }
 

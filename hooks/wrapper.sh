@@ -1,6 +1,7 @@
 #!/bin/sh
 # rw-flush's wrapper, installed under the name of each tool. It execs the real tool unless there is something to watch.
-# The steps are at the end. Every variable starts with rw_, so that none of the caller's is changed.
+# It first finds the tool and the kind of command, then hands over to supervise.sh.
+# Every variable starts with rw_, so that none of the caller's is changed.
 
 rw_tool=${0##*/} rw_here=${0%/*} rw_node=@NODE@ rw_root=@ROOT@ rw_shell=@SHELL@
 
@@ -117,6 +118,14 @@ rw_classify_other() {
   esac
 }
 
+# Most calls end in these steps, and the shell then reads no further.
+rw_find_real_tool
+[ "${RW_DISABLE:-0}" = 0 ] || rw_step_aside 'RW_DISABLE is set' "$@"
+[ -z "$rw_tried" ] || rw_step_aside 'a shim led back to the wrapper' "$@"
+[ -z "${NODE_CHANNEL_FD-}" ] || rw_step_aside 'its parent talks to it over a channel' "$@"
+if [ "$rw_tool" = git ]; then rw_classify_git "$@"; else rw_classify_other "$@"; fi
+[ "$rw_kind" != read ] || rw_step_aside 'it only reads' "$@"
+
 # These commands could take a queue out of a working tree. After an option such as -C, Node finds out which one that is.
 rw_may_take_queue() {
   case $rw_verb in clean | stash | worktree) ;; *) return 1 ;; esac
@@ -167,12 +176,6 @@ rw_hand_over() {
   esac
 }
 
-rw_find_real_tool
-[ "${RW_DISABLE:-0}" = 0 ] || rw_step_aside 'RW_DISABLE is set' "$@"
-[ -z "$rw_tried" ] || rw_step_aside 'a shim led back to the wrapper' "$@"
-[ -z "${NODE_CHANNEL_FD-}" ] || rw_step_aside 'its parent talks to it over a channel' "$@"
-if [ "$rw_tool" = git ]; then rw_classify_git "$@"; else rw_classify_other "$@"; fi
-[ "$rw_kind" != read ] || rw_step_aside 'it only reads' "$@"
 rw_is_worth_watching || rw_step_aside 'there is no sign of a sandbox' "$@"
 rw_can_start || rw_step_aside "Node, bash 5 or zsh, or a part of rw is missing" "$@"
 rw_debug "watches $rw_real, as a $rw_kind command ($rw_place)"

@@ -88,6 +88,41 @@ export function exactnessScenarios(shell) {
     assert.equal(await world.plain('git ls-files | wc -l'), '5000');
   });
 
+  test(`under ${shell}: a tool's death by a signal, and its own exit code above 128, each come back as they are`, async (t) => {
+    const world = await arrange(t);
+    const endings = [
+      ...[...SIGNALS, 'KILL', 'SEGV', 'ABRT', 'PIPE', 'USR1'].map((signal) => `kill -${signal} $$`),
+      ...[129, 130, 137, 143, 255].map((code) => `exit ${code}`),
+    ];
+    for (const ending of endings)
+      for (const env of [{}, CURSOR]) await assertLikePlain(world, `ulimit -c 0; exec mocha '${ending}'`, { env });
+    await assertLikePlain(world, ['mocha', 'exit 143'], { env: { POSIXLY_CORRECT: '1' } });
+    for (const code of [0, 127, 143, 255])
+      await world.expectExit(code, [
+        'mocha',
+        `trap 'sleep 0.2; exit ${code}' TERM; kill $PPID; while :; do sleep 0.05; done`,
+      ]);
+  });
+
+  test(`under ${shell}: a signal that comes as the tool ends does not hang the wrapper`, async (t) => {
+    const world = await arrange(t);
+    const runs = Array.from({ length: 30 }, () => world.run(['mocha', "trap '' TERM; kill $PPID; exit 7"]));
+    for (const { code, signal } of await Promise.all(runs)) assert.match(String(signal ?? code), /^(7|SIGTERM)$/);
+  });
+
+  test(`under ${shell}: the tool's output and status outlive a killed watcher, with nothing added`, async (t) => {
+    const world = await arrange(t);
+    const script = 'touch started; until [ -e go ]; do sleep 0.05; done; echo out; echo err >&2; exit 5';
+    const { child, result } = world.start(['mocha', script], { env: CURSOR });
+    await until(() => world.exists('started'));
+    const watcher = processesIn(child.pid).find((pid) =>
+      fs.readFileSync(`/proc/${pid}/cmdline`).includes('.start.cjs'),
+    );
+    process.kill(Number(watcher), 'SIGKILL');
+    world.write('go', '');
+    assert.deepEqual(outcome(await result), { code: 5, signal: null, stdout: 'out\n', stderr: 'err\n' });
+  });
+
   for (const signal of SIGNALS) {
     test(`under ${shell}: SIG${signal} ends the wrapper by that signal, and leaves no child`, async (t) => {
       const world = await arrange(t);
