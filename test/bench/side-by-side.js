@@ -1,7 +1,7 @@
 // side-by-side.js OTHER_BIN [NAME…]: the rows inside a sandbox, with this rw and another taking turns in worlds of their own.
 import assert from 'node:assert/strict';
 import { World } from '../world/world.js';
-import { alternate, timeInShell } from './measure.js';
+import { median, timeInShell } from './measure.js';
 import { BLOCKED_INSTALL, LOUD_SCRIPT, NEW_COMMIT } from './rows.js';
 
 const blockedPush = { line: 'git push -q', in: 'cursor', hasWorked: (world) => world.entryFiles().length > 0 };
@@ -25,7 +25,7 @@ const ROWS = {
     hasWorked: (world) => world.read(`${world.tmp}/said`).includes('rw: the Codex sandbox blocks network access'),
   },
   loudTests: {
-    rounds: 9,
+    rounds: 25,
     files: { 'package.json': '{"scripts":{"test":"node loud.js"}}', 'loud.js': LOUD_SCRIPT },
     line: 'npm test 2>&1 | cat >/dev/null',
     in: 'cursor',
@@ -46,13 +46,20 @@ for (const name of chosen.length > 0 ? chosen : Object.keys(ROWS)) {
     for (const [file, text] of Object.entries(files)) world.write(file, text);
     worlds.push(world);
   }
-  const once = (world) => async () => (await timeInShell(world, [line], { ...options, rounds: 1 }))[0];
-  const [own, other] = await alternate(rounds, ...worlds.map(once));
+  const pairs = [];
+  for (let round = 0; round < rounds; round++) {
+    const pair = [];
+    for (const side of round % 2 ? [0, 1] : [1, 0])
+      [pair[side]] = await timeInShell(worlds[side], [line], { ...options, rounds: 1 });
+    pairs.push(pair);
+  }
   for (const world of worlds) {
     assert.ok(await hasWorked(world), `${name} did not do what it is meant to time`);
     await world.close();
   }
-  console.log(
-    `${name.padEnd(18)}${(own / other).toFixed(2)} times the other's  ${own.toFixed(1)} / ${other.toFixed(1)} ms`,
-  );
+  // A shared machine's speed drifts, so each round gives a ratio of its own.
+  const ratios = pairs.map(([own, other]) => own / other).sort((a, b) => a - b);
+  const [low, middle, high] = [1, 2, 3].map((quarter) => ratios[(rounds * quarter) >> 2].toFixed(2));
+  const times = [0, 1].map((side) => median(pairs.map((pair) => pair[side])).toFixed(1));
+  console.log(`${name.padEnd(18)}${middle} times the other's, quartiles ${low} and ${high}  ${times.join(' / ')} ms`);
 }
