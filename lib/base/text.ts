@@ -69,3 +69,6 @@ export const indent = (lines: readonly string[]): string[] => lines.map((line) =
 export function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 }
+
+/** Node turns a byte that is not UTF-8 into this character, so such text cannot be handed on as it was given. */
+export const isGarbled = (text = ''): boolean => text.includes('\uFFFD');

@@ -7,7 +7,7 @@ import { remove } from '../base/files.js';
 import { say } from '../base/output.js';
 import { packageRoot, wrappersDir } from '../base/paths.js';
 import { makeScratch } from '../base/scratch.js';
-import { count } from '../base/text.js';
+import { count, isGarbled } from '../base/text.js';
 import { findRepository } from '../git/repository.js';
 import { wrappedTools, writeWrappers } from '../install/wrappers.js';
 import { isConfined } from '../probe/sandbox.js';
@@ -57,7 +57,7 @@ async function runWrapped(folder: string, launch: Launch): Promise<Ending & Part
 export async function run([program = '', ...args]: string[]): Promise<void> {
   if (program === '') throw new UserError('give a command to run, as in rw run -- npm test.', EXIT.usage);
   requireUtf8([program, ...args], 'Put the command in a script, and run that.');
-  const garbled = Object.keys(process.env).find((name) => process.env[name]?.includes('\uFFFD'));
+  const garbled = Object.keys(process.env).find((name) => isGarbled(process.env[name]));
   if (garbled)
     throw new UserError(
       `the variable ${garbled} is not UTF-8, which rw run cannot hand on. Set it inside the script.`,

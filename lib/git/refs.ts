@@ -14,6 +14,8 @@ export function isFullRefName(name: string): boolean {
   return name.startsWith('refs/') && name.length <= 1024 && !FORBIDDEN.test(name);
 }
 
-/** The refs that git takes a short name on a remote to mean. More than one of them there is an error. */
-export const refsNamed = (name: string): string[] =>
-  ['refs/', 'refs/tags/', 'refs/heads/'].map((prefix) => prefix + name);
+/** The refs that git takes a short name on a remote to mean. Those in the second list count only if the first has none. */
+export const refsNamed = (name: string): [likely: string[], unlikely: string[]] => [
+  [`refs/${name}`, `refs/tags/${name}`, `refs/heads/${name}`],
+  [`refs/remotes/${name}`, `refs/remotes/${name}/HEAD`],
+];

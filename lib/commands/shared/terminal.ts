@@ -2,6 +2,7 @@ import { isatty } from 'node:tty';
 import { hasAgentSign } from '../../agents/index.js';
 import { EXIT, UserError } from '../../base/errors.js';
 import { printable } from '../../base/output.js';
+import { isGarbled } from '../../base/text.js';
 import { isHomeReadOnly } from '../../probe/files.js';
 
 /** The only place where a yes counts. */
@@ -32,8 +33,7 @@ export async function makeSpinner(): Promise<Spinner> {
   return { show: (text) => void spinner.start(printable(text)), clear: () => void spinner.stop() };
 }
 
-/** Node has already replaced any byte that is not UTF-8, so such an argument cannot be handed on as it was typed. */
 export function requireUtf8(argv: readonly string[], cure: string): void {
-  if (argv.some((word) => word.includes('\uFFFD')))
+  if (argv.some(isGarbled))
     throw new UserError(`an argument is not UTF-8, which rw cannot hand on. ${cure}`, EXIT.usage);
 }

@@ -1,7 +1,7 @@
 // An option or a value that rw does not understand could change what is published, or for whom. It is never passed over.
 
 import { UserError } from '../../../base/errors.js';
-import { anyOf } from '../../../base/text.js';
+import { anyOf, isGarbled } from '../../../base/text.js';
 import type { Command } from '../../../process/launch.js';
 import { isPlainPublish } from '../../../tools/npm/verbs.js';
 import type { PublishEntry } from '../entry.js';
@@ -29,6 +29,7 @@ export function accessLevel(value: unknown): PublishEntry['access'] {
 
 export function requireUnderstood(command: Command): void {
   if (!isPlainPublish(command)) throw new UserError('rw can keep only a plain npm publish');
+  if (command.args.some(isGarbled)) throw new UserError('an argument is not UTF-8, and rw would send other bytes');
   const rest = [...command.args];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const match = WITH_VALUE.exec(word);

@@ -1,5 +1,5 @@
 import { UserError } from '../../../base/errors.js';
-import { commandLine, shortList } from '../../../base/text.js';
+import { commandLine, isGarbled, shortList } from '../../../base/text.js';
 import { realDenials } from '../../../diagnose/confirm.js';
 import { probesFromHere } from '../../../diagnose/evidence/probes.js';
 import { isBranch, isTag, shortRef } from '../../../git/refs.js';
@@ -30,11 +30,13 @@ async function forgottenTagLines({ refs, repository }: PushContext, updates: rea
   return names.length > 0 ? [`${subject} not queued yet.`] : [];
 }
 
-async function draftsFor(cause: PushCause, env: NodeJS.ProcessEnv): Promise<Draft<PushEntry>[] | undefined> {
+async function draftsFor(cause: PushCause, { args, env }: Call): Promise<Draft<PushEntry>[] | undefined> {
   const { push, unreached } = cause;
   const obstacle = whyUnqueueable(push);
   if (obstacle) throw new UserError(obstacle);
   const plan = await planPush(push);
+  if (isGarbled(JSON.stringify([args, plan, unreached])))
+    throw new UserError('a name or an option in it is not UTF-8, and rw would send other bytes');
   if (!plan) return undefined;
   if (plan.updates.length === 0) throw new UserError('it names no ref');
   const drafts: Draft<PushEntry>[] = [];
@@ -63,10 +65,10 @@ export async function findBlockedPush(
       await probesFromHere(),
       causes.flatMap(({ findings }) => findings),
     ),
-    otherwise: `by hand, where the remote can be reached: ${commandLine(['git', ...call.args])}`,
+    otherwise: `by hand, where the remote can be reached: ${call.args.some(isGarbled) ? 'the same command' : commandLine(['git', ...call.args])}`,
     async pin() {
       for (const cause of causes) {
-        const more = await draftsFor(cause, call.env);
+        const more = await draftsFor(cause, call);
         if (!more) return undefined;
         drafts.push(...more);
       }

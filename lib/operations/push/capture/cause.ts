@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { thisMachine } from '../../../diagnose/machine.js';
 import { scanText } from '../../../diagnose/scanner.js';
-import type { Finding, Suspicion } from '../../../diagnose/types.js';
+import type { Finding, Scanned, Suspicion } from '../../../diagnose/types.js';
 import { parseGitUrl } from '../../../git/url.js';
 import { isWriteDenied } from '../../../probe/files.js';
 import { endpointOf } from '../../../probe/git-remote.js';
@@ -25,6 +25,9 @@ export interface PushCause {
   gitsOwnRun: 'none' | 'passed' | 'unknown';
 }
 
+/** Git got as far as its transport, whatever that then said. */
+const WAS_UNDER_WAY = /unable to access|Could not read from remote repository|unable to (connect|look up)/;
+
 const hasDied = (push: PushContext, { code }: Ended): boolean => code === DIED || push.isInGroup;
 const isAboutNetwork = ({ capability }: Suspicion): boolean => capability === 'network';
 
@@ -32,8 +35,15 @@ const isAboutNetwork = ({ capability }: Suspicion): boolean => capability === 'n
  * A probe can only guess at git's way to the host. So git's own words must agree: those of the push, or where they
  * were not read or never got that far, those of a second try that only lists.
  */
-async function doesGitAgree(push: PushContext, url: string, { output, wasRead }: Ended): Promise<boolean> {
-  if (wasRead && output.suspicions.some(isAboutNetwork)) return true;
+async function doesGitAgree(
+  push: PushContext,
+  url: string,
+  { output, wasRead }: Ended,
+  hasNoSockets: boolean,
+): Promise<boolean> {
+  const isCutOff = ({ suspicions, tail }: Scanned): boolean =>
+    suspicions.some(isAboutNetwork) || (hasNoSockets && WAS_UNDER_WAY.test(tail));
+  if (wasRead && isCutOff(output)) return true;
 
   const proxy = push.config.get(`remote.${push.target}.proxy`);
   const settings = ['credential.helper=', ...(proxy === undefined ? [] : [`http.proxy=${proxy}`])].flatMap(
@@ -44,7 +54,7 @@ async function doesGitAgree(push: PushContext, url: string, { output, wasRead }:
     detached: true,
     timeoutMs: 400,
   });
-  return !ok && (/timed out/i.test(stderr) || scanText(stderr, thisMachine()).suspicions.some(isAboutNetwork));
+  return !ok && (/timed out/i.test(stderr) || isCutOff(scanText(stderr, thisMachine())));
 }
 
 /** Where any second connection would make the agent ask its user again, the proxy's own words in git's output decide. */
@@ -65,9 +75,8 @@ async function findBlock(push: PushContext, url: string, ended: Ended): Promise<
   const endpoint = hasDied(push, ended) ? await endpointOf(push.config, url, push.target) : undefined;
   const probed = endpoint && (await probeEndpoint(endpoint));
   if (!endpoint || !probed || probed === 'open') return undefined;
-  // Where no socket can be opened at all, git has no other way.
   const isSure = async (): Promise<boolean> =>
-    (!endpoint.proxy && (await isListenDenied())) || doesGitAgree(push, url, ended);
+    doesGitAgree(push, url, ended, !endpoint.proxy && (await isListenDenied()));
   const reach = probed === 'likely' ? withoutAsking(push, ended) : (await isSure()) ? probed : 'open';
   if (reach === 'open') return undefined;
   const isSsh = parsed?.protocol === 'ssh';

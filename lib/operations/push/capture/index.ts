@@ -1,3 +1,4 @@
+import { isGarbled } from '../../../base/text.js';
 import { invokedRepository, parseInvocation } from '../../../git/invocation.js';
 import { hasQueueFiles } from '../../../queue/places.js';
 import type { Blocked, Call, Ended } from '../../types.js';
@@ -9,9 +10,12 @@ const UNRECORDED =
 /** Every push passes through here, so the rest is loaded only for one that failed or that has a queue to settle. */
 export async function after(call: Call, ended: Ended): Promise<Blocked<PushEntry> | 'handled' | undefined> {
   const { tail } = ended.output;
-  const repository = invokedRepository(parseInvocation(call.args));
+  const invocation = parseInvocation(call.args);
+  const repository = invokedRepository(invocation);
   const isUnrecorded = UNRECORDED.test(tail) && !tail.includes('failed to push some refs');
   const hasLanded = ended.code === 0 || isUnrecorded;
+  // Where Node cannot spell the way to the repository, the failure can still be explained.
+  if (!hasLanded && (invocation.globals.some(isGarbled) || (!repository && isGarbled(process.cwd())))) return undefined;
   if (!repository || (hasLanded && !isUnrecorded && !hasQueueFiles(repository))) return 'handled';
   const pushes = await (await import('./context.js')).openPushes(call, repository);
   if (!pushes) return hasLanded ? 'handled' : undefined;

@@ -29,11 +29,18 @@ interface ShortDestination {
   isDeletion: boolean;
 }
 
-/** The destinations that were typed without `refs/`. Git looks those up on the remote. */
-function shortDestinations({ args }: PushContext): ShortDestination[] {
-  const deletes = args.options.has('delete');
-  return args.refspecs.flatMap((spec, index) => {
-    if (args.refspecs[index - 1] === 'tag') return deletes ? { name: `refs/tags/${spec}`, isDeletion: true } : [];
+/** The configured refspecs that give a destination to those of `refspecs` that have none. */
+function mappingRefspecs({ config, target }: PushContext, refspecs: readonly string[]): string[] {
+  return refspecs.some((spec) => !spec.includes(':')) ? config.all(`remote.${target}.push`) : [];
+}
+
+/** The destinations that were given without `refs/`. Git looks those up on the remote. */
+function shortDestinations(push: PushContext): ShortDestination[] {
+  const deletes = push.args.options.has('delete');
+  const given = effectiveRefspecs(push) ?? [];
+  const refspecs = deletes ? given : [...given, ...mappingRefspecs(push, given)];
+  return refspecs.flatMap((spec, index) => {
+    if (refspecs[index - 1] === 'tag') return deletes ? { name: `refs/tags/${spec}`, isDeletion: true } : [];
     const name = deletes && spec !== 'tag' ? spec : /:([^:*]+)$/.exec(spec)?.[1];
     return name ? { name, isDeletion: deletes || /^\+?:/.test(spec) } : [];
   });
@@ -66,8 +73,7 @@ async function leaseOf(push: PushContext, destination: string, base: string | nu
 /** A dry run shows force only where the stale tracking ref needed it, so the `+` refspecs are rehearsed by themselves. */
 async function forcedDestinations(push: PushContext, rehearse: Rehearse): Promise<Set<string>> {
   const refspecs = effectiveRefspecs(push) ?? [];
-  const mapped = refspecs.some((spec) => !spec.includes(':')) ? push.config.all(`remote.${push.target}.push`) : [];
-  const forced = [...refspecs, ...mapped].filter((spec) => spec.startsWith('+'));
+  const forced = [...refspecs, ...mappingRefspecs(push, refspecs)].filter((spec) => spec.startsWith('+'));
   const rows =
     forced.length > 0 ? await rehearse([...OWN_OPTIONS, '--no-follow-tags', '--no-recurse-submodules'], forced) : [];
   return new Set(rows?.map((row) => row.destination));
@@ -139,7 +145,7 @@ export async function planPush(push: PushContext): Promise<Plan | undefined> {
       followed: !isDeletion && !asked.has(destination),
       onBranch: tagsOnBranch?.has(name) ? (branch ?? null) : null,
       typedSource: isDeletion || row.source === source ? undefined : row.source,
-      typedDestination: short.find(({ name: typed }) => refsNamed(typed).includes(destination))?.name,
+      typedDestination: short.find(({ name: typed }) => refsNamed(typed).flat().includes(destination))?.name,
     });
   }
   const pushOptions = args.options.has('no-push-option')

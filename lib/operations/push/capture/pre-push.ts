@@ -25,7 +25,9 @@ export async function runPrePush(
     ? []
     : prePushCommands(await findPrePushHook(repository, config, push.git), target, url);
   if (commands.length > 0 && gitsOwnRun !== 'none') return gitsOwnRun === 'passed' ? 'passed' : 'pending';
-  for (const [program = '', ...hookArgs] of commands) {
+  // Git gives an alias the folder and the variables that it gives a hook.
+  const [program = '', ...asAlias] = [...push.gitWords, '--no-pager', '-c', 'alias.rw-hook=!true && exec', 'rw-hook'];
+  for (const command of commands) {
     const stdinFd = await withScratch(async (folder) => {
       writeFileSync(
         join(folder, 'input'),
@@ -37,9 +39,9 @@ export async function runPrePush(
     // As under git, what the hook runs is not wrapped: a push of its own must fail, not be queued.
     const launch = {
       program,
-      args: hookArgs,
+      args: [...asAlias, ...command],
       env: { ...env, RW_DISABLE: '1', RW_VIA: undefined },
-      cwd: repository.worktree,
+
       stdinFd,
     };
     const ending = await watch(launch, {

@@ -1,3 +1,4 @@
+import { isGarbled } from '../../../base/text.js';
 import { isBranch, isTag, refLabel, shortRef } from '../../../git/refs.js';
 import { holdFor, type Hold } from '../../../trust/holds.js';
 import { isForced, type PushEntry, type Update } from '../entry.js';
@@ -9,6 +10,7 @@ function whyUnusual(update: Update, isAllowed: (ref: string) => boolean): string
   const name = refLabel(destination);
   if (update.oid === null) return `it deletes ${name} from the remote`;
   if (isForced(update)) return `it force-pushes ${name}`;
+  if (isGarbled(destination)) return `${name} may stand for a name that is not UTF-8`;
   if (!isBranch(destination) && !isTag(destination)) return `${name} is neither a branch nor a tag`;
   if (source !== null && shortRef(source) === source) return `${source} is neither a branch nor a tag`;
   return isAllowed(destination) ? undefined : `${name} is outside the refs given to rw init --only`;

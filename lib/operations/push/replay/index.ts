@@ -8,7 +8,7 @@ import { allowedRefs, urlHolds, type Hold } from '../../../trust/holds.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import type { ReplayContext, Replayer, Result, Terminal } from '../../types.js';
 import { isForced, isOrdinary, rebaseCure, summarizePush, type PushEntry, type Update } from '../entry.js';
-import { believedTip, fitForce, resolveDestination } from './fit.js';
+import { believedTip, fitForce, objectToDeletion, resolveDestination, withoutStrayTags } from './fit.js';
 import { pushHolds } from './holds.js';
 import { tagsLeftBehind } from './left-behind.js';
 import { forget, inheritanceKey, refKey, type PushMemory } from './memory.js';
@@ -128,7 +128,9 @@ export class Pusher implements Replayer<PushEntry> {
 
   private remoteOf(entry: PushEntry): Promise<Remote> {
     const key = `${entry.remote} ${entry.url}`;
-    const remote = this.remotes.get(key) ?? new Remote(new Transport(this.workspace, entry, this.terminal)).refresh();
+    const remote =
+      this.remotes.get(key) ??
+      new Remote(new Transport(this.workspace, entry, this.terminal), this.workspace.view).refresh();
     this.remotes.set(key, remote);
     return remote;
   }
@@ -142,9 +144,14 @@ export class Pusher implements Replayer<PushEntry> {
       const objection = resolveDestination(update, remote.refs);
       if (objection) return { state: 'failed', reason: objection };
     }
+    // Where a newer push has replaced a branch of this one, its tags follow that push.
+    if (!this.memory.trimmed[entry.digest])
+      entry.updates = await withoutStrayTags(this.workspace.view, entry.updates, remote.refs);
     entry.summary = summarizePush(entry);
     const updates = await remote.lacking(entry.updates);
     if (updates.length === 0) return this.settle(entry, remote, 'the remote already had it');
+    const objection = objectToDeletion(entry.updates, remote.refs);
+    if (objection) return { state: 'failed', reason: objection };
     const isTracked = entry.remote !== null && isFetchedFrom(this.workspace.config, entry.remote, entry.url);
     const gone = updates.find(
       ({ destination, base, oid }) => isTracked && base && oid && !remote.refs.has(destination),

@@ -1,7 +1,7 @@
 import { unique } from '../../../base/lists.js';
 import { linesOf, shortList } from '../../../base/text.js';
 import { setRefs } from '../../../git/bare.js';
-import { parseRefs } from '../../../git/command.js';
+import { parseRefs, type Git } from '../../../git/command.js';
 import { contains } from '../../../git/history.js';
 import { parsePushRows } from '../../../git/porcelain.js';
 import { isBranch, shortRef } from '../../../git/refs.js';
@@ -15,7 +15,11 @@ const TRANSFER_TIMEOUT_MS = 30 * 60_000;
 export class Remote {
   refs = new Map<string, string>();
 
-  constructor(private readonly transport: Transport) {}
+  /** `view` sees the workspace's refs. */
+  constructor(
+    private readonly transport: Transport,
+    private readonly view: Git,
+  ) {}
 
   async refresh(): Promise<this> {
     const result = await this.transport.contact(['ls-remote', '--refs', REMOTE], LIST_TIMEOUT_MS);
@@ -49,6 +53,19 @@ export class Remote {
     if (current === null || oid === null || isForced(update) || !isBranch(destination)) return false;
     // The tracking ref was already past this commit when it was queued, so git would have rejected it then.
     if (base !== null && base !== oid && (await contains(this.transport.git, base, oid))) return false;
+    return (await this.isUnder(oid, current, destination)) && !(await this.wasTakenBack(update, current));
+  }
+
+  /** Whether the branch once held a commit that the remote has on top of this one. Tracking refs need not show that. */
+  private async wasTakenBack({ source, oid }: Update, current: string): Promise<boolean> {
+    if (source === null || oid === null) return false;
+    const newestFirst = linesOf((await this.view(['rev-list', '--walk-reflogs', source, '--'])).stdout);
+    const earlier = new Set(newestFirst.includes(oid) ? newestFirst.slice(newestFirst.indexOf(oid) + 1) : []);
+    const onTop = await this.transport.git(['rev-list', '--ancestry-path', `${oid}..${current}`]);
+    return linesOf(onTop.stdout).some((commit) => earlier.has(commit));
+  }
+
+  private async isUnder(oid: string, current: string, destination: string): Promise<boolean> {
     const isAncestor = async (): Promise<number | null> =>
       (await this.transport.git(['merge-base', '--is-ancestor', oid, current])).exitCode;
     const answer = await isAncestor();

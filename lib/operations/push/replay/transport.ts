@@ -37,7 +37,7 @@ const IMPOSTOR =
   /is this a git repository|from redirection|redirects followed|http-push|dumb http|bad line length|invalid server response/;
 const BAD_TLS = /SSL|TLS|certificate/;
 const UNREACHABLE = anyOf(NO_CONNECTION, CUT_OFF, BROKEN_TRANSFER, IMPOSTOR, BAD_TLS);
-const REFUSED = /(error:|HTTP) 4(?!29)\d\d/;
+const REFUSED = /(error:|HTTP) 4(?!29)\d\d|receiving end does not support/;
 
 const TYPED_PASSWORD_HELPER = `!f() { [ "$1" != get ] || printf 'username=%s\\npassword=%s\\n' "$RW_USERNAME" "$RW_PASSWORD"; }; f`;
 

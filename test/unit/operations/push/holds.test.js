@@ -15,6 +15,7 @@ test('only an ordinary, recent push of an allowed ref has no hold', async () => 
   assert.match(reasons({}, {}, await allowedRefs({ only: ['agent/*'] })), /outside the refs/);
   assert.match(reasons({ force: true }), /force-pushes main/);
   assert.match(reasons({ lease: '' }), /force-pushes main/);
+  assert.match(reasons({ destination: 'refs/heads/caf\uFFFD' }), /not UTF-8/);
   assert.match(reasons({ oid: null }), /deletes main/);
   assert.match(reasons({ source: 'refs/stash' }), /neither a branch nor a tag/);
   assert.match(reasons({}, { hookPending: true }), /pre-push hook/);
