@@ -11,19 +11,24 @@ while [ "$1" != -- ]; do
   shift
 done
 shift
+[ -z "$rw_locale" ] || export LC_ALL="$rw_locale" 2>/dev/null
+
 
 # Node gives its answer on descriptor 8. Its stderr is 9, so that the shell's word on its death can go nowhere.
-# NODE_OPTIONS is meant for the tool.
+# These variables are meant for the tool, and would make this Node talk or leave files.
 rw_node() {
-  [ -z "${NODE_OPTIONS+set}" ] || export RW_NODE_OPTIONS="$NODE_OPTIONS"
-  unset NODE_OPTIONS
+  for rw_name in NODE_OPTIONS NODE_DEBUG NODE_EXTRA_CA_CERTS NODE_V8_COVERAGE; do
+    eval "[ -z \"\${$rw_name+set}\" ] || export RW_$rw_name=\"\$$rw_name\""
+    unset "$rw_name"
+  done
   "$rw_node" -- "$rw_here/.start.cjs" "$rw_root" --tool="$rw_tool" --program="$rw_real" --kind="$rw_kind" \
     --place="$rw_place" --ignored="$rw_ignored" --since="$rw_since" "$@" 2>&9
 }
 
-# Under a limit on memory Node may abort as it starts, and would say so on the tool's stderr.
+# Under a limit on memory Node may abort, and would say so on the tool's stderr. The trial takes what rw would.
 rw_node_starts() {
-  [ "$(ulimit -v)" = unlimited ] || (ulimit -c 0 && "$rw_node" -e 0; exit) >/dev/null 2>&1
+  [ "$(ulimit -v && ulimit -d)" = $'unlimited\nunlimited' ] ||
+    (ulimit -c 0 && "$rw_node" -e 'Array(4e6).fill(0)'; exit) >/dev/null 2>&1
 }
 
 rw_is_pipe() { [ -p "/dev/fd/$1" ] || [ -S "/dev/fd/$1" ]; }
@@ -40,6 +45,11 @@ rw_make_fifos() {
 # In the background. Once Node has gone, cat passes on what is still to come, such as a background process's output.
 rw_be_watcher() {
   trap '' HUP INT QUIT TERM
+  # It outlives the tool a little, and must not hold on to what the caller left open, such as a lock.
+  for rw_fd in /dev/fd/*; do
+    rw_fd=${rw_fd##*/}
+    case $rw_fd in [0-25-8] | *[!0-9]*) ;; *) { exec {rw_fd}>&-; } 2>/dev/null ;; esac
+  done
   rw_node --fifos="$rw_fifos" --tapped="$rw_tapped" --started="$rw_started" -- "$@" 9>&2 2>/dev/null
   exec 7<&- 8>&-
   PATH=/usr/bin:/bin:$PATH
@@ -61,6 +71,12 @@ rw_start_watcher() {
   (rw_be_watcher "$@" 5<"$rw_fifos.out" 6<"$rw_fifos.err" 7<"$rw_fifos.ended" 8>"$rw_fifos.answer" &)
   exec {rw_out}>"$rw_fifos.out" {rw_err}>"$rw_fifos.err" {rw_ended}>"$rw_fifos.ended" {rw_answer}<"$rw_fifos.answer"
   rw_watcher=yes
+}
+
+rw_tell_watcher() {
+  trap '' PIPE
+  printf '%s\n' "$1" 1>&"$rw_ended" 2>/dev/null
+  trap - PIPE
 }
 
 rw_hang_up() {
@@ -96,7 +112,7 @@ rw_forward() {
 rw_become_tool() {
   # A command that a script starts in the background has these two ignored.
   trap - INT QUIT
-  for rw_signal in HUP INT QUIT TERM; do
+  for rw_signal in HUP INT QUIT TERM PIPE; do
     case $rw_ignored in *$rw_signal*) trap '' $rw_signal ;; esac
   done
   exec 2>&"$rw_stderr" {rw_stderr}>&-
@@ -128,6 +144,7 @@ rw_run_tool() {
   export RW_VIA="w$RW_VIA"
   if [ -e /dev/fd/0 ]; then rw_become_tool "$@" <&0 & else rw_become_tool "$@" <&- & fi
   rw_child=$!
+  [ -z "$rw_watcher" ] || rw_tell_watcher "pid=$rw_child"
   [ -z "$rw_received" ] || kill -s "${rw_received##* }" "$rw_child"
   rw_was_interrupted=yes rw_status=''
   while [ -n "$rw_was_interrupted" ]; do
@@ -162,9 +179,7 @@ rw_find_cause_of_death() {
 # Tells the watcher how the tool ended, and waits while it passes on the output and has its say. Fails if it has gone.
 rw_ask_watcher() {
   exec {rw_out}>&- {rw_err}>&-
-  trap '' PIPE
-  printf '%s\n' "${rw_death:-$rw_status}" 1>&"$rw_ended" 2>/dev/null
-  trap - PIPE
+  rw_tell_watcher "${rw_death:-$rw_status}"
   IFS= read -r rw_word <&"$rw_answer"
 }
 

@@ -157,7 +157,7 @@ rw_can_start() {
 # would undo them, so they are told.
 rw_find_ignored_signals() {
   rw_ignored=
-  for rw_signal in HUP INT QUIT TERM; do
+  for rw_signal in HUP INT QUIT TERM PIPE; do
     rw_word=" $rw_signal"
     trap 'rw_word=' "$rw_signal"
     kill -s "$rw_signal" $$
@@ -166,10 +166,12 @@ rw_find_ignored_signals() {
   done
 }
 
-# Becomes the shell that runs the tool. These options keep it from reading any start-up file.
+# Becomes the shell that runs the tool. These options keep it from reading any start-up file. It is given LC_ALL as an
+# argument, because bash starts with a warning where that locale is not installed.
 rw_hand_over() {
   set -- "$rw_here/.supervise.sh" node="$rw_node" root="$rw_root" tool="$rw_tool" real="$rw_real" kind="$rw_kind" \
-    place="$rw_place" ignored="$rw_ignored" globals="${rw_globals:-0}" -- "$@"
+    place="$rw_place" ignored="$rw_ignored" globals="${rw_globals:-0}" locale="${LC_ALL-}" -- "$@"
+  [ -z "${LC_ALL-}" ] || unset LC_ALL
   case $rw_shell in
   */zsh) exec "$rw_shell" -f "$@" ;;
   *) exec "$rw_shell" --norc -p "$@" ;;
@@ -177,7 +179,8 @@ rw_hand_over() {
 }
 
 rw_is_worth_watching || rw_step_aside 'there is no sign of a sandbox' "$@"
-rw_can_start || rw_step_aside "Node, bash 5 or zsh, or a part of rw is missing" "$@"
+true >&2 || rw_step_aside 'its stderr is closed' "$@"
+rw_can_start ||  rw_step_aside "Node, bash 5 or zsh, or a part of rw is missing" "$@"
 rw_debug "watches $rw_real, as a $rw_kind command ($rw_place)"
 rw_find_ignored_signals
 rw_hand_over "$@"

@@ -1,7 +1,7 @@
 // Node's side of `hooks/supervise.sh`, which runs the tool. Node answers a word a line.
-import { once } from 'node:events';
 import { unlinkSync } from 'node:fs';
 import { Socket } from 'node:net';
+import { attempt } from '../base/errors.js';
 import { writeAll } from '../base/output.js';
 import type { Additions, Ending } from './launch.js';
 import { followFiles } from './output-files.js';
@@ -40,6 +40,28 @@ export function afterwards(code: number): Supervisor {
   };
 }
 
+// Where the shell has been killed, or the output's reader has gone, cat takes over from this process.
+const leave = (): never => process.exit();
+
+/** Resolves to the tool's exit code, or the name of its signal. Before that, the shell gives the tool's process id. */
+function hearFromShell(): Promise<string> {
+  let heard = '';
+  const ending = (): string | undefined => /^(?!pid=)(.+)\n/m.exec(heard)?.[1];
+  const shell = new Socket({ fd: ENDED_FD, readable: true, writable: false }).on('close', () => {
+    const pid = /^pid=(\d+)\n/.exec(heard)?.[1];
+    // The shell cannot pass on a SIGKILL, which was meant for the tool.
+    if (pid && !ending()) attempt(() => process.kill(Number(pid), 'SIGKILL'));
+    leave();
+  });
+  return new Promise((resolve) =>
+    shell.on('data', (chunk) => {
+      heard += chunk;
+      const word = ending();
+      if (word) resolve(word);
+    }),
+  );
+}
+
 /** `tapped` has the digit of each descriptor that comes through a FIFO. */
 export function connectToSupervisor(fifos: string, tapped: string, hasStarted: boolean): Supervisor {
   // The shell passes signals on to the tool, whose last words must still get through.
@@ -48,10 +70,7 @@ export function connectToSupervisor(fifos: string, tapped: string, hasStarted: b
     .filter((fd) => tapped.includes(String(fd)))
     .map((fd) => [openFifo(`${fifos}.${fd === 1 ? 'out' : 'err'}`), fd] as const);
   for (const name of ['out', 'err', 'ended', 'answer']) unlinkSync(`${fifos}.${name}`);
-  // Where the shell has been killed, or the output's reader has gone, cat takes over from this process.
-  const leave = (): never => process.exit();
-  const shell = new Socket({ fd: ENDED_FD, readable: true, writable: false }).on('close', leave);
-  const ended = once(shell, 'data');
+  const ended = hearFromShell();
   return {
     hasStarted,
     async run(additions, watching, onlyIfReadable) {
@@ -62,7 +81,7 @@ export function connectToSupervisor(fifos: string, tapped: string, hasStarted: b
       if (!hasStarted) answer(staysAside ? added : [...added, 'watch']);
       if (staysAside && !hasStarted) leave();
       for (const tap of taps) tap.listen();
-      const word = String(await ended).trim();
+      const word = await ended;
       await Promise.allSettled(taps.map((tap) => tap.drain()));
       const code = /^\d+$/.test(word) ? Number(word) : null;
       if (code !== null) for (const file of files) file.read(code !== 0);

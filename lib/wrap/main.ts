@@ -10,10 +10,11 @@ import { afterwards, connectToSupervisor } from '../process/supervisor.js';
 import { keepIgnoring } from '../process/watch.js';
 import { handle } from './handle.js';
 
-/** The tool's own environment: the wrapper has kept NODE_OPTIONS away from this Node. */
+/** The tool's own environment: the wrapper has renamed some of Node's variables, to keep them away from this Node. */
 function toolEnv(): NodeJS.ProcessEnv {
-  const { RW_NODE_OPTIONS: nodeOptions, ...inherited } = process.env;
-  return nodeOptions === undefined ? inherited : { ...inherited, NODE_OPTIONS: nodeOptions };
+  return Object.fromEntries(
+    Object.entries(process.env).map(([name, value]) => [name.replace(/^RW_(?=NODE_)/, ''), value]),
+  );
 }
 
 /** The first release's wrappers have Node run the tool, and give their facts as words: "push SIGHUP sandbox 7". */

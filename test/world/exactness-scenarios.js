@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { CURSOR } from './sandboxes.js';
@@ -63,7 +64,14 @@ export function exactnessScenarios(shell) {
       'ulimit -Sn 200; umask 027; mocha "ulimit -Sn; umask; nice; grep -E Sig[IB] /proc/self/status"',
       'echo in | mocha "cat; echo err >&2; exit 143"',
       'mocha "exit 127" <&-',
-      'ulimit -v 500000; git push -q; git push -q origin nothing; git add missing',
+      ...['-v 500000', '-d 50000'].map(
+        (limit) => `ulimit ${limit}; git push -q; git push -q origin nothing; git add missing`,
+      ),
+      `trap '' PIPE; mocha yes | head -1`,
+      'git push 2>&-',
+      'export LC_ALL=xx_XX.UTF-8; git push -q; git -c "alias.say=!echo \\$LC_ALL" say',
+      `NODE_DEBUG=net NODE_EXTRA_CA_CERTS=/missing mocha 'echo $NODE_DEBUG $NODE_EXTRA_CA_CERTS; exit 1'`,
+      'flock lock mocha true; flock -n lock echo free',
     ];
     for (const command of commands) for (const env of [{}, CURSOR]) await assertLikePlain(world, command, { env });
   });
@@ -121,6 +129,14 @@ export function exactnessScenarios(shell) {
     process.kill(Number(watcher), 'SIGKILL');
     world.write('go', '');
     assert.deepEqual(outcome(await result), { code: 5, signal: null, stdout: 'out\n', stderr: 'err\n' });
+  });
+
+  test(`under ${shell}: killing the wrapper of a watched tool kills the tool`, async (t) => {
+    const world = await arrange(t);
+    const { child } = world.start(['mocha', 'echo started; while :; do sleep 0.05; done'], { env: CURSOR });
+    await once(child.stdout, 'readable');
+    child.kill('SIGKILL');
+    await until(() => processesIn(child.pid).length === 0);
   });
 
   for (const signal of SIGNALS) {

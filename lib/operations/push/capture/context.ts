@@ -20,8 +20,6 @@ export interface LocalRef {
 /** A `git push` command, with everything about the repository that decides what it means. */
 export interface PushContext {
   git: Git;
-  /** The real git, and the command's options before its verb. */
-  gitWords: string[];
   config: GitConfig;
   repository: Repository;
   args: PushArgs;
@@ -92,7 +90,6 @@ export async function openPushes(call: Call, repository: Repository): Promise<Pu
     const remote = remoteNames(config).includes(target) ? target : null;
     return {
       git,
-      gitWords: [call.program, ...invocation.globals],
       config,
       repository,
       args,

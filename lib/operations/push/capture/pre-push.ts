@@ -25,9 +25,7 @@ export async function runPrePush(
     ? []
     : prePushCommands(await findPrePushHook(repository, config, push.git), target, url);
   if (commands.length > 0 && gitsOwnRun !== 'none') return gitsOwnRun === 'passed' ? 'passed' : 'pending';
-  // Git gives an alias the folder and the variables that it gives a hook.
-  const [program = '', ...asAlias] = [...push.gitWords, '--no-pager', '-c', 'alias.rw-hook=!true && exec', 'rw-hook'];
-  for (const command of commands) {
+  for (const [program = '', ...hookArgs] of commands) {
     const stdinFd = await withScratch(async (folder) => {
       writeFileSync(
         join(folder, 'input'),
@@ -39,9 +37,9 @@ export async function runPrePush(
     // As under git, what the hook runs is not wrapped: a push of its own must fail, not be queued.
     const launch = {
       program,
-      args: [...asAlias, ...command],
+      args: hookArgs,
       env: { ...env, RW_DISABLE: '1', RW_VIA: undefined },
-
+      cwd: repository.worktree,
       stdinFd,
     };
     const ending = await watch(launch, {
