@@ -1,7 +1,7 @@
 // Which transport settings may start a program that a sandbox can edit. Shell text can reach a file in endless ways, so
 // a repository's own setting passes only if it is plainly safe.
 
-import { homedir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import { expandHome, isWithin, realPath } from '../base/paths.js';
 import type { GitConfig, Setting } from '../git/config.js';
@@ -34,11 +34,12 @@ export function isPlainlySafe({ key, value }: Pick<Setting, 'key' | 'value'>, fo
   if (!RUNS_A_PROGRAM.test(key) || value === '') return true;
   const paths = (value.match(new RegExp(PATH, 'g')) ?? []).map((path) => realPath(expandHome(path)));
   // A sandbox may write to the temporary folders too, and /proc leads anywhere.
-  const exposed = [...folders, realPath('/tmp'), '/proc', '/dev/fd'];
+  const temporary = ['/tmp', '/var/tmp', tmpdir()].map((folder) => realPath(folder));
+  const isExposed = (path: string): boolean =>
+    [...folders, '/proc', '/dev/fd', '/dev/shm'].some((folder) => isWithin(path, folder)) ||
+    (temporary.some((folder) => isWithin(path, folder)) && !isWithin(path, realPath(homedir())));
   const isKnown = PLAINLY_SAFE.some(([keys, values]) => keys.test(key) && values.test(value));
-  return (
-    isKnown && !value.includes('/proc/') && !paths.some((path) => exposed.some((folder) => isWithin(path, folder)))
-  );
+  return isKnown && !value.includes('/proc/') && !paths.some(isExposed);
 }
 
 const VARIABLES = ['GIT_SSH', 'GIT_SSH_COMMAND', 'GIT_ASKPASS', 'SSH_ASKPASS', 'GIT_PROXY_COMMAND'];

@@ -184,3 +184,17 @@ for (const [where, history] of Object.entries(CARRIED)) {
     assert.deepEqual(Object.keys(await world.remoteRefs()), ['refs/heads/main', 'refs/tags/old']);
   });
 }
+
+test('a tag waits for a held branch whose commit git has collected, or that only another remote has', async (t) => {
+  for (const afterwards of [
+    'git reflog expire --expire=now --all && git gc -q --prune=now',
+    'git update-ref refs/remotes/fork/feat feat@{1}',
+  ]) {
+    const world = await World.create(t);
+    await world.plain(`git checkout -qb feat && ${CARRIED['in the middle of the branch']} && git checkout -q main`);
+    await world.queue(`git push ${world.url} feat; git push origin v1`);
+    await world.plain(`git branch -f feat main && ${afterwards}`);
+    await world.expectExit(75, 'rw-flush');
+    assert.deepEqual(Object.keys(await world.remoteRefs()), ['refs/heads/main']);
+  }
+});

@@ -34,6 +34,8 @@ const UNSAFE = {
     'ssh -F config',
     'ssh -o ProxyCommand=x',
     '/tmp/ssh',
+    'ssh -F /var/tmp/config',
+    '/dev/shm/ssh',
     '/proc/1/cwd/ssh',
   ],
   'core.askpass': ['ask'],

@@ -5,12 +5,22 @@ import { realDenials } from '../../../diagnose/confirm.js';
 import { probesFromHere } from '../../../diagnose/evidence/probes.js';
 import { thisMachine } from '../../../diagnose/machine.js';
 import { Scanner } from '../../../diagnose/scanner.js';
+import { mustSucceed, type Git } from '../../../git/command.js';
 import { findPrePushHook, prePushCommands, prePushInput } from '../../../git/hook.js';
 import { watch } from '../../../process/watch.js';
 import type { Update } from '../entry.js';
 import type { PushCause } from './cause.js';
 
 export type HookEnding = 'passed' | 'refused' | 'pending';
+
+const SET_BY_GIT = ['PATH', 'GIT_EXEC_PATH', 'GIT_PREFIX', 'GIT_CONFIG_PARAMETERS'];
+
+/** Git gives an alias the same variables that it gives a hook. */
+async function variablesOfHook(git: Git): Promise<NodeJS.ProcessEnv> {
+  const print = `!printf '%s\\0' ${SET_BY_GIT.map((name) => `"$${name}"`).join(' ')}`;
+  const values = (await mustSucceed(git(['-c', `alias.rw-print=${print}`, 'rw-print']))).split('\0');
+  return Object.fromEntries(SET_BY_GIT.map((name, index) => [name, values[index]]));
+}
 
 /** Git connects before it runs the pre-push hook, so most blocked pushes have not run it. This does, inside the sandbox.
  * It stays pending, for the replay, where the sandbox broke it or where rw cannot tell how git's own run ended. */
@@ -38,7 +48,7 @@ export async function runPrePush(
     const launch = {
       program,
       args: hookArgs,
-      env: { ...env, RW_DISABLE: '1', RW_VIA: undefined },
+      env: { ...env, ...(await variablesOfHook(push.git)), RW_DISABLE: '1', RW_VIA: undefined },
       cwd: repository.worktree,
       stdinFd,
     };

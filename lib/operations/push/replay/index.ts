@@ -196,7 +196,7 @@ export class Pusher implements Replayer<PushEntry> {
       branches.filter((update) => remote.holds(update) === has),
     ) as [Update[], Update[]];
     const isFree = (tag: Update): boolean =>
-      rejection === null || !this.queue.tags.carries([tag], entry.remote, rejected, arrived);
+      rejection === null || !this.queue.tags.carries([tag], entry.url, rejected, arrived);
     const tagRejection = await remote.push(
       entry,
       updates.filter((update) => isTag(update.destination) && isFree(update)),

@@ -2,6 +2,8 @@ import { unique } from '../../../base/lists.js';
 import { linesOf } from '../../../base/text.js';
 import { mustSucceed } from '../../../git/command.js';
 import { isTag } from '../../../git/refs.js';
+import { pushUrls, remoteNames } from '../../../git/remotes.js';
+import { publicUrl } from '../../../git/url.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import type { PushEntry, Update } from '../entry.js';
 import type { History } from './history.js';
@@ -14,42 +16,48 @@ const branchesOf = ({ updates }: PushEntry): Update[] =>
 const tagsOf = ({ updates }: PushEntry): Update[] =>
   updates.filter(({ destination, oid }) => oid && isTag(destination));
 
+/** The tracking refs that speak for an entry's remote. For a URL of no remote, any will have to do. */
+function trackedFor({ config, refs, repository }: Workspace, { remote, url }: PushEntry): string[] {
+  const pushesThere = (name: string): boolean =>
+    pushUrls(config, name).some((one) => publicUrl(one, repository.worktree) === url);
+  const name = remote ?? remoteNames(config).find(pushesThere);
+  const prefix = name === undefined ? 'refs/remotes/' : `refs/remotes/${name}/`;
+  return [...refs].flatMap(([ref, oid]) => (ref.startsWith(prefix) ? oid : []));
+}
+
 /** Knows which queued tags would carry out commits of a queued branch that the remote is not known to have. */
 export class TagReach {
   private readonly histories = new Map<string, Set<string>>();
 
-  /** `unpushed` has, for each remote, every queued commit that its tracking refs lack, with its parents. */
+  /** `unpushed` has, for each URL, every queued commit that its tracking refs lack, with its parents. */
   constructor(
-    private readonly unpushed: ReadonlyMap<string | null, Parents>,
+    private readonly unpushed: ReadonlyMap<string, Parents>,
     private readonly commitOf: (oid: string) => string | undefined,
   ) {}
 
-  static async read({ view, refs }: Workspace, entries: readonly PushEntry[], history: History): Promise<TagReach> {
-    const unpushed = new Map<string | null, Parents>();
+  static async read(workspace: Workspace, entries: readonly PushEntry[], history: History): Promise<TagReach> {
+    const unpushed = new Map<string, Parents>();
     const tips = entries.flatMap(({ updates }) => updates.flatMap(({ oid }) => oid ?? []));
     const withBranches = entries.some((entry) => tagsOf(entry).length > 0)
       ? entries.filter((entry) => branchesOf(entry).length > 0)
       : [];
-    for (const remote of unique(withBranches.map((entry) => entry.remote))) {
-      const known = [...refs].filter(([name]) =>
-        name.startsWith(`refs/remotes/${remote === null ? '' : `${remote}/`}`),
-      );
-      const input = `${[...unique(tips), ...known.map(([, oid]) => `^${oid}`)].join('\n')}\n`;
+    for (const [url, entry] of new Map(withBranches.map((one) => [one.url, one]))) {
+      const input = `${[...unique(tips), ...trackedFor(workspace, entry).map((oid) => `^${oid}`)].join('\n')}\n`;
       const rows = linesOf(
-        await mustSucceed(view(['rev-list', '--ignore-missing', '--parents', '--stdin'], { input })),
+        await mustSucceed(workspace.view(['rev-list', '--ignore-missing', '--parents', '--stdin'], { input })),
       );
       unpushed.set(
-        remote,
+        url,
         new Map(rows.map((row) => row.split(' ')).map(([commit = '', ...parents]) => [commit, parents])),
       );
     }
     return new TagReach(unpushed, history.commitOf);
   }
 
-  private historyOf(remote: string | null, updates: readonly Update[]): Set<string> {
+  private historyOf(url: string, updates: readonly Update[]): Set<string> {
     const tips = unique(updates.map(({ oid }) => this.commitOf(oid ?? '') ?? ''));
-    const key = `${remote} ${tips.join()}`;
-    const parents = this.unpushed.get(remote);
+    const key = `${url} ${tips.join()}`;
+    const parents = this.unpushed.get(url);
     const found = this.histories.get(key) ?? new Set(tips.filter((tip) => parents?.has(tip)));
     if (this.histories.has(key)) return found;
     // A Set's loop also visits what is added during it.
@@ -60,15 +68,14 @@ export class TagReach {
   }
 
   /** Whether these tags reach a commit of `branches` that `sent`, which go out anyway, do not bring. */
-  carries(
-    tags: readonly Update[],
-    remote: string | null,
-    branches: readonly Update[],
-    sent: readonly Update[],
-  ): boolean {
+  carries(tags: readonly Update[], url: string, branches: readonly Update[], sent: readonly Update[]): boolean {
     if (tags.length === 0) return false;
-    const [ofTags, ofSent] = [this.historyOf(remote, tags), this.historyOf(remote, sent)];
-    return [...this.historyOf(remote, branches)].some((commit) => ofTags.has(commit) && !ofSent.has(commit));
+    const [ofTags, ofSent] = [this.historyOf(url, tags), this.historyOf(url, sent)];
+    // Once git has collected a branch's commit, any of the tags' commits may have been on it.
+    const isLost = branches.some(({ oid }) => oid !== null && this.commitOf(oid) === undefined);
+    return [...(isLost ? ofTags : this.historyOf(url, branches))].some(
+      (commit) => ofTags.has(commit) && !ofSent.has(commit),
+    );
   }
 
   /** Those of `others` whose commits this entry's tags would carry out. */
@@ -81,7 +88,7 @@ export class TagReach {
         other !== entry &&
         !hasGoneOut(other) &&
         branchesOf(other).length > 0 &&
-        this.carries(tags, other.remote, branchesOf(other), sent),
+        this.carries(tags, other.url, branchesOf(other), sent),
     );
   }
 
@@ -89,7 +96,7 @@ export class TagReach {
   leftOn({ older, newer }: Replacement, entries: readonly PushEntry[]): PushEntry[] {
     if (isTag(older.update.destination)) return [];
     return entries.filter((entry) =>
-      this.carries(tagsOf(entry), older.entry.remote, [older.update], [newer.update, ...branchesOf(entry)]),
+      this.carries(tagsOf(entry), older.entry.url, [older.update], [newer.update, ...branchesOf(entry)]),
     );
   }
 }
