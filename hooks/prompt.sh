@@ -19,11 +19,12 @@ _rw_list() {
   local folder file
   listing=$'\n'
   for folder in "${_rw_watched[@]}"; do
-    [[ -d $folder ]] || continue
-    for file in "$folder"/*; do
-      listing+=$file$'\n'
-      [[ $file != *.json || $_rw_stamp -nt $file || $folder == */reports ]] || is_renewed=yes
-    done
+    if [[ -d $folder ]]; then
+      for file in "$folder"/*; do
+        listing+=$file$'\n'
+        [[ $file != *.json || $_rw_stamp -nt $file || $folder == */reports ]] || is_renewed=yes
+      done
+    fi
   done
 }
 

@@ -74,7 +74,7 @@ export async function handle(call: Call, runner: Runner): Promise<Ending & Parti
     const cutOff =
       hasFailed(ending) && (!ending.wasRead || neededRegistry(tool, output)) ? (preflight?.cutOff ?? []) : [];
     const ended = { ...ending, output, cutOff };
-    const blocked = await capture?.after(call, ended);
+    const blocked = await capture?.after(call, ended).catch(swallow);
     if (operation && typeof blocked === 'object') return (await queue(operation, blocked)) ?? ending;
     if (!blocked && hasFailed(ending) && (output.suspicions.length + cutOff.length > 0 || call.maybeSandboxed)) {
       await (await import('./advise.js')).adviseOn(call, tool, ended);

@@ -18,6 +18,24 @@ test('a partial clone delivers a new branch after a teammate has pushed', async 
   await world.queue('git push origin new', { cwd: '../clone', workspace: '../clone' });
   await world.ok('rw-flush', { cwd: '../clone' });
   assert.ok((await world.remoteRefs())['refs/heads/new']);
+
+  await world.plain('git -C ../clone remote add empty "$1"', await world.addRemote('empty'));
+  await world.ok('rw init', { cwd: '../clone' });
+  await world.queue('git push empty new', { cwd: '../clone', workspace: '../clone' });
+  assert.match(
+    (await world.expectExit(1, 'rw-flush', { cwd: '../clone' })).said,
+    /FAILED.*partial clone.*push by hand/,
+  );
+  await world.ok('git push -q empty new && rw-flush', { cwd: '../clone' });
+});
+
+test('a push that rw cannot look into is still explained', async (t) => {
+  const world = await World.create(t);
+  world.write('.git/refs/heads/broken', `${'1'.repeat(40)}\n`);
+  assert.match(
+    (await world.expectExit(128, 'git push', { in: 'cursor' })).said,
+    /blocks network access to git\.example\.test/,
+  );
 });
 
 test('a .bare layout is trusted from its top, and when its first worktree is gone', async (t) => {
@@ -49,6 +67,7 @@ const PORTALS = {
     response.writeHead(200, { 'content-type': 'text/html' }).end('<html>\n\t<p>Sign in</p>\n</html>\n'),
   'a page of one line': (_, response) =>
     response.writeHead(200, { 'content-type': 'text/html' }).end('<html>Sign in</html>'),
+  "a proxy's call for a password": (_, response) => response.writeHead(407).end(),
   'a redirect': ({ url }, response) =>
     url === '/in' ? response.end('<html>') : response.writeHead(302, { location: '/in' }).end(),
 };

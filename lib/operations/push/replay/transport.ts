@@ -31,13 +31,14 @@ const NEEDS_PASSWORD =
 const NO_CONNECTION =
   /not resolve|unable to look up|(n't|not|to) connect|connect to host|unreachable|no route|tunnel|not permitted/;
 const CUT_OFF = /timed out|connection (refused|reset|closed)|empty reply|hung up|early EOF|unexpected disconnect/;
-const BROKEN_TRANSFER = /(recv|send) failure|broken pipe|transfer closed|(error:|HTTP) (5\d\d|429)/;
+const BROKEN_TRANSFER = /(recv|send) failure|broken pipe|transfer closed|(error:|HTTP) (5\d\d|40[78]|429)/;
 /** Something other than the git server answered, as a hotel's sign-in page does. */
 const IMPOSTOR =
   /is this a git repository|from redirection|redirects followed|http-push|dumb http|bad line length|invalid server response/;
 const BAD_TLS = /SSL|TLS|certificate/;
 const UNREACHABLE = anyOf(NO_CONNECTION, CUT_OFF, BROKEN_TRANSFER, IMPOSTOR, BAD_TLS);
-const REFUSED = /(error:|HTTP) 4(?!29)\d\d|receiving end does not support/;
+const REFUSED = /(error:|HTTP) 4(?!0[78]|29)\d\d|receiving end does not support/;
+const LACKS_OBJECTS = /from promisor remote/;
 
 const TYPED_PASSWORD_HELPER = `!f() { [ "$1" != get ] || printf 'username=%s\\npassword=%s\\n' "$RW_USERNAME" "$RW_PASSWORD"; }; f`;
 
@@ -150,6 +151,11 @@ export class Transport {
   errorFor({ stderr, exitCode }: ExecResult): TransportError {
     const message = complaintOf(stderr) || 'git was cut off';
     if (NEEDS_PASSWORD.test(stderr)) return new TransportError(this.terminal ? 'refused' : 'needs-password', message);
+    if (LACKS_OBJECTS.test(stderr) && !NO_CONNECTION.test(stderr))
+      return new TransportError(
+        'refused',
+        'this partial clone and that remote both lack files that it needs: push by hand, so that git can fetch them first',
+      );
     const isPassing = exitCode === null || (UNREACHABLE.test(stderr) && !REFUSED.test(stderr));
     return new TransportError(isPassing ? 'unreachable' : 'refused', message);
   }
