@@ -13,7 +13,6 @@ done
 shift
 [ -z "$rw_locale" ] || export LC_ALL="$rw_locale" 2>/dev/null
 
-
 # Node gives its answer on descriptor 8. Its stderr is 9, so that the shell's word on its death can go nowhere.
 # These variables are meant for the tool, and would make this Node talk or leave files.
 rw_node() {
@@ -155,7 +154,7 @@ rw_run_tool() {
     case $rw_waited,$rw_status in 127,?* | 255,?* | -1,?*) ;; *) rw_status=$rw_waited ;; esac
   done
   for rw_signal in CHLD HUP INT QUIT TERM USR1 USR2 ALRM; do
-    case $rw_ignored in *$rw_signal*) ;; *) trap -  $rw_signal ;; esac
+    case $rw_ignored in *$rw_signal*) ;; *) trap - $rw_signal ;; esac
   done
   exec 2>&"$rw_stderr" {rw_stderr}>&-
 }
@@ -185,9 +184,14 @@ rw_ask_watcher() {
 
 # Whether a push that succeeded may have delivered something that is queued.
 rw_has_queue() {
-  rw_top=$("$rw_real" "${@:1:$rw_globals}" rev-parse --show-toplevel 2>/dev/null) || return 0
   # shellcheck source=hooks/queues.sh
-  . "$rw_here/.queues.sh" && _rw_has_entries "$rw_top"
+  . "$rw_here/.queues.sh" || return
+  if [ "$rw_globals${GIT_DIR-}" = 0 ]; then
+    { cd -P . && _rw_find_top "$PWD"; } 2>/dev/null
+  else
+    _rw_top=$("$rw_real" "${@:1:$rw_globals}" rev-parse --show-toplevel 2>/dev/null)
+  fi || return 0
+  _rw_has_entries "$_rw_top"
 }
 
 # With no watcher, Node starts only once there is something to do. It has no output to read, and goes by its probes.
