@@ -68,7 +68,7 @@ test('--follow-tags leaves a tag whose branch is gone from the remote', async (t
   await world.commit();
   await world.plain('git tag -am y kept');
   const { flushed } = await assertLikePlainGit(world, 'git push --follow-tags');
-  assert.match(flushed.said, /pushed main \(\w+\), tag kept \(\w+\) -> origin/);
+  assert.match(flushed.said, /pushed main \(\w+\), tag kept \(\w+\) -> origin\n.*left out tag stray/);
 });
 
 test('what the remote does not support is a failure, and is not blamed on the network', async (t) => {

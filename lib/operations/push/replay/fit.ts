@@ -31,23 +31,23 @@ export function objectToDeletion(
   );
 }
 
-/** --follow-tags takes a tag whose commit the remote has or gets. Until now the tracking refs stood in for the remote. */
-export async function withoutStrayTags(
+/** --follow-tags takes only a tag whose commit the remote has or gets. Until now the tracking refs stood in for the remote. */
+export async function strayTags(
   view: Git,
   updates: readonly Update[],
   remoteRefs: ReadonlyMap<string, string>,
-): Promise<Update[]> {
-  const isOpen = ({ followed, destination }: Update): boolean => followed && !remoteRefs.has(destination);
-  if (!updates.some(isOpen)) return [...updates];
+): Promise<Set<Update>> {
+  const open = updates.filter(({ followed, destination }) => followed && !remoteRefs.has(destination));
+  if (open.length === 0) return new Set();
   const objects = await inspectObjects(view, [...updates.flatMap(({ oid }) => oid ?? []), ...remoteRefs.values()]);
   const commitOf = (oid: string | null): string[] => [objects.get(oid ?? '')?.commit ?? []].flat();
   const tips = [...updates.filter(({ followed }) => !followed).map(({ oid }) => oid), ...remoteRefs.values()];
   const stray = await notContained(
     view,
-    updates.filter(isOpen).flatMap(({ oid }) => commitOf(oid)),
+    open.flatMap(({ oid }) => commitOf(oid)),
     tips.flatMap(commitOf),
   );
-  return updates.filter((update) => !isOpen(update) || !commitOf(update.oid).some((commit) => stray.has(commit)));
+  return new Set(open.filter(({ oid }) => commitOf(oid).some((commit) => stray.has(commit))));
 }
 
 /** A push that replaced another is ordinary where it is a fast-forward from `current`, however it was typed. */

@@ -1,14 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { lstat } from '../../../base/files.js';
+import { shortList } from '../../../base/text.js';
 import { wouldRun } from '../../../git/hook.js';
-import { isBranch, isTag, shortRef } from '../../../git/refs.js';
+import { isBranch, isTag, refLabel, shortRef } from '../../../git/refs.js';
 import { isFetchedFrom } from '../../../git/remotes.js';
 import type { Entry } from '../../../queue/entry.js';
 import { allowedRefs, urlHolds, type Hold } from '../../../trust/holds.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import type { ReplayContext, Replayer, Result, Terminal } from '../../types.js';
 import { isForced, isOrdinary, rebaseCure, summarizePush, type PushEntry, type Update } from '../entry.js';
-import { believedTip, fitForce, objectToDeletion, resolveDestination, withoutStrayTags } from './fit.js';
+import { believedTip, fitForce, objectToDeletion, resolveDestination, strayTags } from './fit.js';
 import { pushHolds } from './holds.js';
 import { tagsLeftBehind } from './left-behind.js';
 import { forget, inheritanceKey, refKey, type PushMemory } from './memory.js';
@@ -39,6 +40,7 @@ export class Pusher implements Replayer<PushEntry> {
   /** For each entry whose remote has answered: what that holds, and what it lacks. */
   private readonly answered = new Map<PushEntry, PushView>();
   private readonly hooksAsShown = new Map<PushEntry, HookText[]>();
+  private readonly leftOut = new Map<PushEntry, string>();
   private readonly settled = new Set<PushEntry>();
 
   static async open(context: ReplayContext<PushEntry>): Promise<Pusher> {
@@ -145,8 +147,7 @@ export class Pusher implements Replayer<PushEntry> {
       if (objection) return { state: 'failed', reason: objection };
     }
     // Where a newer push has replaced a branch of this one, its tags follow that push.
-    if (!this.memory.trimmed[entry.digest])
-      entry.updates = await withoutStrayTags(this.workspace.view, entry.updates, remote.refs);
+    if (!this.memory.trimmed[entry.digest]) await this.leaveOutStrayTags(entry, remote);
     entry.summary = summarizePush(entry);
     const updates = await remote.lacking(entry.updates);
     if (updates.length === 0) return this.settle(entry, remote, 'the remote already had it');
@@ -164,6 +165,17 @@ export class Pusher implements Replayer<PushEntry> {
         state: 'held',
         reason: `${shortRef(gone.destination)} is gone from the remote, and this would bring it back`,
       }
+    );
+  }
+
+  private async leaveOutStrayTags(entry: PushEntry, remote: Remote): Promise<void> {
+    const stray = await strayTags(this.workspace.view, entry.updates, remote.refs);
+    if (stray.size === 0) return;
+    entry.updates = entry.updates.filter((update) => !stray.has(update));
+    const names = [...stray].map(({ destination }) => refLabel(destination));
+    this.leftOut.set(
+      entry,
+      `--follow-tags left out ${shortList(names, 3)}: no branch of the remote is known to lead there`,
     );
   }
 
@@ -230,6 +242,6 @@ export class Pusher implements Replayer<PushEntry> {
     const notes = await recordPush(this.workspace, entry, entry.updates, remote.refs);
     forget(this.memory, entry);
     this.settled.add(entry);
-    return { state: 'done', reason, notes: [...notes, ...more] };
+    return { state: 'done', reason, notes: [notes, this.leftOut.get(entry) ?? [], more].flat() };
   }
 }
