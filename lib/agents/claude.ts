@@ -91,7 +91,8 @@ const read: AgentHooks['read'] = async (input, situation, mayMatter) => {
   return {
     type: 'command',
     cwd,
-    output,
+    // The hosts of its report are handed on as `blockedHosts`.
+    output: output.replace(/<sandbox_violations>[^]*/, (lines) => lines.replace(/^deny network-outbound [^/].*/gm, '')),
     shown: output,
     isCut,
     hasFailed,

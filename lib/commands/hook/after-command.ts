@@ -41,15 +41,12 @@ async function diagnose(
   situation: Situation,
   repository?: Repository,
 ): Promise<string[]> {
-  const scanned = scanText(
-    event.output.replace(/<sandbox_violations>[^]*/, (report) => report.replace(/^deny network-outbound [^/].*/gm, '')),
-    thisMachine(),
-  );
   const blocked = event.blockedHosts ?? [];
   const refusals = blocked.flatMap(({ host, refusal }) =>
     refusal ? `${JSON.stringify(host)} is blocked, as ${refusal}. Do not try another way: tell the user.` : [],
   );
   if (refusals.length > 0) return unique(refusals).slice(0, 3);
+  const scanned = scanText(event.output, thisMachine());
   if (scanned.hasOwnFailure) return [];
   const reported = blocked.map(({ host }): Finding => ({ capability: 'network', resource: host, reach: 'denied' }));
   const diagnosis = await realDenials(
