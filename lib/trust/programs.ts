@@ -34,9 +34,10 @@ export function isPlainlySafe({ key, value }: Pick<Setting, 'key' | 'value'>, fo
   if (!RUNS_A_PROGRAM.test(key) || value === '') return true;
   const paths = (value.match(new RegExp(PATH, 'g')) ?? []).map((path) => realPath(expandHome(path)));
   // A sandbox may write to the temporary folders too, and /proc leads anywhere.
-  const temporary = ['/tmp', '/var/tmp', tmpdir()].map((folder) => realPath(folder));
+  const exposed = [...folders, realPath('/tmp'), '/proc', '/dev/fd', '/dev/shm'];
+  const temporary = ['/var/tmp', tmpdir()].map((folder) => realPath(folder));
   const isExposed = (path: string): boolean =>
-    [...folders, '/proc', '/dev/fd', '/dev/shm'].some((folder) => isWithin(path, folder)) ||
+    exposed.some((folder) => isWithin(path, folder)) ||
     (temporary.some((folder) => isWithin(path, folder)) && !isWithin(path, realPath(homedir())));
   const isKnown = PLAINLY_SAFE.some(([keys, values]) => keys.test(key) && values.test(value));
   return isKnown && !value.includes('/proc/') && !paths.some(isExposed);

@@ -50,3 +50,10 @@ test("only the usual helpers and a plain ssh pass as a repository's own setting"
     for (const [key, values] of Object.entries(table))
       for (const value of values) assert.equal(isPlainlySafe({ key, value }, ['/srv/app']), expected, value);
 });
+
+test('a program in /tmp is not plainly safe, even where the home folder lies there', (t) => {
+  const { HOME } = process.env;
+  t.after(() => (process.env.HOME = HOME));
+  process.env.HOME = '/tmp/home';
+  assert.equal(isPlainlySafe({ key: 'core.sshcommand', value: '~/bin/ssh' }, ['/srv/app']), false);
+});
