@@ -180,7 +180,7 @@ rw_hand_over() {
 
 rw_is_worth_watching || rw_step_aside 'there is no sign of a sandbox' "$@"
 true >&2 || rw_step_aside 'its stderr is closed' "$@"
-rw_can_start ||  rw_step_aside "Node, bash 5 or zsh, or a part of rw is missing" "$@"
+rw_can_start || rw_step_aside "Node, bash 5 or zsh, or a part of rw is missing" "$@"
 rw_debug "watches $rw_real, as a $rw_kind command ($rw_place)"
 rw_find_ignored_signals
 rw_hand_over "$@"

@@ -53,33 +53,39 @@ async function queuedUpstreams(repository: Repository, config: GitConfig): Promi
   );
 }
 
+const REF_FORMAT = '--format=%(refname)\t%(objectname)\t%(*objectname)\t%(HEAD)\t%(symref)';
+
+function parseLocalRefs(listing: string): Pick<PushContext, 'refs' | 'branch'> {
+  const refs = new Map<string, LocalRef>();
+  let branch: string | undefined;
+  for (const line of linesOf(listing)) {
+    const [name = '', oid = '', peeled, head, symbolic] = line.split('\t');
+    if (!symbolic) refs.set(name, { oid, peeled: peeled || oid });
+    if (head === '*') branch = name;
+  }
+  return { refs, branch };
+}
+
 /** One for each remote that the command pushes to. Undefined where an option is one that rw does not know. */
 export async function openPushes(call: Call, repository: Repository): Promise<PushContext[] | undefined> {
   const gitFor = ({ globals }: Invocation): Git => makeGit([call.program, ...globals]);
   const typed = parseInvocation(call.args);
-  const format = '--format=%(refname)\t%(objectname)\t%(*objectname)\t%(HEAD)\t%(symref)';
-  const listing = gitFor(typed)(['for-each-ref', format]);
+  const listing = gitFor(typed)(['for-each-ref', REF_FORMAT]);
   let config = await GitConfig.read(gitFor(typed));
   const invocation = expandAliases(
     typed,
     (verb) => config.get(`alias.${verb.toLowerCase()}`) ?? config.get(`alias.${verb}.command`),
   );
-  const current = /^([^\t]*)\t.*\t\*\t/m.exec((await listing).stdout)?.[1] ?? '';
+  const { refs, branch } = parseLocalRefs((await listing).stdout);
   const upstreams =
-    config.get(`branch.${shortRef(current)}.merge`) === undefined ? await queuedUpstreams(repository, config) : [];
+    config.get(`branch.${shortRef(branch ?? '')}.merge`) === undefined ? await queuedUpstreams(repository, config) : [];
   invocation.globals.push(...upstreams.flatMap((setting) => ['-c', setting]));
   const git = gitFor(invocation);
   // An alias may bring options of its own, such as -c.
   if (invocation.globals.length > parseInvocation(call.args).globals.length) config = await GitConfig.read(git);
   const args = invocation.verb === 'push' ? parsePushArgs(invocation.args) : undefined;
   if (!args) return undefined;
-  const refs = new Map<string, LocalRef>();
-  let branch: string | undefined;
-  for (const line of linesOf(await mustSucceed(listing))) {
-    const [name = '', oid = '', peeled, head, symbolic] = line.split('\t');
-    if (!symbolic) refs.set(name, { oid, peeled: peeled || oid });
-    if (head === '*') branch = name;
-  }
+  await mustSucceed(listing);
   const group = config.all(`remotes.${args.target}`).flatMap((names) => names.split(/\s+/).filter(Boolean));
   const targets = group.length > 0 ? group : [args.target ?? defaultPushRemote(config, branch && shortRef(branch))];
   const hasQueuedUpstream =

@@ -2,12 +2,12 @@ import { unique } from '../../../base/lists.js';
 import { linesOf } from '../../../base/text.js';
 import { mustSucceed } from '../../../git/command.js';
 import { isTag } from '../../../git/refs.js';
-import { pushUrls, remoteNames } from '../../../git/remotes.js';
-import { publicUrl } from '../../../git/url.js';
+import { remoteNames } from '../../../git/remotes.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import type { PushEntry, Update } from '../entry.js';
 import type { History } from './history.js';
 import type { Replacement } from './replace.js';
+import { pushesTo } from './transport.js';
 
 type Parents = ReadonlyMap<string, readonly string[]>;
 
@@ -17,10 +17,9 @@ const tagsOf = ({ updates }: PushEntry): Update[] =>
   updates.filter(({ destination, oid }) => oid && isTag(destination));
 
 /** The tracking refs that speak for an entry's remote. For a URL of no remote, any will have to do. */
-function trackedFor({ config, refs, repository }: Workspace, { remote, url }: PushEntry): string[] {
-  const pushesThere = (name: string): boolean =>
-    pushUrls(config, name).some((one) => publicUrl(one, repository.worktree) === url);
-  const name = remote ?? remoteNames(config).find(pushesThere);
+function trackedFor(workspace: Workspace, { remote, url }: PushEntry): string[] {
+  const { config, refs } = workspace;
+  const name = remote ?? remoteNames(config).find((one) => pushesTo(workspace, one, url));
   const prefix = name === undefined ? 'refs/remotes/' : `refs/remotes/${name}/`;
   return [...refs].flatMap(([ref, oid]) => (ref.startsWith(prefix) ? oid : []));
 }

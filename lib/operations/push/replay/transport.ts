@@ -51,10 +51,14 @@ export function actualUrl({ config, repository }: Workspace, { url, remote }: Pu
   return url.startsWith('/') ? url : (configured ?? url);
 }
 
+export function pushesTo({ config, repository }: Workspace, remote: string, url: string): boolean {
+  return pushUrls(config, remote).some((one) => publicUrl(one, repository.worktree) === url);
+}
+
 /** The entry's remote, if that still pushes to the entry's URL. */
-export function liveRemote({ config, repository }: Workspace, { url, remote }: PushEntry): string | null {
-  const isLive = remote !== null && pushUrls(config, remote).some((one) => publicUrl(one, repository.worktree) === url);
-  return isLive && remoteNames(config).includes(remote) ? remote : null;
+export function liveRemote(workspace: Workspace, { url, remote }: PushEntry): string | null {
+  const isLive = remote !== null && pushesTo(workspace, remote, url);
+  return isLive && remoteNames(workspace.config).includes(remote) ? remote : null;
 }
 
 function checkedSettings(workspace: Workspace, entry: PushEntry): [string, string][] {
