@@ -7,15 +7,21 @@ const ENTRY_POINTS = ['wrap/main', 'commands/cli', 'commands/hook', 'commands/wo
 // Each of these gets a file of its own, so that a wrapper reads only the ones that it uses.
 const LOADED_ON_USE = [
   '@decimalturn/toml-patch',
+  '@yarnpkg/lockfile',
   'commander',
   'conf',
   'diff',
+  'dot-properties',
+  'fflate',
   'husky',
   'iconv-lite',
+  'ini',
+  'js-yaml',
   'jschardet',
   'jsonc-parser',
   'ora',
   'picomatch',
+  'smol-toml',
   'tar',
   'zx/core',
 ];

@@ -1,6 +1,7 @@
 import js from '@eslint/js';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import { gate } from './gate.mjs';
 import { layers } from './layers.mjs';
 
 export default [
@@ -11,11 +12,21 @@ export default [
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ['lib/**/*.ts'] })),
   {
     files: ['lib/**/*.ts'],
-    plugins: { rw: { rules: { layers } } },
+    plugins: { rw: { rules: { gate, layers } } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'no-console': 'error',
+      'rw/gate': 'error',
       'rw/layers': 'error',
-      'no-restricted-properties': ['error', { object: 'module', property: 'require', message: 'Use import().' }],
+      'no-restricted-properties': [
+        'error',
+        { object: 'module', property: 'require', message: 'Use import().' },
+        ...['getBuiltinModule', 'binding', 'stdout'].map((property) => ({
+          object: 'process',
+          property,
+          message: 'Use lib/gate/.',
+        })),
+      ],
     },
   },
   {

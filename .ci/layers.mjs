@@ -4,6 +4,7 @@ import { dirname, join, relative } from 'node:path';
 // Each folder of lib/ may import only from those after it. The two of a pair do not import each other.
 const LAYERS = [
   ['commands'],
+  ['grant', 'why'],
   ['wrap', 'install'],
   ['replay'],
   ['operations'],
@@ -15,6 +16,7 @@ const LAYERS = [
   ['git'],
   ['agents'],
   ['user'],
+  ['gate'],
   ['base'],
 ];
 

@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, relative } from 'node:path';
-import { isExecutable, listFolder, lstat } from '../base/files.js';
-import { configDir, dataDir, isWithin, lineage, packageRoot, realPath, stateDir } from '../base/paths.js';
-import { pathFolders } from '../base/which.js';
-import type { Capability } from './types.js';
+import { configDir, dataDir, isWithin, lineage, packageRoot, stateDir } from '../base/paths.js';
+import { pathFolders } from '../gate/environment.js';
+import { isExecutable, listFolder, lstat, realPath } from '../gate/look.js';
+import type { Capability } from './needs.js';
 
 export type Grantable = { value: string } | { refusal: string };
 

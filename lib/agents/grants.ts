@@ -1,6 +1,7 @@
 import { abbreviateHome, isWithin } from '../base/paths.js';
+import type { Grant } from './cures.js';
 import { grantableValue, type Grantable } from './grantable.js';
-import type { Detail, Grant, Need } from './types.js';
+import type { Detail, Need } from './needs.js';
 
 /** A setting that lifts one need: a list to add the host or path to, or a switch, with all that it `opens`. */
 export type Permission = { key: string[]; opens?: string };
@@ -10,7 +11,7 @@ export const isLoopback = (host: string | null): boolean =>
 
 /** Whether a list of an agent's, which may hold `*.example.test` or a port, has this host. */
 export function listsHost(patterns: readonly string[], host: string): boolean {
-  const name = host.toLowerCase();
+  const name = host.toLowerCase().replace(/\.$/, '');
   return patterns
     .map((one) => one.toLowerCase().replace(/:\d+$/, ''))
     .some((one) => one === '*' || one === name || (one.startsWith('*.') && name.endsWith(one.slice(1))));

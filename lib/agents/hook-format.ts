@@ -1,6 +1,6 @@
 // The hook format that Claude Code began, and that Codex and Gemini CLI follow.
 
-import type { HookInput } from './types.js';
+import type { HookInput } from './events.js';
 
 export const commandEntry = (command: string, matcher?: string): object => ({
   ...(matcher && { matcher }),

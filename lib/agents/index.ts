@@ -1,9 +1,9 @@
 import { EXIT, UserError } from '../base/errors.js';
-import { claude } from './claude.js';
+import { claude } from './claude/index.js';
 import { codex } from './codex/index.js';
-import { copilot } from './copilot.js';
-import { cursor } from './cursor.js';
-import { gemini } from './gemini.js';
+import { copilot } from './copilot/index.js';
+import { cursor } from './cursor/index.js';
+import { gemini } from './gemini/index.js';
 import type { Agent } from './types.js';
 
 export const AGENTS: readonly Agent[] = [cursor, codex, claude, gemini, copilot];

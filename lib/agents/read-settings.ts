@@ -1,6 +1,5 @@
 import { swallow } from '../base/debug.js';
-import { readSmallText } from '../base/files.js';
-import { realPath } from '../base/paths.js';
+import { readSmallText } from '../gate/read.js';
 
 /** An agent's settings from several files, the weakest first. */
 export class Layers {
@@ -8,7 +7,7 @@ export class Layers {
 
   /** A file that is missing or broken counts as empty: the advice is then that of the defaults. */
   static async read(...files: string[]): Promise<Layers> {
-    const texts = files.map((file) => readSmallText(realPath(file)));
+    const texts = files.map((file) => readSmallText(file));
     if (!texts.some(Boolean)) return new Layers(files.map(() => undefined));
     const { parseAnySettings } = await import('./settings-text.js');
     return new Layers(

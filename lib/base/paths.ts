@@ -1,7 +1,5 @@
-import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
-import { attempt } from './errors.js';
+import { dirname, isAbsolute, join } from 'node:path';
 
 export const packageRoot = join(__dirname, '..', '..');
 
@@ -21,12 +19,6 @@ export const WRAPPERS_MARK = '.rw-wrappers';
 /** True for `folder` itself, too. */
 export function isWithin(path: string, folder: string): boolean {
   return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
-}
-
-/** Follows links as far as the path exists. */
-export function realPath(path: string): string {
-  const absolute = resolve(path);
-  return attempt(() => realpathSync.native(absolute)) ?? join(realPath(dirname(absolute)), basename(absolute));
 }
 
 /** The path, then each folder above it, ending at the root. */

@@ -10,7 +10,14 @@ export function escapeControls(text: string): string {
   );
 }
 
-/** Removes credentials from every URL in the text. An ssh user name is no secret, and stays. */
+/** Masks a URL's credential only where that is one plain word or two, so that nothing else can hide in its place. */
+export function maskPasswords(text: string): string {
+  return text
+    .replace(/\b((?:https?|socks\w{0,2}):\/\/)[\w.~%+=-]+(?::[\w.~%+=-]*)?@/gi, '$1***@')
+    .replace(/(:\/\/[\w.~%+=-]*):[\w.~%+=-]+@/g, '$1:***@');
+}
+
+/** Removes credentials from every URL in the text, whatever they hold. An ssh user name is no secret, and stays. */
 export function redact(text: string): string {
   return text.replace(/\b((?:https?|socks\w{0,2}):\/\/)[^\s/]*@/gi, '$1').replace(/(:\/\/[^\s/:@]*):[^\s/]*@/g, '$1@');
 }

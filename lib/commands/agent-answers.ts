@@ -2,3 +2,5 @@
 export { isFirstTime } from '../user/once.js';
 export { afterCommand } from './hook/after-command.js';
 export { atTurnEnd } from './hook/turn-end.js';
+export { rememberSessionFolders } from '../user/session-folders.js';
+export { learnWhatIsExposed } from './shared/exposure.js';

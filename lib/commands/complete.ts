@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { AGENT_NAMES } from '../agents/index.js';
-import { print } from '../base/output.js';
+import { print } from '../gate/show.js';
 import { OPERATIONS } from '../operations/index.js';
 import { readQueue } from '../queue/read.js';
 import { SETTING_VALUES } from '../user/settings.js';

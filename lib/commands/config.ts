@@ -1,6 +1,6 @@
 import { EXIT, UserError } from '../base/errors.js';
-import { print } from '../base/output.js';
 import { table } from '../base/text.js';
+import { print } from '../gate/show.js';
 import { findSetting, readSettings, SETTING_VALUES, writeSetting, type Settings } from '../user/settings.js';
 import { requireWritableHome } from './shared/terminal.js';
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { EXIT, UserError } from '../base/errors.js';
-import { say } from '../base/output.js';
 import { redact } from '../base/text.js';
+import { say } from '../gate/show.js';
 import { requireRepository } from '../git/repository.js';
 import { readCheckout } from '../operations/checkout.js';
 import { commandKind } from '../operations/command/entry.js';

@@ -1,6 +1,6 @@
 import { findAgent } from '../agents/index.js';
-import { print, printJson } from '../base/output.js';
 import { table } from '../base/text.js';
+import { print, printJson } from '../gate/show.js';
 import { readWorkspaceConfig } from '../git/inspect.js';
 import { findRepository, type Repository } from '../git/repository.js';
 import { detectSandbox } from '../probe/sandbox.js';

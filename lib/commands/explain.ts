@@ -1,7 +1,5 @@
-import { createReadStream } from 'node:fs';
 import { isatty } from 'node:tty';
 import { errorCode, EXIT, UserError } from '../base/errors.js';
-import { print, printJson } from '../base/output.js';
 import { fixLines } from '../diagnose/advice.js';
 import { confirm, isReal } from '../diagnose/confirm.js';
 import { decodeLog } from '../diagnose/decode.js';
@@ -11,6 +9,8 @@ import { withKnownTools } from '../diagnose/known-tools.js';
 import { thisMachine } from '../diagnose/machine.js';
 import { Scanner } from '../diagnose/scanner.js';
 import type { Finding, Scanned } from '../diagnose/types.js';
+import { streamTypedFile } from '../gate/read.js';
+import { print, printJson } from '../gate/show.js';
 import { situationAt } from '../probe/situation.js';
 
 const UNREADABLE: Record<string, string> = {
@@ -25,8 +25,7 @@ async function scan(file: string | undefined): Promise<Scanned> {
     throw new UserError('give a log file, or pipe one in: npm test 2>&1 | rw explain', EXIT.usage);
   const scanner = new Scanner(thisMachine());
   try {
-    for await (const chunk of decodeLog(isStdin ? createReadStream('', { fd: 0 }) : createReadStream(file)))
-      scanner.write(chunk);
+    for await (const chunk of decodeLog(streamTypedFile(isStdin ? undefined : file))) scanner.write(chunk);
   } catch (error) {
     const why = UNREADABLE[errorCode(error)];
     throw why ? new UserError(`cannot read ${file}: ${why}. Give the path of a saved log.`) : error;

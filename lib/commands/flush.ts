@@ -1,6 +1,6 @@
 import { errorMessage, EXIT, UserError } from '../base/errors.js';
-import { print, say } from '../base/output.js';
 import { abbreviateHome } from '../base/paths.js';
+import { print, printWhole, say } from '../gate/show.js';
 import type { Repository } from '../git/repository.js';
 import { isHomeReadOnly } from '../probe/files.js';
 import { flushRepository } from '../replay/flush.js';
@@ -32,7 +32,7 @@ function makeReviewer(spinner: Spinner): Reviewer {
     clear: spinner.clear,
     async ask(lines, offers): Promise<Answer> {
       spinner.clear();
-      print(lines, 2);
+      printWhole(lines, 2);
       const keys = KEYS.filter(({ answer }) => offers.includes(answer));
       const hints = keys.flatMap(({ hint }) => hint ?? []).join(', ');
       const typed = await askForKey(`Go ahead? (${hints}) [y/N${offers.includes('always') ? '/a' : ''}]`);

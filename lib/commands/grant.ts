@@ -1,11 +1,12 @@
-import { mkdirSync } from 'node:fs';
 import { structuredPatch } from 'diff';
+import type { Grant } from '../agents/cures.js';
 import { AGENTS, requireAgent } from '../agents/index.js';
-import type { Agent, Grant } from '../agents/types.js';
+import type { Agent } from '../agents/types.js';
 import { EXIT, UserError } from '../base/errors.js';
 import { unique } from '../base/lists.js';
-import { print } from '../base/output.js';
 import { abbreviateHome } from '../base/paths.js';
+import { print, printWhole } from '../gate/show.js';
+import { makeFolder } from '../gate/write.js';
 import { requireRepository } from '../git/repository.js';
 import { isSetUpFor } from '../install/agent-files.js';
 import { draftSettings, settingsPath } from '../install/grant-file.js';
@@ -38,7 +39,7 @@ async function offer({ title }: Agent, grant: Grant, worktree: string, isDryRun:
     return print([`${title}: in ${abbreviateHome(name)}, ${unique(steps).join('; ')}.`, ...refusals]);
   const { file, bytes, before, after } = await draftSettings(grant, worktree);
   if (after === before) return print([`${title}: nothing to add to ${abbreviateHome(name)}.`, ...refusals]);
-  print([`${title}: ${abbreviateHome(name)}`, ...diffLines(before, after), ...unique(grant.remarks), ...refusals]);
+  printWhole([`${title}: ${abbreviateHome(name)}`, ...diffLines(before, after), ...unique(grant.remarks), ...refusals]);
   print(['These requests come from inside the sandbox. Accept only hosts and folders that you know.']);
   if (isDryRun) return;
   if (!hasPersonAtTerminal())
@@ -47,7 +48,7 @@ async function offer({ title }: Agent, grant: Grant, worktree: string, isDryRun:
   if ((readBytes(file) ?? '') !== bytes || settingsPath(name, worktree) !== file) {
     throw new UserError(`${abbreviateHome(name)} changed meanwhile, and was left alone. Run rw grant again.`);
   }
-  for (const folder of folders) mkdirSync(folder, { recursive: true });
+  for (const folder of folders) makeFolder(folder);
   writeBytes(file, toBytes(after));
   print([`Written. Restart ${title} if it does not pick that up.`]);
 }

@@ -4,15 +4,15 @@
 import { hasAgentSign } from '../agents/index.js';
 import { debug, swallow } from '../base/debug.js';
 import { attempt, EXIT } from '../base/errors.js';
-import { say } from '../base/output.js';
+import { say } from '../gate/show.js';
 import { noticesOf, reportLines, takeReports, unseenNotices } from '../replay/reports.js';
-import { inBackground, WORKER } from './hook/background.js';
+import { replayInBackground } from './hook/background.js';
 
 async function atPrompt(why: string, shell: string, worktrees: string[]): Promise<void> {
   if (hasAgentSign()) return debug("nothing is replayed in an agent's shell");
   // The shell may stand in a folder that has been deleted.
   if (!attempt(process.cwd)) process.chdir('/');
-  if (why === 'replay') await inBackground([process.execPath, WORKER, 'prompt', shell, ...worktrees]);
+  if (why === 'replay') await replayInBackground('prompt', shell, worktrees);
   const reports = takeReports(shell, { orphans: true });
   say(...reportLines(reports, unseenNotices(shell, noticesOf(reports))));
   if (reports.some((report) => report.shouldRetry)) process.exitCode = EXIT.queued;

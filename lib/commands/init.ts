@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import { EXIT, UserError } from '../base/errors.js';
-import { print } from '../base/output.js';
 import { abbreviateHome, isWithin, wrappersDir } from '../base/paths.js';
+import { exists } from '../gate/look.js';
+import { print, printWhole } from '../gate/show.js';
 import { readWorkspaceConfig } from '../git/inspect.js';
 import { requireRepository, type Repository } from '../git/repository.js';
 import { initOwner, installPostCommit } from '../install/post-commit.js';
@@ -46,7 +46,7 @@ export async function init(options: Options): Promise<void> {
   const { urls } = await trustAsItIs(repository, config, { only });
   installHookFiles();
   const hooks = await installPostCommit(repository, config, options.husky ?? false);
-  print([
+  printWhole([
     `Trusted ${abbreviateHome(worktree)}.`,
     urls.length > 0
       ? `Ordinary pushes${only.length > 0 ? ` of ${only.join(', ')}` : ''} now replay unasked to:`
@@ -57,6 +57,6 @@ export async function init(options: Options): Promise<void> {
     `Post-commit hook: ${hooks.map((file) => (isWithin(file, worktree) ? relative(worktree, file) : abbreviateHome(file))).join(', ') || 'none, as core.hooksPath switches hooks off'}`,
     'Any agent that works here can now get such a push out, even one whose network request you turned down.',
     'To narrow that: rw init --only REF-GLOB, or rw config replay ask.',
-    ...(existsSync(wrappersDir()) ? [] : ['The wrappers and the prompt hook are not installed yet: run rw setup.']),
+    ...(exists(wrappersDir()) ? [] : ['The wrappers and the prompt hook are not installed yet: run rw setup.']),
   ]);
 }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { swallow } from '../base/debug.js';
-import { print, printJson, say } from '../base/output.js';
 import { count, table } from '../base/text.js';
+import { print, printJson, say } from '../gate/show.js';
 import { isHomeReadOnly } from '../probe/files.js';
 import { recordDepartures } from '../replay/departures.js';
 import { knownRepositories } from '../replay/repositories.js';

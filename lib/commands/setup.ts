@@ -1,7 +1,7 @@
 import { AGENT_NAMES } from '../agents/index.js';
 import { errorMessage, EXIT } from '../base/errors.js';
-import { print, say } from '../base/output.js';
 import { abbreviateHome, wrappersDir } from '../base/paths.js';
+import { print, say } from '../gate/show.js';
 import { findRepository, type Repository } from '../git/repository.js';
 import { agentsInUse } from '../install/agent-files.js';
 import { addBlock } from '../install/edit.js';

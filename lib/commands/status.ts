@@ -1,5 +1,5 @@
 import { attempt } from '../base/errors.js';
-import { print, printJson } from '../base/output.js';
+import { print, printJson } from '../gate/show.js';
 import { operationOf } from '../operations/index.js';
 import { isHomeReadOnly } from '../probe/files.js';
 import type { Listing } from '../replay/open.js';

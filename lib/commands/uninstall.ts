@@ -1,10 +1,9 @@
-import { rmdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { attempt } from '../base/errors.js';
-import { listFolder, remove } from '../base/files.js';
-import { print } from '../base/output.js';
 import { abbreviateHome, configDir, dataDir, isWithin, lineage, stateDir } from '../base/paths.js';
+import { listFolder } from '../gate/look.js';
+import { print } from '../gate/show.js';
+import { remove, removeIfEmpty } from '../gate/write.js';
 import { ledgerFile, readLedger } from '../install/ledger.js';
 import { wrappersHome } from '../install/runtime.js';
 import { undoChanges } from '../install/undo.js';
@@ -13,9 +12,9 @@ import { listingLines, listQueues } from './shared/listing.js';
 import { chooseRepositories } from './shared/select.js';
 import { requireWritableHome } from './shared/terminal.js';
 
-function removeIfEmpty(folder: string): void {
+function removeEmptyFolders(folder: string): void {
   for (const step of [folder, ...lineage(dirname(folder)).filter((above) => isWithin(dirname(above), homedir()))]) {
-    attempt(() => rmdirSync(step));
+    removeIfEmpty(step);
   }
 }
 
@@ -43,7 +42,7 @@ export async function uninstall(): Promise<void> {
     ...state,
   ])
     remove(path);
-  [dirname(wrappersHome()), dataDir(), configDir(), stateDir()].forEach(removeIfEmpty);
+  [dirname(wrappersHome()), dataDir(), configDir(), stateDir()].forEach(removeEmptyFolders);
   const left = [configDir(), stateDir()].filter((folder) => listFolder(folder).length > 0).map(abbreviateHome);
   print([
     'Removed the wrappers, the hooks and all trust. Open tabs and running agents need a restart.',

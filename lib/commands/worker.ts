@@ -8,12 +8,14 @@ import { leaveReport } from '../replay/reports.js';
 import { repositoriesAt, trustedWorktrees } from '../replay/repositories.js';
 import { replayUnasked } from '../replay/unasked.js';
 import { readSettings } from '../user/settings.js';
+import { learnWhatIsExposed } from './shared/exposure.js';
 
 /** A commit from an editor may be followed by no prompt, so its push waits for the one before it. */
 const AUTO_PUSH_PATIENCE_MS = 60_000;
 
 async function work(occasion: string, owner: string, worktrees: string[]): Promise<void> {
   const repositories = repositoriesAt(occasion === 'prompt' ? [...trustedWorktrees(), ...worktrees] : worktrees);
+  await learnWhatIsExposed(worktrees);
   const [committed] = occasion === 'commit' && readSettings().autoPush ? repositories : [];
   const plan = committed && (await planAutoPush(committed));
   if (committed && plan) await queueAutoPush(committed, plan);

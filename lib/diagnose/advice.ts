@@ -1,10 +1,11 @@
-import { existsSync } from 'node:fs';
+import type { Grant, Way } from '../agents/cures.js';
 import { showPath } from '../agents/grants.js';
 import { findAgent } from '../agents/index.js';
-import type { Detail, Grant, Way } from '../agents/types.js';
+import type { Detail } from '../agents/needs.js';
 import { unique } from '../base/lists.js';
 import { abbreviateHome } from '../base/paths.js';
 import { commandLine, shortList } from '../base/text.js';
+import { exists } from '../gate/look.js';
 import type { Command } from '../process/launch.js';
 import { findCache } from '../tools/index.js';
 import type { Diagnosis, Suspicion } from './types.js';
@@ -28,7 +29,7 @@ function fixWithoutPermission({ detail, resource, cure }: Suspicion): string | u
 
 function forGoodLines({ file, steps, changes, folders }: Grant): string[] {
   if (steps.length === 0) return [];
-  const missing = unique(folders).filter((folder) => !existsSync(folder));
+  const missing = unique(folders).filter((folder) => !exists(folder));
   const create = missing.length > 0 ? ` Then create ${shortList(missing.map(showPath), 3)} from outside.` : '';
   return [
     `for good, in ${abbreviateHome(file)}: ${shortList(unique(steps), 4, '; ')}.${create}${changes.length > 0 ? ' The user can run rw grant.' : ''}`,

@@ -1,5 +1,5 @@
 import { findAgent } from '../agents/index.js';
-import type { Capability, Detail, Need, SandboxName } from '../agents/types.js';
+import type { Capability, Detail, Need, SandboxName } from '../agents/needs.js';
 import { groupBy, unique } from '../base/lists.js';
 import { shortList } from '../base/text.js';
 import { subjectOf } from './extract.js';

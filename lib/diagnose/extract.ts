@@ -1,4 +1,4 @@
-import type { Detail } from '../agents/types.js';
+import type { Detail } from '../agents/needs.js';
 import { anyOf } from '../base/text.js';
 import { findCache } from '../tools/index.js';
 

@@ -1,20 +1,11 @@
-import { spawnSync } from 'node:child_process';
-import { findTool, pathOutside } from '../base/which.js';
+import { runNow } from '../gate/run.js';
 import { TOOLS } from '../tools/index.js';
 import { urlIn } from './extract.js';
 import type { Scanned, Suspicion } from './types.js';
 
 /** What a tool's own configuration says, from a copy of it that the workspace did not supply. */
-function askOutside(project: string, program: string, args: string[]): string {
-  const PATH = pathOutside([project]);
-  const file = findTool(program, PATH);
-  const options = {
-    cwd: '/',
-    env: { ...process.env, PATH, npm_config_update_notifier: 'false' },
-    encoding: 'utf8',
-    timeout: 1500,
-  } as const;
-  return (file && spawnSync(file, args, options).stdout) || '';
+function askOutside(...argv: string[]): string {
+  return runNow(argv, { env: { ...process.env, npm_config_update_notifier: 'false' }, timeoutMs: 1500 }).stdout;
 }
 
 /** Fills in what the output leaves out and the tool that wrote it is known by: its registry, and how its cache is moved. */
@@ -26,9 +17,7 @@ export function withKnownTools({ suspicions, tail }: Scanned, project: string): 
     }
     const tool =
       suspicion.capability === 'network' ? TOOLS.find(({ registry }) => registry?.failure.test(tail)) : undefined;
-    const url =
-      suspicion.resource === null &&
-      tool?.registry?.find?.(tail, project, (program, ...args) => askOutside(project, program, args));
+    const url = suspicion.resource === null && tool?.registry?.find?.(tail, project, askOutside);
     return { ...suspicion, ...urlIn(url || ''), cacheCure: tool?.caches?.[0]?.cure };
   });
 }

@@ -1,4 +1,5 @@
-import type { Need, SandboxName, Situation } from '../agents/types.js';
+import type { Need, SandboxName } from '../agents/needs.js';
+import type { Situation } from '../agents/types.js';
 import type { Reach } from '../probe/types.js';
 
 /** What a line of output proposes. */

@@ -1,7 +1,7 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../base/errors.js';
-import { readPlainFile } from '../base/files.js';
+import { readPlainFile } from '../gate/read.js';
+import { makeFolder, writeQuickly } from '../gate/write.js';
 import type { GitConfig } from './config.js';
 import type { Repository } from './repository.js';
 
@@ -14,17 +14,17 @@ interface BareOptions {
 
 /** Lays out a bare repository by hand: `git init` would cost a process and copy the user's template hooks. */
 export function createBare(folder: string, { like, borrow, extraConfig = '' }: BareOptions): void {
-  mkdirSync(join(folder, 'objects/info'), { recursive: true });
-  mkdirSync(join(folder, 'refs'));
+  makeFolder(join(folder, 'objects/info'));
+  makeFolder(join(folder, 'refs'));
   const format = like.config.get('extensions.objectformat') === 'sha256' ? '[extensions]\nobjectFormat = sha256\n' : '';
-  writeFileSync(join(folder, 'config'), `[core]\nrepositoryFormatVersion = 1\nbare = true\n${format}${extraConfig}`);
-  writeFileSync(join(folder, 'HEAD'), 'ref: refs/heads/rw/unborn\n');
-  writeFileSync(join(folder, 'objects/info/alternates'), borrow.map((store) => `${store}\n`).join(''));
+  writeQuickly(join(folder, 'config'), `[core]\nrepositoryFormatVersion = 1\nbare = true\n${format}${extraConfig}`);
+  writeQuickly(join(folder, 'HEAD'), 'ref: refs/heads/rw/unborn\n');
+  writeQuickly(join(folder, 'objects/info/alternates'), borrow.map((store) => `${store}\n`).join(''));
   const shallow = attempt(() => readPlainFile(join(like.repository.commonDir, 'shallow'), 2 ** 26));
-  if (shallow) writeFileSync(join(folder, 'shallow'), shallow);
+  if (shallow) writeQuickly(join(folder, 'shallow'), shallow);
 }
 
 /** Replaces all refs of a repository made by `createBare`. One file write, however many there are. */
 export function setRefs(folder: string, refs: readonly (readonly [name: string, oid: string])[]): void {
-  writeFileSync(join(folder, 'packed-refs'), refs.map(([name, oid]) => `${oid} ${name}\n`).join(''));
+  writeQuickly(join(folder, 'packed-refs'), refs.map(([name, oid]) => `${oid} ${name}\n`).join(''));
 }

@@ -1,13 +1,13 @@
 import { UserError } from '../base/errors.js';
-import { exec, type ExecOptions, type ExecResult } from '../base/exec.js';
 import { linesOf, redact } from '../base/text.js';
+import { run, type ExecOptions, type ExecResult, type Execute } from '../gate/run.js';
 
 /** A git program, already aimed at a repository and given an environment. */
 export type Git = (args: readonly string[], options?: ExecOptions) => Promise<ExecResult>;
 
-export function makeGit(prefix: readonly string[], defaults: ExecOptions = {}): Git {
+export function makeGit(prefix: readonly string[], defaults: ExecOptions = {}, execute: Execute = run): Git {
   return (args, options = {}) =>
-    exec([...prefix, ...args], {
+    execute([...prefix, ...args], {
       ...defaults,
       ...options,
       env: { ...(defaults.env ?? process.env), LC_ALL: 'C', LANGUAGE: 'C', ...options.env },

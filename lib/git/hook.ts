@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { isExecutable } from '../base/files.js';
 import { unique } from '../base/lists.js';
 import { expandHome } from '../base/paths.js';
+import { exists, isExecutable } from '../gate/look.js';
 import type { Git } from './command.js';
 import { isFalse, type GitConfig } from './config.js';
 import type { Repository } from './repository.js';
@@ -68,5 +67,5 @@ export function prePushInput<U extends HookUpdate>(
 
 /** Husky's generated hook does nothing without the user's own script. */
 export function wouldRun({ file, commands }: PrePushHook): boolean {
-  return commands.length > 0 || (file !== undefined && existsSync(huskyScriptOf(file) ?? file));
+  return commands.length > 0 || (file !== undefined && exists(huskyScriptOf(file) ?? file));
 }

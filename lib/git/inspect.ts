@@ -1,46 +1,63 @@
+import { join } from 'node:path';
 import { UserError } from '../base/errors.js';
-import { findTool, pathOutside } from '../base/which.js';
+import { abbreviateHome } from '../base/paths.js';
+import { expose } from '../gate/exposed.js';
+import { stat } from '../gate/look.js';
+import { MIB } from '../gate/read.js';
+import { requireProgram } from '../gate/run.js';
 import { makeGit, type Git } from './command.js';
 import { GitConfig } from './config.js';
-import { findRepository, workspaceFolders, type Repository } from './repository.js';
+import { workspaceFolders, type Repository } from './repository.js';
 
 // The user's own choices of transport and of configuration files. Every other GIT_* variable describes some repository.
 const KEPT = /^GIT_(SSH|SSL_|PROXY_|HTTP_|ASKPASS|TERMINAL_PROMPT|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))/;
+/** An include of a FIFO would keep git waiting for ever. */
+const CONFIG_TIMEOUT_MS = 10_000;
 
-/** The user's environment, with no inherited repository, and no workspace folder on the PATH. */
-export function outsideEnv(repository: Repository): NodeJS.ProcessEnv {
-  const here = findRepository();
-  const kept = Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_') || KEPT.test(name));
-  const workspaces = [repository, here].flatMap((one) => (one ? workspaceFolders(one) : []));
-  return { ...Object.fromEntries(kept), PATH: pathOutside(workspaces), NODE_OPTIONS: undefined };
-}
-
-export function requireTool(name: string, env: NodeJS.ProcessEnv): string {
-  const program = findTool(name, env.PATH);
-  if (!program)
-    throw new UserError(`${name} is not on the PATH outside this repository. Install it, or mend the PATH.`);
-  return program;
+/** The user's environment, with no inherited repository. */
+export function outsideEnv(): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !name.startsWith('GIT_') || KEPT.test(name)),
+  );
 }
 
 /** Closes the ways in which a git that only reads can still start a program: hooks, fsmonitor and lazy fetch. */
-export function inertGit(env: NodeJS.ProcessEnv, cwd: string): Git {
+export function inertGit(folder: string, gitVariables: NodeJS.ProcessEnv): Git {
   const switches = ['--no-pager', '-c', 'core.fsmonitor=false', '-c', 'core.hooksPath=/dev/null'];
-  return makeGit([requireTool('git', env), ...switches], {
-    cwd,
-    env: { ...env, GIT_ALLOW_PROTOCOL: 'none', GIT_NO_LAZY_FETCH: '1', GIT_NO_REPLACE_OBJECTS: '1' },
+  return makeGit([requireProgram('git'), '-C', folder, ...switches], {
+    env: { ...outsideEnv(), GIT_ALLOW_PROTOCOL: 'none', GIT_NO_LAZY_FETCH: '1', GIT_NO_REPLACE_OBJECTS: '1' },
+    gitVariables,
     timeoutMs: 60_000,
   });
+}
+
+/** Git opens these by itself, and would wait on a FIFO or read a huge file to its end. */
+function requirePlainFiles({ gitDir, commonDir }: Repository): void {
+  const limits = {
+    [join(commonDir, 'config')]: 16 * MIB,
+    [join(gitDir, 'config.worktree')]: 16 * MIB,
+    [join(gitDir, 'HEAD')]: MIB,
+    [join(commonDir, 'packed-refs')]: 1024 * MIB,
+    [join(gitDir, 'index')]: 4096 * MIB,
+  };
+  for (const [file, limit] of Object.entries(limits)) {
+    const stats = stat(file);
+    if (stats && (!stats.isFile() || stats.size > limit))
+      throw new UserError(`${abbreviateHome(file)} is not a plain file of up to ${limit / MIB} MiB. Mend it first.`);
+  }
 }
 
 /** Git on the workspace itself, for the two things that exist only there: its configuration and its index. */
 export function inspectingGit(repository: Repository): Git {
   const { gitDir, commonDir, worktree } = repository;
-  const env = { ...outsideEnv(repository), GIT_DIR: gitDir, GIT_COMMON_DIR: commonDir, GIT_WORK_TREE: worktree };
-  return inertGit(env, worktree);
+  expose(...workspaceFolders(repository));
+  requirePlainFiles(repository);
+  return inertGit(worktree, { GIT_DIR: gitDir, GIT_COMMON_DIR: commonDir, GIT_WORK_TREE: worktree });
 }
 
 /** The configuration that the user's own git would see, without the switches that `inertGit` adds. */
 export async function readWorkspaceConfig(repository: Repository): Promise<GitConfig> {
-  const { settings } = await GitConfig.read(inspectingGit(repository));
+  const git = inspectingGit(repository);
+  const { settings } = await GitConfig.read((args) => git(args, { timeoutMs: CONFIG_TIMEOUT_MS }));
   return new GitConfig(settings.filter(({ scope }) => scope !== 'command'));
 }

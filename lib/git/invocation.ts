@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { realPath } from '../base/paths.js';
+import { realPath } from '../gate/look.js';
 import { findRepository, repositoryAt, repositoryOf, type Repository } from './repository.js';
 
 /** A git command line, split at its verb. */

@@ -1,7 +1,8 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { UserError } from '../base/errors.js';
-import { listFolder, lstat, readSmallText } from '../base/files.js';
-import { lineage, realPath } from '../base/paths.js';
+import { isWithin, lineage } from '../base/paths.js';
+import { listFolder, lstat, realPath } from '../gate/look.js';
+import { readSmallText } from '../gate/read.js';
 
 /** All real paths. In a bare repository `worktree` is the git directory. */
 export interface Repository {
@@ -70,4 +71,16 @@ export function allWorktrees(repository: Repository): Repository[] {
 /** Every folder of the repository that sandboxed code may have written to. */
 export function workspaceFolders(repository: Repository): string[] {
   return [repository.commonDir, ...allWorktrees(repository).map((other) => other.worktree)];
+}
+
+/**
+ * Whether the git directory is this worktree's own. Any folder can point its `.git` at another repository, so the
+ * directory must lie in the worktree, point back at it, or be that of a submodule of a repository around it.
+ */
+export function isVouched(repository: Repository): boolean {
+  const { worktree, commonDir } = repository;
+  if (isWithin(commonDir, worktree) || vouchedWorktrees(repository).some((other) => other.worktree === worktree))
+    return true;
+  const outer = worktree === '/' ? undefined : findRepository(dirname(worktree));
+  return outer !== undefined && isWithin(commonDir, join(outer.gitDir, 'modules')) && isVouched(outer);
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { attempt } from '../base/errors.js';
-import { expandHome, realPath } from '../base/paths.js';
+import { expandHome } from '../base/paths.js';
+import { realPath } from '../gate/look.js';
 
 export type GitUrl =
   | { protocol: 'file'; path: string }

@@ -1,16 +1,18 @@
-import { existsSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { AGENTS } from '../agents/index.js';
 import type { Agent, Situation } from '../agents/types.js';
 import { attempt } from '../base/errors.js';
 import { groupBy } from '../base/lists.js';
+import { exists, follow } from '../gate/look.js';
+import { ruleFileAt } from '../gate/writable.js';
+import { removeFile } from '../gate/write.js';
 import { addAgentHooks } from './agent-hooks.js';
 import { hasBlock, takeBlock } from './blocks.js';
 import { addBlock } from './edit.js';
 import { readLedger } from './ledger.js';
 import { undoChanges } from './undo.js';
-import { inWorktree, readBytes, targetOf, writeBytes } from './user-file.js';
+import { inWorktree, readBytes, writeBytes } from './user-file.js';
 
 export const agentOwner = (agent: Agent, worktree: string): string => `agents ${agent.name} ${worktree}`;
 
@@ -19,9 +21,9 @@ export const isSetUpFor = (agent: Agent, worktree: string): boolean =>
 
 /** The agents that have files in the project, or failing that a folder in the user's home. */
 export function agentsInUse(worktree: string, { alsoInHome = false } = {}): Agent[] {
-  const inProject = AGENTS.filter(({ signs }) => signs.some((sign) => existsSync(join(worktree, sign))));
+  const inProject = AGENTS.filter(({ signs }) => signs.some((sign) => exists(join(worktree, sign))));
   return AGENTS.filter(
-    (agent) => inProject.includes(agent) || (alsoInHome && existsSync(join(homedir(), agent.signs[0] ?? ''))),
+    (agent) => inProject.includes(agent) || (alsoInHome && exists(join(homedir(), agent.signs[0] ?? ''))),
   );
 }
 
@@ -50,7 +52,7 @@ async function readersByFile(situation: Situation): Promise<Map<string, Agent[]>
     await Promise.all(AGENTS.map(async (agent) => [agent, await agent.ruleFiles(situation)] as const)),
   );
   return groupBy(AGENTS, (agent) =>
-    (files.get(agent) ?? []).map(({ path }) => targetOf(join(situation.project, path))),
+    (files.get(agent) ?? []).map(({ path }) => follow(join(situation.project, path)).end),
   );
 }
 
@@ -63,7 +65,7 @@ async function migrate(owner: string, file: string, readers: readonly Agent[] | 
   const text = readBytes(file) ?? '';
   if (!hasBlock(text)) return true;
   const rest = takeBlock(text, '\n', ruleFor(AGENTS));
-  if (rest.trim() === '') rmSync(file);
+  if (rest.trim() === '') removeFile(file);
   else writeBytes(file, rest);
   return true;
 }
@@ -77,7 +79,7 @@ export async function writeAgentFiles(agent: Agent, situation: Situation): Promi
   const note = (name: string, hasChanged: boolean): void =>
     void written.push([name, hasChanged ? 'wrote' : 'up to date:']);
   for (const { path, header } of await agent.ruleFiles(situation)) {
-    const file = inWorktree(project, path);
+    const file = ruleFileAt(project, path);
     note(
       path,
       await addBlock(owner, file, {
@@ -89,7 +91,7 @@ export async function writeAgentFiles(agent: Agent, situation: Situation): Promi
     );
   }
   for (const path of agent.formerRuleFiles ?? []) {
-    const file = attempt(() => inWorktree(project, path));
+    const file = attempt(() => ruleFileAt(project, path));
     if (file && (await migrate(owner, file, readers.get(file))))
       written.push([path, readers.has(file) ? 'wrote' : 'took its old rule out of']);
   }

@@ -1,12 +1,13 @@
-import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { lineage } from '../base/paths.js';
+import { exists } from '../gate/look.js';
+import { writablePath } from '../gate/writable.js';
 import { putBlock, type BlockStyle } from './blocks.js';
 import { noteChange, readLedger } from './ledger.js';
-import { readBytes, targetOf, toBytes, writeBytes } from './user-file.js';
+import { readBytes, toBytes, writeBytes } from './user-file.js';
 
 export function creationOf(file: string, header: string): { header: string; folders: string[] } | null {
-  return existsSync(file) ? null : { header, folders: lineage(dirname(file)).filter((folder) => !existsSync(folder)) };
+  return exists(file) ? null : { header, folders: lineage(dirname(file)).filter((folder) => !exists(folder)) };
 }
 
 interface BlockEdit extends BlockStyle {
@@ -22,7 +23,7 @@ export async function addBlock(
   path: string,
   { body, header = '', mode, ...style }: BlockEdit,
 ): Promise<boolean> {
-  const file = targetOf(path);
+  const file = writablePath(path);
   const before = readBytes(file);
   const noted = readLedger()
     .map(({ change }) => change)

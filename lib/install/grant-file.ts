@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
+import type { Grant } from '../agents/cures.js';
 import { changeSettings } from '../agents/settings-text.js';
-import type { Agent, Grant, Situation } from '../agents/types.js';
+import type { Agent, Situation } from '../agents/types.js';
 import { swallow } from '../base/debug.js';
 import { UserError } from '../base/errors.js';
 import { abbreviateHome } from '../base/paths.js';

@@ -1,8 +1,10 @@
-import { existsSync, mkdirSync, readlinkSync, renameSync, symlinkSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { attempt, UserError } from '../base/errors.js';
-import { isExecutable, listFolder, lstat, readSmallText } from '../base/files.js';
-import { isWithin } from '../base/paths.js';
+import { UserError } from '../base/errors.js';
+import { installHusky } from '../gate/husky.js';
+import { exists, isExecutable, listFolder, lstat, readLink } from '../gate/look.js';
+import { readSmallText } from '../gate/read.js';
+import { writablePath } from '../gate/writable.js';
+import { makeFolder, makeLink, rename } from '../gate/write.js';
 import type { GitConfig } from '../git/config.js';
 import { hooksFolder, huskyScriptOf } from '../git/hook.js';
 import type { Repository } from '../git/repository.js';
@@ -36,21 +38,20 @@ function isPlainShellScript(file: string): boolean {
  * are. A link keeps its name, which a dispatcher shared by several hooks goes by.
  */
 async function setAside(owner: string, file: string): Promise<string> {
-  const link = attempt(() => readlinkSync(file));
+  const link = readLink(file);
   const aside = `${file}.before-rw`;
   if (lstat(aside)) throw new UserError(`${aside} is in the way. Move it, then run rw init again.`);
   await noteChange(owner, { type: 'set-aside', file, aside });
-  renameSync(file, aside);
+  rename(file, aside);
   if (link === undefined) return basename(aside);
-  mkdirSync(sameNameFolder(aside), { recursive: true });
-  symlinkSync(isAbsolute(link) ? link : `../${link}`, join(sameNameFolder(aside), basename(file)));
+  makeFolder(sameNameFolder(aside));
+  makeLink(isAbsolute(link) ? link : `../${link}`, join(sameNameFolder(aside), basename(file)));
   return join(basename(sameNameFolder(aside)), basename(file));
 }
 
 async function addToGitHooks(repository: Repository, file: string): Promise<void> {
   const owner = initOwner(repository);
-  const isExposed = isWithin(file, repository.worktree) && !isWithin(file, repository.commonDir);
-  if (isExposed) inWorktree(repository.worktree, dirname(file));
+  writablePath(dirname(file));
   if (callsRw(file)) return;
   const chained = lstat(file) && !isPlainShellScript(file) ? `"\${0%/*}/${await setAside(owner, file)}"` : undefined;
   await addBlock(owner, file, {
@@ -75,10 +76,9 @@ async function startHusky(repository: Repository, config: GitConfig): Promise<Ma
     type: 'husky',
     worktree,
     hooksPath,
-    made: folders.filter((folder) => !existsSync(folder)),
+    made: folders.filter((folder) => !exists(folder)),
   });
-  process.chdir(worktree);
-  const problem = (await import('husky')).default();
+  const problem = await installHusky(worktree, join(repository.commonDir, 'config'));
   if (problem) throw new UserError(`husky could not be installed: ${problem.trim()}. Run rw init without --husky.`);
   if (oldFolder === folders[0]) return new Map();
   const lookUp =
@@ -86,7 +86,7 @@ async function startHusky(repository: Repository, config: GitConfig): Promise<Ma
       ? '$(git rev-parse --git-common-dir)/hooks'
       : previous.replace(/["$`\\]/g, '\\$&').replace(/^~/, '$HOME');
   const names = listFolder(oldFolder).filter(
-    (name) => existsSync(join(worktree, '.husky/_', name)) && isExecutable(join(oldFolder, name)),
+    (name) => exists(join(worktree, '.husky/_', name)) && isExecutable(join(oldFolder, name)),
   );
   return new Map(names.map((name) => [name, [`[ ! -x "${lookUp}/${name}" ] || "${lookUp}/${name}" "$@"`]]));
 }
@@ -113,7 +113,7 @@ export async function installPostCommit(
   if (dirname(current) === '/dev/null') return [];
   await addToGitHooks(repository, current);
   // In a fresh clone husky takes over at the first `npm install`, and git's own folder is then ignored.
-  if (current === huskyFile || !existsSync(dirname(huskyFile))) return [current];
+  if (current === huskyFile || !exists(dirname(huskyFile))) return [current];
   if (!callsRw(huskyFile)) await addToHusky(repository, huskyFile, [CALL]);
   return [current, huskyFile];
 }

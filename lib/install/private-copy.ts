@@ -1,24 +1,24 @@
-import { cpSync, existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isExecutable, readSmallText, remove } from '../base/files.js';
 import { sha256 } from '../base/hash.js';
-import { dataDir, packageRoot, realPath } from '../base/paths.js';
+import { dataDir, packageRoot } from '../base/paths.js';
+import { exists, isExecutable, listFolder, realPath, stat } from '../gate/look.js';
+import { MIB, readPlainFile, readSmallText } from '../gate/read.js';
+import { copyFiles, remove, rename, writeQuickly } from '../gate/write.js';
 
 const OWN_FILES = ['package.json', 'bin', 'dist', 'hooks'];
 
 function isGlobalInstall(): boolean {
-  return packageRoot.endsWith('/lib/node_modules/rw-flush') && !existsSync(join(packageRoot, '../../package.json'));
+  return packageRoot.endsWith('/lib/node_modules/rw-flush') && !exists(join(packageRoot, '../../package.json'));
 }
 
-function contentHash(): string {
-  const files = OWN_FILES.slice(1).flatMap((name) =>
-    readdirSync(join(packageRoot, name), { recursive: true }).map((file) => join(name, String(file))),
+function contentHash(path: string): string {
+  if (!stat(path)?.isDirectory()) return sha256(readPlainFile(realPath(path), 64 * MIB));
+  return sha256(
+    listFolder(path)
+      .sort()
+      .map((name) => contentHash(join(path, name)))
+      .join(),
   );
-  const hashes = ['package.json', ...files.sort()]
-    .map((file) => join(packageRoot, file))
-    .filter((path) => statSync(path).isFile())
-    .map((path) => sha256(readFileSync(path)));
-  return sha256(hashes.join());
 }
 
 /**
@@ -28,14 +28,13 @@ function contentHash(): string {
 export function safePackageRoot(): string {
   const copy = join(dataDir(), 'package');
   if (isGlobalInstall() || packageRoot === realPath(copy)) return packageRoot;
-  const hash = contentHash();
+  const hash = sha256(OWN_FILES.map((name) => contentHash(join(packageRoot, name))).join());
   if (readSmallText(join(copy, '.hash')) === hash && isExecutable(join(copy, 'bin/rw'))) return copy;
   const staging = `${copy}.new`;
   remove(staging);
-  for (const name of OWN_FILES) cpSync(join(packageRoot, name), join(staging, name), { recursive: true });
-
-  writeFileSync(join(staging, '.hash'), hash);
+  for (const name of OWN_FILES) copyFiles(join(packageRoot, name), join(staging, name));
+  writeQuickly(join(staging, '.hash'), hash);
   remove(copy);
-  renameSync(staging, copy);
+  rename(staging, copy);
   return copy;
 }

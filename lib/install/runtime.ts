@@ -1,9 +1,9 @@
-import { cpSync, existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { attempt } from '../base/errors.js';
-import { remove, writeIfChanged } from '../base/files.js';
-import { dataDir, realPath, stateDir, wrappersDir } from '../base/paths.js';
+import { dataDir, stateDir, wrappersDir } from '../base/paths.js';
+import { exists, realPath } from '../gate/look.js';
+import { copyFiles, makeFolder, makeLink, remove, writeIfChanged } from '../gate/write.js';
 import { watchFile, writeWatchFile } from '../trust/store.js';
 import { safePackageRoot } from './private-copy.js';
 import { renderHook } from './templates.js';
@@ -17,8 +17,8 @@ export function installHookFiles(): string {
   const root = safePackageRoot();
   for (const name of PROGRAMS) writeIfChanged(join(dataDir(), name), renderHook(`${name}.sh`, root), 0o755);
   for (const name of SOURCED) writeIfChanged(join(dataDir(), name), renderHook(name, root));
-  mkdirSync(join(stateDir(), 'shells'), { recursive: true, mode: 0o700 });
-  if (!existsSync(watchFile())) writeWatchFile();
+  makeFolder(join(stateDir(), 'shells'), 0o700);
+  if (!exists(watchFile())) writeWatchFile();
   return root;
 }
 
@@ -29,11 +29,11 @@ export function installHookFiles(): string {
 export const wrappersHome = (): string => join(homedir(), '.local/bin/.rw-flush');
 
 function linkWrappersDir(): void {
-  if (realPath(wrappersDir()) === realPath(wrappersHome()) && existsSync(wrappersHome())) return;
-  mkdirSync(wrappersHome(), { recursive: true });
-  if (existsSync(wrappersDir())) cpSync(realPath(wrappersDir()), wrappersHome(), { recursive: true });
+  if (realPath(wrappersDir()) === realPath(wrappersHome()) && exists(wrappersHome())) return;
+  makeFolder(wrappersHome());
+  if (exists(wrappersDir())) copyFiles(realPath(wrappersDir()), wrappersHome());
   remove(wrappersDir());
-  symlinkSync(wrappersHome(), wrappersDir());
+  makeLink(wrappersHome(), wrappersDir());
 }
 
 /** Returns the tools that are now wrapped. */

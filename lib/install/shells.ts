@@ -1,9 +1,9 @@
-import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
-import { exec } from '../base/exec.js';
 import { dataDir, xdgDir } from '../base/paths.js';
-import { findTool } from '../base/which.js';
+import { findProgram } from '../gate/environment.js';
+import { exists } from '../gate/look.js';
+import { run } from '../gate/run.js';
 import { quoteForFish, sourceLine } from './templates.js';
 
 interface Shell {
@@ -18,7 +18,7 @@ const SHELLS: Shell[] = [
     name: 'bash',
     async startupFiles() {
       // bash reads only the first of these, so a new .bash_profile would hide the user's .profile.
-      const login = ['.bash_profile', '.bash_login'].find((name) => existsSync(join(homedir(), name))) ?? '.profile';
+      const login = ['.bash_profile', '.bash_login'].find((name) => exists(join(homedir(), name))) ?? '.profile';
       return ['.bashrc', login].map((name) => join(homedir(), name));
     },
     line: sourceLine,
@@ -27,7 +27,7 @@ const SHELLS: Shell[] = [
     name: 'zsh',
     async startupFiles(program) {
       // ZDOTDIR is often set in .zshenv and never exported, so only zsh knows it.
-      const { stdout } = await exec([program, '-c', 'print; print -rn -- ${ZDOTDIR:-$HOME}'], { timeoutMs: 5000 });
+      const { stdout } = await run([program, '-c', 'print; print -rn -- ${ZDOTDIR:-$HOME}'], { timeoutMs: 5000 });
       const folder = stdout.split('\n').at(-1) ?? '';
       return ['.zshrc', '.zprofile'].map((name) => join(isAbsolute(folder) ? folder : homedir(), name));
     },
@@ -48,7 +48,7 @@ const SHELLS: Shell[] = [
 export async function startupFiles(): Promise<{ file: string; line: string }[]> {
   const lists = SHELLS.map(async (shell) => {
     const { SHELL: login = '' } = process.env;
-    const program = login.endsWith(`/${shell.name}`) ? login : findTool(shell.name);
+    const program = login.endsWith(`/${shell.name}`) ? login : findProgram(shell.name);
     return (program ? await shell.startupFiles(program) : []).map((file) => ({ file, line: shell.line() }));
   });
   return (await Promise.all(lists)).flat();

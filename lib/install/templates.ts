@@ -1,8 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AGENT_VARIABLES } from '../agents/index.js';
 import { dataDir, packageRoot, stateDir } from '../base/paths.js';
 import { quoteForShell } from '../base/text.js';
+import { isExposed } from '../gate/exposed.js';
+import { realPath } from '../gate/look.js';
+import { MIB, readPlainFile } from '../gate/read.js';
 
 export const quoteForFish = (word: string): string => `'${word.replace(/[\\']/g, '\\$&')}'`;
 
@@ -18,15 +20,14 @@ export function renderHook(name: string, root: string): string {
   const quote = isFish ? quoteForFish : quoteForShell;
   const values: Record<string, string> = {
     // A Node that a project installed is one that its sandbox can replace.
-    NODE: quote(process.execPath.includes('/node_modules/') ? '' : process.execPath),
+    NODE: quote(process.execPath.includes('/node_modules/') || isExposed(process.execPath) ? '' : process.execPath),
     ROOT: quote(root),
     DATA: quote(dataDir()),
     STATE: quote(stateDir()),
     SOURCE_LINE: quote(sourceLine()),
     AGENT_VARIABLES: AGENT_VARIABLES.map((variable) => (isFish ? `$${variable}` : `\${${variable}-}`)).join(''),
   };
-  return readFileSync(join(packageRoot, 'hooks', name), 'utf8').replace(
-    /@([A-Z_]+)@/g,
-    (place, key: string) => values[key] ?? place,
-  );
+  return readPlainFile(realPath(join(packageRoot, 'hooks', name)), MIB)
+    .toString()
+    .replace(/@([A-Z_]+)@/g, (place, key: string) => values[key] ?? place);
 }

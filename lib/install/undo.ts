@@ -1,21 +1,22 @@
-import { renameSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt, errorMessage, EXIT } from '../base/errors.js';
-import { lstat, remove } from '../base/files.js';
+import { errorMessage, EXIT } from '../base/errors.js';
 import { unique } from '../base/lists.js';
-import { say } from '../base/output.js';
-import { abbreviateHome, realPath } from '../base/paths.js';
+import { abbreviateHome } from '../base/paths.js';
+import { follow, lstat, realPath } from '../gate/look.js';
+import { say } from '../gate/show.js';
+import { writablePath } from '../gate/writable.js';
+import { remove, removeFile, removeIfEmpty, rename } from '../gate/write.js';
 import { inspectingGit } from '../git/inspect.js';
 import { repositoryAt } from '../git/repository.js';
 import { takeAgentHooks } from './agent-hooks.js';
 import { takeBlock } from './blocks.js';
 import { changeLedger, readLedger, type Change, type Row } from './ledger.js';
-import { readBytes, targetOf, writeBytes } from './user-file.js';
+import { readBytes, writeBytes } from './user-file.js';
 
 function undoText(change: Extract<Change, { created: unknown }>): void {
   const { file, created } = change;
   // The ledger holds real paths, so a link here is a newer one, and may have been planted.
-  if (targetOf(file) !== file) throw new Error('it has become a link');
+  if (follow(file).links.length > 0) throw new Error('it has become a link');
   const before = readBytes(file);
   if (before === undefined) return;
   const after =
@@ -23,8 +24,8 @@ function undoText(change: Extract<Change, { created: unknown }>): void {
       ? takeBlock(before, change.lead, change.body)
       : takeAgentHooks(before, [change.inserted].flat());
   if (after === created?.header) {
-    rmSync(file);
-    for (const folder of created.folders) attempt(() => rmdirSync(folder));
+    removeFile(file);
+    for (const folder of created.folders) removeIfEmpty(folder);
   } else if (after !== before) writeBytes(file, after);
 }
 
@@ -32,10 +33,11 @@ async function undoHusky({ worktree, hooksPath, made }: Extract<Change, { type: 
   const repository = repositoryAt(worktree);
   if (!repository) return;
   const setting = hooksPath === null ? ['--unset', 'core.hooksPath'] : ['core.hooksPath', hooksPath];
+  writablePath(join(repository.commonDir, 'config'));
   await inspectingGit(repository)(['config', '--local', ...setting]);
   const [generated, folder] = [join(worktree, '.husky/_'), join(worktree, '.husky')];
   if (made.includes(generated) && realPath(generated) === generated) remove(generated);
-  if (made.includes(folder)) attempt(() => rmdirSync(folder));
+  if (made.includes(folder)) removeIfEmpty(folder);
 }
 
 /** Beside a link that was set aside: a folder with a second link to the same program, under the hook's own name. */
@@ -44,7 +46,7 @@ export const sameNameFolder = (aside: string): string => `${aside}.d`;
 function putBack({ file, aside }: Extract<Change, { type: 'set-aside' }>): void {
   if (!lstat(aside)) return;
   if (lstat(file)) throw new Error(`it has been edited; the original is at ${aside}`);
-  renameSync(aside, file);
+  rename(aside, file);
   remove(sameNameFolder(aside));
 }
 

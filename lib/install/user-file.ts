@@ -1,41 +1,32 @@
-import { existsSync, readFileSync, readlinkSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
-import { attempt, UserError } from '../base/errors.js';
-import { writeDurably } from '../base/files.js';
-import { abbreviateHome, isWithin, realPath } from '../base/paths.js';
+import { resolve } from 'node:path';
+import { errorCode, errorMessage, UserError } from '../base/errors.js';
+import { abbreviateHome } from '../base/paths.js';
+import { exists } from '../gate/look.js';
+import { MIB, readPlainFile } from '../gate/read.js';
+import { writablePath } from '../gate/writable.js';
+import { writeUserFile } from '../gate/write.js';
 
-/** The file that a path leads to, even through a link whose target does not exist yet. */
-export function targetOf(file: string, hops = 20): string {
-  const link = attempt(() => readlinkSync(file));
-  return link === undefined || hops === 0 ? realPath(file) : targetOf(resolve(realPath(dirname(file)), link), hops - 1);
-}
+const SIZE_LIMIT = 16 * MIB;
 
-/** A sandbox can plant a link in a worktree, to have rw write somewhere else. */
-export function inWorktree(worktree: string, name: string): string {
-  const target = targetOf(resolve(worktree, name));
-  if (!isWithin(target, worktree) || isWithin(target, join(worktree, '.git'))) {
-    throw new UserError(
-      `${name} is a link that leads out of the project's files. Replace it with a plain file or folder.`,
-    );
-  }
-  return target;
-}
+/** The real path of a file in the project, unless there is a link on the way. */
+export const inWorktree = (worktree: string, name: string): string => writablePath(resolve(worktree, name));
 
 /** As Latin-1, so that every byte comes back as it was, whatever the file's encoding. */
 export function readBytes(file: string): string | undefined {
-  if (!existsSync(file)) return undefined;
-  if (!statSync(file).isFile()) throw new UserError(`${abbreviateHome(file)} is not a plain file. Move it away.`);
-  const bytes = readFileSync(file, 'latin1');
+  if (!exists(file)) return undefined;
+  let bytes: string;
+  try {
+    bytes = readPlainFile(file, SIZE_LIMIT).toString('latin1');
+  } catch (error) {
+    if (errorCode(error)) throw error;
+    throw new UserError(`cannot use ${abbreviateHome(file)}: ${errorMessage(error)}. Move it away.`);
+  }
   if (bytes.includes('\0')) throw new UserError(`${abbreviateHome(file)} is not UTF-8 text. Save it as UTF-8.`);
   return bytes;
 }
 
 export const toBytes = (text: string): string => Buffer.from(text).toString('latin1');
 
-/** Keeps links, hard or symbolic, and the file's mode. */
-export function writeBytes(file: string, bytes: string, newMode = 0o644): void {
-  const target = targetOf(file);
-  const stats = attempt(() => statSync(target));
-  if (stats && stats.nlink > 1) writeFileSync(target, bytes, 'latin1');
-  else writeDurably(target, Buffer.from(bytes, 'latin1'), stats ? stats.mode & 0o7777 : newMode);
+export function writeBytes(file: string, bytes: string, newMode?: number): void {
+  writeUserFile(file, Buffer.from(bytes, 'latin1'), newMode);
 }

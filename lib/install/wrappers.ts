@@ -1,11 +1,12 @@
-import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { EXIT, UserError } from '../base/errors.js';
-import { isExecutable, listFolder, remove, writeIfChanged } from '../base/files.js';
 import { unique } from '../base/lists.js';
 import { WRAPPERS_MARK } from '../base/paths.js';
 import { quoteForShell } from '../base/text.js';
-import { findTool } from '../base/which.js';
+import { findTool } from '../gate/environment.js';
+import { isExecutable, listFolder } from '../gate/look.js';
+import { runNow } from '../gate/run.js';
+import { remove, writeIfChanged } from '../gate/write.js';
 import { TOOLS } from '../tools/index.js';
 import { renderHook } from './templates.js';
 
@@ -44,7 +45,7 @@ export function findSupervisingShell(platform: NodeJS.Platform): string | undefi
   );
   return shells
     .filter(isExecutable)
-    .find((shell) => spawnSync(shell, ['-f', '-c', RESTORES_SIGINT], { env: {}, stdio: 'ignore' }).status === 0);
+    .find((shell) => runNow([shell, '-f', '-c', RESTORES_SIGINT], { env: {}, timeoutMs: 10_000 }).exitCode === 0);
 }
 
 /** Writes a wrapper for each tool that is installed, and no other, so that `command -v` stays true. */

@@ -1,8 +1,8 @@
 import { lookup, Resolver } from 'node:dns/promises';
-import { readFileSync } from 'node:fs';
 import { isIPv4 } from 'node:net';
 import { swallow } from '../base/debug.js';
-import { attempt, errorCode } from '../base/errors.js';
+import { errorCode } from '../base/errors.js';
+import { MIB, readSmallText } from '../gate/read.js';
 import { PROBE_DEADLINE_MS } from './types.js';
 
 export type Lookup = { address: string } | 'no-address' | 'no-resolver';
@@ -32,7 +32,7 @@ export async function hasResolver(timeoutMs = PROBE_DEADLINE_MS): Promise<boolea
 }
 
 function fromHostsFile(host: string): string | undefined {
-  return (attempt(() => readFileSync('/etc/hosts', 'utf8')) ?? '')
+  return (readSmallText('/etc/hosts', 64 * MIB) ?? '')
     .split('\n')
     .map((line) => line.replace(/#.*/, '').trim().split(/\s+/))
     .find(([, ...names]) => names.includes(host))?.[0];

@@ -1,35 +1,28 @@
-import fs from 'node:fs';
+import type { Stats } from 'node:fs';
 import { homedir, userInfo } from 'node:os';
-import { join } from 'node:path';
-import { attempt, failureOf } from '../base/errors.js';
-import { lstat } from '../base/files.js';
+import { attempt } from '../base/errors.js';
 import { unique } from '../base/lists.js';
-import { isWithin, lineage, realPath } from '../base/paths.js';
+import { isWithin, lineage } from '../base/paths.js';
+import { exists, lstat, realPath, stat } from '../gate/look.js';
+import { readSmallText } from '../gate/read.js';
+import { tryToCreateIn, tryToOpen } from '../gate/write.js';
 import { isPolicyError } from './types.js';
 
-const { O_NONBLOCK, O_RDONLY, O_WRONLY } = fs.constants;
 const READ_BIT = 4;
 const WRITE_BIT = 2;
 
-function nearestExisting(path: string): { path: string; stats: fs.Stats } | undefined {
+function nearestExisting(path: string): { path: string; stats: Stats } | undefined {
   for (const step of lineage(path)) {
-    const stats = attempt(() => fs.statSync(step));
+    const stats = stat(step);
     if (stats) return { path: step, stats };
   }
   return undefined;
 }
 
 /** Where the mode bits say no, the refusal is the file's own and no sandbox's. */
-function modeAllows(stats: fs.Stats, bit: number): boolean {
+function modeAllows(stats: Stats, bit: number): boolean {
   const shift = stats.uid === process.getuid?.() ? 6 : process.getgroups?.().includes(stats.gid) ? 3 : 0;
   return ((stats.mode >> shift) & bit) !== 0;
-}
-
-const tryOpen = (path: string, flags: number): string | null =>
-  failureOf(() => fs.closeSync(fs.openSync(path, flags | O_NONBLOCK)));
-
-function tryCreateIn(folder: string): string | null {
-  return failureOf(() => fs.rmdirSync(fs.mkdtempSync(join(folder, '.rw-probe-'))));
 }
 
 /** Really tries: `access` does not see Landlock. Changes no existing file. */
@@ -38,17 +31,16 @@ export function isWriteDenied(path: string): boolean {
   const found = nearestExisting(path);
   if (!found || !modeAllows(found.stats, WRITE_BIT)) return false;
   const code = found.stats.isDirectory()
-    ? tryCreateIn(found.path)
+    ? tryToCreateIn(found.path)
     : found.stats.isFile()
-      ? tryOpen(found.path, O_WRONLY)
+      ? tryToOpen(found.path, 'write')
       : null;
   return code === 'EROFS' || isPolicyError(code);
 }
 
 /** Linux's mount points, and for each whether it is empty by nature: a tmpfs, or /dev/null. */
 function mounts(): { point: string; isEmpty: boolean }[] {
-  const lines =
-    (process.platform === 'linux' && attempt(() => fs.readFileSync('/proc/self/mountinfo', 'utf8').split('\n'))) || [];
+  const lines = (process.platform === 'linux' && readSmallText('/proc/self/mountinfo')?.split('\n')) || [];
   const unescape = (text: string): string =>
     text.replace(/\\(\d{3})/g, (_, octal) => String.fromCharCode(parseInt(octal, 8)));
   return lines.map((line) => ({ point: unescape(line.split(' ')[4] ?? '-'), isEmpty: / - (dev)?tmpfs /.test(line) }));
@@ -79,9 +71,9 @@ export function isReadDenied(path: string): boolean {
   if (isMaskedByMount(realPath(path))) return true;
   const found = nearestExisting(path);
   if (!found || !modeAllows(found.stats, READ_BIT)) return false;
-  return (found.stats.isFile() || found.stats.isDirectory()) && isPolicyError(tryOpen(path, O_RDONLY));
+  return (found.stats.isFile() || found.stats.isDirectory()) && isPolicyError(tryToOpen(path, 'read'));
 }
 
 export function isHomeReadOnly(): boolean {
-  return fs.existsSync(homedir()) && isWriteDenied(homedir());
+  return exists(homedir()) && isWriteDenied(homedir());
 }

@@ -1,5 +1,5 @@
-import { exec } from '../base/exec.js';
 import { lineAfter, linesOf } from '../base/text.js';
+import { throughTheGate, type Execute, type Starter } from '../gate/run.js';
 import type { GitConfig } from '../git/config.js';
 import { parseGitUrl } from '../git/url.js';
 import { proxyFor } from './proxy.js';
@@ -9,13 +9,19 @@ const CURL_IGNORES = ['HTTP_PROXY'];
 const DEFAULT_PORTS = { http: 80, https: 443, git: 9418, ssh: 22 };
 
 /** `ssh -G` applies the user's aliases and proxies without connecting. */
-async function sshEndpoint(command: string, host: string, port: number | undefined, hops = 3): Promise<Endpoint> {
+async function sshEndpoint(
+  execute: Execute,
+  command: string,
+  host: string,
+  port: number | undefined,
+  hops = 3,
+): Promise<Endpoint> {
   const args = ['-G', ...(port ? ['-p', String(port)] : []), '--', host];
   // As in git, the ssh command is the user's own shell text, and the arguments are passed apart from it.
-  const { stdout } = await exec(['/bin/sh', '-c', `${command} "$@"`, 'ssh', ...args], { timeoutMs: 1000 });
+  const { stdout } = await execute(['/bin/sh', '-c', `${command} "$@"`, 'ssh', ...args], { timeoutMs: 1000 });
   const option = (name: string): string | undefined => lineAfter(stdout, `${name} `);
   const jump = parseGitUrl(`ssh://${option('proxyjump')?.split(',')[0] ?? ''}`);
-  if (jump?.protocol === 'ssh' && hops > 0) return sshEndpoint(command, jump.host, jump.port, hops - 1);
+  if (jump?.protocol === 'ssh' && hops > 0) return sshEndpoint(execute, command, jump.host, jump.port, hops - 1);
   const realHost = option('hostname') ?? host;
   const proxy = option('proxycommand') ? proxyFor(realHost, 'https') : undefined;
   return {
@@ -32,12 +38,17 @@ function configuredProxy(config: GitConfig, url: string, remote: string): string
 }
 
 /** Where git connects for a URL without credentials. Undefined for a local path or a remote helper. */
-export async function endpointOf(config: GitConfig, url: string, remote: string): Promise<Endpoint | undefined> {
+export async function endpointOf(
+  config: GitConfig,
+  url: string,
+  remote: string,
+  { execute, env }: Starter = throughTheGate(),
+): Promise<Endpoint | undefined> {
   const parsed = parseGitUrl(url);
   if (!parsed || parsed.protocol === 'file') return undefined;
   const { protocol, host, port } = parsed;
   if (protocol === 'ssh') {
-    return sshEndpoint(process.env.GIT_SSH_COMMAND || config.get('core.sshcommand') || 'ssh', host, port);
+    return sshEndpoint(execute, env.GIT_SSH_COMMAND || config.get('core.sshcommand') || 'ssh', host, port);
   }
   const proxy =
     protocol === 'git' ? undefined : proxyFor(host, protocol, configuredProxy(config, url, remote), CURL_IGNORES);

@@ -1,5 +1,5 @@
 import { hasSandboxMarker, runningAgent } from '../agents/index.js';
-import type { SandboxName } from '../agents/types.js';
+import type { SandboxName } from '../agents/needs.js';
 import { isHomeReadOnly } from './files.js';
 import { isListenDenied, isUnixSocketDenied } from './sockets.js';
 

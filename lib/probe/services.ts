@@ -1,18 +1,21 @@
-import { spawnSync } from 'node:child_process';
 import { errorCode } from '../base/errors.js';
 import { linesOf } from '../base/text.js';
+import { runNow } from '../gate/run.js';
 import { isWriteDenied } from './files.js';
 import { isUnixSocketDenied } from './sockets.js';
 import type { Reach } from './types.js';
 
 /** Node's pipes to a child are socket pairs, which Codex breaks when its network is off. */
 export function areChildPipesBroken(): boolean {
-  return errorCode(spawnSync('/bin/sh', ['-c', ':']).error) === 'EPERM';
+  return errorCode(runNow(['/bin/sh', '-c', ':']).error) === 'EPERM';
 }
 
 /** Runs one of macOS's own programs. `status` is null where it could not be started. */
 export type RunProgram = (program: string, args: string[]) => { status: number | null; stderr: string | null };
-const runProgram: RunProgram = (program, args) => spawnSync(program, args, { encoding: 'utf8', timeout: 1000 });
+const runProgram: RunProgram = (program, args) => {
+  const { exitCode, stderr } = runNow([program, ...args]);
+  return { status: exitCode, stderr: exitCode === null ? null : stderr };
+};
 
 /** Seatbelt cannot be nested, so failing to apply an empty profile shows that one is in force. */
 function isUnderSeatbelt(run: RunProgram): boolean {

@@ -8,5 +8,6 @@ export function situationAt(folder = process.cwd()): Situation {
     env: process.env,
     project: repository?.worktree ?? folder,
     commonDir: repository?.commonDir,
+    gitDir: repository?.gitDir,
   };
 }

@@ -2,7 +2,7 @@
 import { unlinkSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { attempt } from '../base/errors.js';
-import { writeAll } from '../base/output.js';
+import { writeAll } from '../gate/show.js';
 import type { Additions, Ending } from './launch.js';
 import { followFiles } from './output-files.js';
 import type { Runner } from './runner.js';

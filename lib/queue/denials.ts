@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { CAPABILITIES, DETAILS } from '../agents/types.js';
+import { CAPABILITIES, DETAILS } from '../agents/needs.js';
 import { attempt } from '../base/errors.js';
-import { readPlainFile, writeIfChanged } from '../base/files.js';
 import { sha256 } from '../base/hash.js';
 import type { Diagnosis } from '../diagnose/types.js';
+import { readPlainFile } from '../gate/read.js';
+import { writeIfChanged } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import { FORMAT_VERSION, parseVersioned, Version } from '../user/stored.js';
 import { isBehindLink, jsonFiles, readablePlaces, writeSomewhere } from './places.js';

@@ -1,10 +1,10 @@
 // A sandbox can write neither the log nor a hold. So an entry that is taken out of the queue moves to a folder that
 // says why, and the next rw outside does the rest.
 
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { UserError } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
+import { makeFolder, removeFile, rename } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import type { Entry, Kind } from './entry.js';
 import { attachmentOf, isBehindLink, jsonFiles, readablePlaces } from './places.js';
@@ -23,9 +23,9 @@ export function setAside(entry: Entry, why: Departure): void {
   if (isBehindLink(place, 'queue') || isBehindLink(place, why))
     throw new UserError(`a link is in the way in ${place.folder}. Remove it.`);
   if (sha256(readEntryBytes(entry.file)) !== entry.digest) return;
-  mkdirSync(join(place.folder, why), { recursive: true });
-  renameSync(entry.file, join(place.folder, why, basename(entry.file)));
-  rmSync(attachmentOf(entry.file), { force: true });
+  makeFolder(join(place.folder, why));
+  rename(entry.file, join(place.folder, why, basename(entry.file)));
+  removeFile(attachmentOf(entry.file));
 }
 
 export async function readDeparted(

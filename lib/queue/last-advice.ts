@@ -3,8 +3,10 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { attempt } from '../base/errors.js';
-import { lstat, readPlainFile, writeDurably } from '../base/files.js';
-import { printable } from '../base/output.js';
+import { lstat } from '../gate/look.js';
+import { readPlainFile } from '../gate/read.js';
+import { printable } from '../gate/show.js';
+import { writeDurably } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import { FORMAT_VERSION, parseVersioned, Version } from '../user/stored.js';
 import { isBehindLink, readablePlaces, writeSomewhere } from './places.js';

@@ -1,7 +1,8 @@
 import { dirname, join } from 'node:path';
 import { errorCode, UserError } from '../base/errors.js';
-import { findLink, listFolder, lstat, writeIfChanged } from '../base/files.js';
 import { unique } from '../base/lists.js';
+import { findLink, listFolder, lstat } from '../gate/look.js';
+import { writeIfChanged } from '../gate/write.js';
 import { allWorktrees, type Repository } from '../git/repository.js';
 
 /** rw's folder inside a repository. It holds `queue/` and `denials/`. */

@@ -1,8 +1,8 @@
 import { basename, join, relative } from 'node:path';
 import * as v from 'valibot';
 import { errorCode, errorMessage } from '../base/errors.js';
-import { readPlainFile } from '../base/files.js';
 import { sha256 } from '../base/hash.js';
+import { readPlainFile } from '../gate/read.js';
 import { inspectingGit } from '../git/inspect.js';
 import type { Repository } from '../git/repository.js';
 import { parseVersioned, validate } from '../user/stored.js';

@@ -1,9 +1,10 @@
-import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { attempt, errorMessage, UserError } from '../base/errors.js';
-import { findLink, listFolder, lstat, readPlainFile, TEMPORARY_SUFFIX, writeDurably } from '../base/files.js';
 import { sha256 } from '../base/hash.js';
+import { findLink, listFolder, lstat } from '../gate/look.js';
+import { readPlainFile } from '../gate/read.js';
+import { removeFile, TEMPORARY_SUFFIX, writeDurably } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import { appendLog, type LogEvent } from '../user/log.js';
 import { FORMAT_VERSION, parseVersioned } from '../user/stored.js';
@@ -84,8 +85,8 @@ export function enqueue<E extends Entry>(
 export function removeEntryFile(file: string): void {
   const folder = dirname(file);
   if (findLink(dirname(dirname(folder)), folder)) throw new UserError(`${folder} lies behind a link. Remove the link.`);
-  rmSync(file, { force: true });
-  attempt(() => rmSync(attachmentOf(file), { force: true }));
+  removeFile(file);
+  attempt(() => removeFile(attachmentOf(file)));
 }
 
 /** Removes the half-written files that killed wrappers have left. */
@@ -94,7 +95,7 @@ export function sweepLeftovers(repository: Repository): void {
     const folder = join(place.folder, 'queue');
     for (const name of listFolder(folder).filter((one) => one.endsWith(TEMPORARY_SUFFIX))) {
       if ((lstat(join(folder, name))?.mtimeMs ?? Infinity) < Date.now() - HOUR_MS)
-        attempt(() => rmSync(join(folder, name)));
+        attempt(() => removeFile(join(folder, name)));
     }
   }
 }

@@ -1,5 +1,5 @@
 import { debug } from '../base/debug.js';
-import { lstat } from '../base/files.js';
+import { lstat } from '../gate/look.js';
 import { operationOf } from '../operations/index.js';
 import type { Result } from '../operations/types.js';
 import { setAside } from '../queue/departed.js';

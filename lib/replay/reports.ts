@@ -1,12 +1,13 @@
-import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { attempt } from '../base/errors.js';
-import { listFolder, lstat, remove, writeDurably } from '../base/files.js';
 import { groupBy, unique } from '../base/lists.js';
 import { stateDir } from '../base/paths.js';
-import { isAbandoned, removeAbandoned } from '../base/processes.js';
 import { shortList } from '../base/text.js';
+import { listFolder, lstat } from '../gate/look.js';
+import { isAbandoned } from '../gate/processes.js';
+import { MIB, readSmallText } from '../gate/read.js';
+import { append, remove, removeAbandoned, writeDurably } from '../gate/write.js';
 import { FORMAT_VERSION, readStored, Version } from '../user/stored.js';
 
 /** What a replay in the background has to say about one repository. */
@@ -77,9 +78,8 @@ export function unseenNotices(shell: string, notices: Report['notices']): Report
   const folder = join(stateDir(), 'shells');
   removeAbandoned(folder);
   const file = join(folder, `${shell}.seen`);
-  const seen = new Set(attempt(() => readFileSync(file, 'utf8').split('\n')));
+  const seen = new Set(readSmallText(file, 64 * MIB)?.split('\n'));
   const unseen = notices.filter(({ key }) => !seen.has(key) && seen.add(key));
-  mkdirSync(folder, { recursive: true });
-  appendFileSync(file, unseen.map(({ key }) => `${key}\n`).join(''));
+  append(file, unseen.map(({ key }) => `${key}\n`).join(''));
   return unseen;
 }

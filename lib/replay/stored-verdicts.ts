@@ -1,9 +1,10 @@
 import { basename, dirname, join } from 'node:path';
 import * as v from 'valibot';
 import { attempt } from '../base/errors.js';
-import { listFolder, writeDurably } from '../base/files.js';
 import { sha256 } from '../base/hash.js';
 import { stateDir } from '../base/paths.js';
+import { listFolder } from '../gate/look.js';
+import { writeDurably } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import { FORMAT_VERSION, readStored, Version } from '../user/stored.js';
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readSmallText } from '../base/files.js';
+import { readSmallText } from '../gate/read.js';
 import type { Tool } from './types.js';
 
 export const bunTool: Tool = {

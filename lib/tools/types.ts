@@ -1,4 +1,5 @@
-import type { Capability } from '../agents/types.js';
+import type { Capability } from '../agents/needs.js';
+import type { Starter } from '../gate/run.js';
 import type { Repository } from '../git/repository.js';
 import type { Endpoint } from '../probe/types.js';
 import type { Additions, Command } from '../process/launch.js';
@@ -42,9 +43,9 @@ export interface Tool {
   /** What to probe when it has failed in a sandbox and its output could not be read, as on a terminal. */
   guesses?(command: Command): Capability[];
   /** The hosts that such a command is for, and the cache that it will write to. They are probed before it runs. */
-  requirements?(command: Command): Promise<Requirements>;
+  requirements?(command: Command, starter: Starter): Promise<Requirements>;
   /** What stops its retries, once a registry is known to be cut off. */
-  failFast?(command: Command, areAllCutOff: boolean): Promise<Additions>;
+  failFast?(command: Command, areAllCutOff: boolean, starter: Starter): Promise<Additions>;
   /** Output which shows that it got as far as a script of the project's, so that the registry is not why it failed. */
   scriptFailure?: RegExp;
 }

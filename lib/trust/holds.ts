@@ -1,6 +1,7 @@
 import { unique } from '../base/lists.js';
-import { isWithin, realPath } from '../base/paths.js';
 import { shortList } from '../base/text.js';
+import { isExposed } from '../gate/exposed.js';
+import { realPath } from '../gate/look.js';
 import { shortRef } from '../git/refs.js';
 import type { Trust } from './store.js';
 
@@ -20,13 +21,12 @@ export function explainHolds(holds: readonly Hold[], limit = 3): string {
   return shortList(unique(holds.map(({ reason }) => reason)), limit, '; ');
 }
 
-/** `folders` are the repository's own, which a sandbox may write to. */
-export function urlHolds(url: string, trust: Trust | undefined, folders: readonly string[]): Hold[] {
+export function urlHolds(url: string, trust: Trust | undefined): Hold[] {
   const holds: Hold[] = [];
   const actual = url.startsWith('/') ? realPath(url) : url;
   if (trust && !trust.urls.includes(actual))
     holds.push({ reason: `${actual} was not a push URL at rw init`, doubt: 'changed' });
-  if (folders.some((folder) => isWithin(actual, folder))) {
+  if (url.startsWith('/') && isExposed(url)) {
     holds.push({ reason: `${url} lies in the workspace, where a sandbox can edit its hooks`, doubt: 'exposed' });
   }
   return holds;

@@ -1,9 +1,13 @@
 // Which transport settings may start a program that a sandbox can edit. Shell text can reach a file in endless ways, so
 // a repository's own setting passes only if it is plainly safe.
 
-import { homedir, tmpdir } from 'node:os';
+import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
-import { expandHome, isWithin, realPath } from '../base/paths.js';
+import { unique } from '../base/lists.js';
+import { expandHome, isWithin } from '../base/paths.js';
+import { namesExposedPath } from '../gate/environment.js';
+import { exposedFolders, isExposed } from '../gate/exposed.js';
+import { realPath } from '../gate/look.js';
 import type { GitConfig, Setting } from '../git/config.js';
 import { workspaceFolders, type Repository } from '../git/repository.js';
 import type { Hold } from './holds.js';
@@ -32,18 +36,16 @@ const PLAINLY_SAFE: [key: RegExp, value: RegExp][] = [
 /** `folders` are the workspace's. */
 export function isPlainlySafe({ key, value }: Pick<Setting, 'key' | 'value'>, folders: readonly string[]): boolean {
   if (!RUNS_A_PROGRAM.test(key) || value === '') return true;
-  const paths = (value.match(new RegExp(PATH, 'g')) ?? []).map((path) => realPath(expandHome(path)));
-  // A sandbox may write to the temporary folders too, and /proc leads anywhere.
-  const exposed = [...folders, realPath('/tmp'), '/proc', '/dev/fd', '/dev/shm'];
-  const temporary = ['/var/tmp', tmpdir()].map((folder) => realPath(folder));
-  const isExposed = (path: string): boolean =>
-    exposed.some((folder) => isWithin(path, folder)) ||
-    (temporary.some((folder) => isWithin(path, folder)) && !isWithin(path, realPath(homedir())));
+  const paths = (value.match(new RegExp(PATH, 'g')) ?? []).map(expandHome);
+  // /proc leads anywhere.
+  const shared = [...folders, realPath('/tmp'), '/proc', '/dev/fd'];
+  const isUnsafe = (path: string): boolean =>
+    isExposed(path) || shared.some((folder) => isWithin(realPath(path), folder));
   const isKnown = PLAINLY_SAFE.some(([keys, values]) => keys.test(key) && values.test(value));
-  return isKnown && !value.includes('/proc/') && !paths.some(isExposed);
+  return isKnown && !value.includes('/proc/') && !paths.some(isUnsafe);
 }
 
-const VARIABLES = ['GIT_SSH', 'GIT_SSH_COMMAND', 'GIT_ASKPASS', 'SSH_ASKPASS', 'GIT_PROXY_COMMAND'];
+const TRANSPORT_VARIABLE = /^(GIT_(SSH|SSH_COMMAND|ASKPASS|PROXY_COMMAND|SSL_\w+)|SSH_ASKPASS)$/;
 
 /** The user's own settings and variables are theirs to choose, and are only searched for a path into the workspace. */
 function pointsInside(value: string, folders: readonly string[]): boolean {
@@ -63,13 +65,15 @@ function pointsInside(value: string, folders: readonly string[]): boolean {
 }
 
 export function programHolds(repository: Repository, config: GitConfig): Hold[] {
-  const folders = workspaceFolders(repository);
-  const named = [
-    ...transportSettings(config),
-    ...VARIABLES.map((key) => ({ key, value: process.env[key] ?? '' })),
-  ].find(({ key, value }) => !key.startsWith('url.') && pointsInside(value, folders));
-  if (named)
-    return [{ reason: `${named.key} names a file in the workspace, which a sandbox can edit`, doubt: 'exposed' }];
+  const folders = unique([...workspaceFolders(repository), ...exposedFolders()]);
+  const named =
+    transportSettings(config).find(({ key, value }) => !key.startsWith('url.') && pointsInside(value, folders))?.key ??
+    // The gate would drop such a variable, and the push would then go out in another way than the user's own.
+    Object.entries(process.env).find(
+      ([name, value = '']) =>
+        TRANSPORT_VARIABLE.test(name) && (pointsInside(value, folders) || namesExposedPath(value)),
+    )?.[0];
+  if (named) return [{ reason: `${named} names a file in the workspace, which a sandbox can edit`, doubt: 'exposed' }];
   const unsafe = exposedSettings(repository, config).find((setting) => !isPlainlySafe(setting, folders));
   const reason = `the repository's ${unsafe?.key} runs a program that a sandbox may be able to edit (in your global git settings it would be trusted)`;
   return unsafe ? [{ reason, doubt: 'exposed' }] : [];

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { UserError } from '../base/errors.js';
-import { configDir, isWithin, realPath } from '../base/paths.js';
+import { configDir, isWithin } from '../base/paths.js';
 import { shortList } from '../base/text.js';
+import { realPath } from '../gate/look.js';
 import type { GitConfig } from '../git/config.js';
 import { vouchedWorktrees, type Repository } from '../git/repository.js';
 import type { Hold } from './holds.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
-import { writeDurably } from '../base/files.js';
 import { configDir, dataDir } from '../base/paths.js';
+import { writeDurably } from '../gate/write.js';
 import { readStored, updateStored, Version } from '../user/stored.js';
 
 const Trust = v.object({

@@ -1,9 +1,10 @@
 import { join, resolve } from 'node:path';
-import { readSmallText } from '../base/files.js';
 import { sha256 } from '../base/hash.js';
 import { unique } from '../base/lists.js';
-import { isWithin, realPath } from '../base/paths.js';
+import { isWithin } from '../base/paths.js';
 import { linesOf, redact } from '../base/text.js';
+import { realPath } from '../gate/look.js';
+import { readSmallText } from '../gate/read.js';
 import type { GitConfig, Setting } from '../git/config.js';
 import { pushUrls, remoteNames } from '../git/remotes.js';
 import { workspaceFolders, type Repository } from '../git/repository.js';
@@ -67,7 +68,7 @@ export function showSetting({ key, value }: Setting): string {
   const masked = key.endsWith('.extraheader')
     ? value.replace(/:.*/s, ': ***')
     : value
-        .replace(/((?:password|token|secret|proxyauth)\w*=)[\w.:+/=@-]+/gi, '$1***')
-        .replace(/^[^\s/]+:[^\s/]+@/, '');
+        .replace(/((?:password|token|secret|proxyauth)\w*=)[\w.:+=@-]+/gi, '$1***')
+        .replace(/^[\w.~%+=-]+:[\w.~%+=-]+@/, '***@');
   return `${key} = ${masked}`;
 }

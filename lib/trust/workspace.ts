@@ -1,16 +1,14 @@
-import { readdirSync, rmdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { attempt } from '../base/errors.js';
-import { listFolder, lstat } from '../base/files.js';
-import { stateDir } from '../base/paths.js';
-import { removeAbandoned } from '../base/processes.js';
-import { withScratch } from '../base/scratch.js';
+import { listFolder, listWithTypes, lstat } from '../gate/look.js';
+import { withScratch } from '../gate/scratch.js';
+import { makeLink, ownTempDir, remove, removeAbandoned, writeQuickly } from '../gate/write.js';
 import { createBare } from '../git/bare.js';
 import { listRefs, type Git } from '../git/command.js';
 import type { GitConfig } from '../git/config.js';
 import { inertGit, outsideEnv, readWorkspaceConfig } from '../git/inspect.js';
-import { workspaceFolders, type Repository } from '../git/repository.js';
+import type { Repository } from '../git/repository.js';
+import { isConfined } from '../probe/sandbox.js';
 import type { Hold } from './holds.js';
 import { findTrust, repositoryHolds } from './repository.js';
 import type { Trust } from './store.js';
@@ -23,8 +21,6 @@ export interface Workspace {
   trust: Trust | undefined;
   /** These apply to every push. */
   holds: Hold[];
-  /** Every folder of it that a sandbox may have written to. */
-  folders: string[];
   stores: string[];
   env: NodeJS.ProcessEnv;
   /** A folder of rw's own, gone when the work is done. */
@@ -42,12 +38,10 @@ function linkObjects(store: string, viewDir: string): string | undefined {
   let strayLink: string | undefined;
   for (const name of listFolder(store).filter((one) => /^([0-9a-f]{2}|pack)$/.test(one))) {
     const folder = join(store, name);
-    const odd = attempt(() => readdirSync(folder, { withFileTypes: true }))?.find(
-      (file) => !file.isFile() && !file.isDirectory(),
-    );
+    const odd = listWithTypes(folder).find((file) => !file.isFile() && !file.isDirectory());
     if (lstat(folder)?.isSymbolicLink()) strayLink = folder;
     else if (odd) strayLink = join(folder, odd.name);
-    symlinkSync(folder, join(viewDir, 'objects', name));
+    makeLink(folder, join(viewDir, 'objects', name));
   }
   return strayLink;
 }
@@ -61,10 +55,10 @@ function createView(viewDir: string, repository: Repository, config: GitConfig, 
     borrow,
     extraConfig: `[core]\nlogAllRefUpdates = ${keepsLogs}\n${storage}`,
   });
-  if (usesReftable(config)) writeFileSync(join(viewDir, 'HEAD'), 'ref: refs/heads/.invalid\n');
-  else rmdirSync(join(viewDir, 'refs'));
+  if (usesReftable(config)) writeQuickly(join(viewDir, 'HEAD'), 'ref: refs/heads/.invalid\n');
+  else remove(join(viewDir, 'refs'));
   for (const name of usesReftable(config) ? ['reftable'] : ['refs', 'packed-refs', 'logs']) {
-    symlinkSync(join(commonDir, name), join(viewDir, name));
+    makeLink(join(commonDir, name), join(viewDir, name));
   }
 }
 
@@ -72,11 +66,10 @@ export async function withWorkspace<T>(repository: Repository, work: (workspace:
   const config = await readWorkspaceConfig(repository);
   const stores = objectStores(repository);
   const holds = repositoryHolds(repository, config, stores);
-  const env = outsideEnv(repository);
-  const ownTemp = join(stateDir(), 'tmp');
-  removeAbandoned(ownTemp);
-  // A replay holds a lock in the state folder, so it never gets to the shared ones: those are for `rw status` in a sandbox.
-  const parents = [ownTemp, tmpdir(), '/tmp', repository.worktree];
+  const env = outsideEnv();
+  removeAbandoned(ownTempDir());
+  // The shared folders are for a sandbox, which cannot write to rw's own. Outside, it could change what lies in them.
+  const parents = [ownTempDir(), ...(isConfined() ? [tmpdir(), '/tmp', repository.worktree] : [])];
   return withScratch(async (scratch) => {
     const viewDir = join(scratch, 'view');
     const [own = '', ...borrowed] = stores;
@@ -87,14 +80,12 @@ export async function withWorkspace<T>(repository: Repository, work: (workspace:
         reason: `${strayLink} is a link, and could bring in another repository's commits`,
         doubt: 'exposed',
       });
-    const view = inertGit({ ...env, GIT_DIR: viewDir }, scratch);
-    const [trust, folders] = [findTrust(repository), workspaceFolders(repository)];
+    const view = inertGit(scratch, { GIT_DIR: viewDir });
     return work({
       repository,
       config,
-      trust,
+      trust: findTrust(repository),
       holds,
-      folders,
       stores,
       env,
       scratch,

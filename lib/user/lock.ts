@@ -1,10 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { failureOf, UserError } from '../base/errors.js';
-import { listFolder, remove } from '../base/files.js';
 import { abbreviateHome, stateDir } from '../base/paths.js';
-import { birthOf } from '../base/processes.js';
+import { listFolder } from '../gate/look.js';
+import { birthOf } from '../gate/processes.js';
+import { makeFolder, remove, writeQuickly } from '../gate/write.js';
 
 const claimOf = (pid: number): string => `${pid}-${birthOf(pid) ?? 'ended'}`;
 
@@ -13,7 +13,7 @@ const claimOf = (pid: number): string => `${pid}-${birthOf(pid) ?? 'ended'}`;
  * Unlike a lock that expires by age, this one is free the moment its holder dies, and is never taken from a live one.
  */
 function tryClaim(folder: string, claim: string): boolean {
-  const problem = failureOf(() => (mkdirSync(folder, { recursive: true }), writeFileSync(join(folder, claim), '')));
+  const problem = failureOf(() => (makeFolder(folder), writeQuickly(join(folder, claim), '')));
   if (problem) {
     const why = problem === 'ENOSPC' ? 'the disk is full' : 'it is read-only';
     throw new UserError(

@@ -1,9 +1,10 @@
-import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { attempt } from '../base/errors.js';
 import { stateDir } from '../base/paths.js';
 import { linesOf, redact } from '../base/text.js';
+import { MIB, readSmallText } from '../gate/read.js';
+import { append } from '../gate/write.js';
 import { FORMAT_VERSION, parseVersioned, Version } from './stored.js';
 
 const LogEvent = v.object({
@@ -24,15 +25,12 @@ export function appendLog(event: Omit<LogEvent, 'version' | 'at'>): void {
   const { summary, reason } = event;
   const stamp = { version: FORMAT_VERSION, at: new Date().toISOString() };
   const line = JSON.stringify({ ...stamp, ...event, summary: redact(summary), reason: reason && redact(reason) });
-  attempt(() => {
-    mkdirSync(stateDir(), { recursive: true });
-    appendFileSync(logFile(), `${line}\n`, { mode: 0o600 });
-  });
+  attempt(() => append(logFile(), `${line}\n`, 0o600));
 }
 
 export function readLog(): { events: LogEvent[]; unreadableLines: number } {
   // A line cut short by a full disk has the next one run on from it.
-  const text = (attempt(() => readFileSync(logFile(), 'utf8')) ?? '').replaceAll('{"version":', '\n$&');
+  const text = (readSmallText(logFile(), 256 * MIB) ?? '').replaceAll('{"version":', '\n$&');
   const lines = linesOf(text);
   const events = lines.flatMap((line) => attempt(() => parseVersioned(LogEvent, line)) ?? []);
   return { events, unreadableLines: lines.length - events.length };

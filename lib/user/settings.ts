@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { EXIT, UserError } from '../base/errors.js';
 import { configDir, wrappersDir } from '../base/paths.js';
+import { exists } from '../gate/look.js';
 import { readStored, updateStored } from './stored.js';
 
 const Settings = v.object({
@@ -61,5 +61,5 @@ export async function writeSetting(key: keyof Settings, text: string): Promise<v
 
 /** Whether what is ready goes out at the user's next prompt, which takes `rw setup` as well as the setting. */
 export function replaysAtPrompt(): boolean {
-  return readSettings().replay !== 'ask' && existsSync(wrappersDir());
+  return readSettings().replay !== 'ask' && exists(wrappersDir());
 }

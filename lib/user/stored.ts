@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
+import { basename } from 'node:path';
 import * as v from 'valibot';
 import { errorCode, errorMessage, UserError } from '../base/errors.js';
+import { MIB, readPlainFile } from '../gate/read.js';
+import { writeSettingsFile } from '../gate/write.js';
 import { withLock } from './lock.js';
 
 export const FORMAT_VERSION = 1;
@@ -33,7 +34,7 @@ export function validate<S extends v.GenericSchema>(schema: S, data: unknown): v
 /** Reads a file in the user's own folders, without conf: that needs a writable home, and is slow to load. */
 export function readStored<S extends v.GenericSchema>(schema: S, file: string): v.InferOutput<S> | undefined {
   try {
-    return parseVersioned(schema, readFileSync(file, 'utf8'));
+    return parseVersioned(schema, readPlainFile(file, 256 * MIB).toString());
   } catch (error) {
     if (['ENOENT', 'ENOTDIR'].includes(errorCode(error))) return undefined;
     throw new UserError(`cannot use ${file}: ${errorMessage(error)}. Mend the file, or move it away.`);
@@ -46,12 +47,8 @@ export async function updateStored(
   change: () => Record<string, unknown>,
   afterwards?: () => void,
 ): Promise<void> {
-  const { default: Conf } = await import('conf');
-  const configName = basename(file, '.json');
-  const outcome = await withLock(configName, 10_000, async () => {
-    const values = { version: FORMAT_VERSION, ...change() };
-    const deserialize = (text: string): Record<string, unknown> => JSON.parse(text.replace(/^\uFEFF/, ''));
-    new Conf({ cwd: dirname(file), configName, deserialize, accessPropertiesByDotNotation: false }).store = values;
+  const outcome = await withLock(basename(file, '.json'), 10_000, async () => {
+    await writeSettingsFile(file, { version: FORMAT_VERSION, ...change() });
     afterwards?.();
   });
   if (outcome === 'busy') throw new UserError(`another rw is changing ${file}. Try again when it has finished.`);

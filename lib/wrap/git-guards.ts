@@ -3,10 +3,11 @@
 
 import { dirname, join, relative } from 'node:path';
 import { attempt } from '../base/errors.js';
-import { lstat } from '../base/files.js';
-import { say } from '../base/output.js';
 import { abbreviateHome, isWithin } from '../base/paths.js';
 import { shortList } from '../base/text.js';
+import { lstat } from '../gate/look.js';
+import { say } from '../gate/show.js';
+import { exec } from '../gate/unguarded.js';
 import { makeGit } from '../git/command.js';
 import { invokedRepository, parseInvocation } from '../git/invocation.js';
 import type { Repository } from '../git/repository.js';
@@ -97,7 +98,7 @@ async function visiblePlaceholders(call: Call, { worktree }: Repository, takesIg
     '--',
     ...names,
   ];
-  const { stdout } = await makeGit([call.program, '--literal-pathspecs'], { cwd: worktree })(list);
+  const { stdout } = await makeGit([call.program, '--literal-pathspecs'], { cwd: worktree }, exec)(list);
   return stdout.split('\0').filter(Boolean);
 }
 

@@ -1,9 +1,9 @@
 import { debug, swallow } from '../base/debug.js';
 import { EXIT } from '../base/errors.js';
-import { noteUnfinishedLine } from '../base/output.js';
 import { thisMachine } from '../diagnose/machine.js';
 import { Scanner } from '../diagnose/scanner.js';
 import type { Scanned } from '../diagnose/types.js';
+import { noteUnfinishedLine } from '../gate/show.js';
 import { OPERATIONS } from '../operations/index.js';
 import type { Blocked, Call, Capture, Operation } from '../operations/types.js';
 import { hasFailed, type Ending } from '../process/launch.js';

@@ -1,5 +1,6 @@
 import { isReal } from '../diagnose/confirm.js';
 import type { Finding } from '../diagnose/types.js';
+import { exec } from '../gate/unguarded.js';
 import type { Call } from '../operations/types.js';
 import { hasResolver } from '../probe/dns.js';
 import { isWriteDenied } from '../probe/files.js';
@@ -16,7 +17,8 @@ export interface Preflight {
 /** Probes a command's registries before it runs. Outside a sandbox with a resolver, that costs one DNS query. */
 export async function probeRegistries(call: Call, tool: Tool): Promise<Preflight> {
   if (!isConfined() && (await hasResolver())) return { cutOff: [] };
-  const { registries: endpoints = [], cache } = (await tool.requirements?.(call)) ?? {};
+  const starter = { execute: exec, env: call.env };
+  const { registries: endpoints = [], cache } = (await tool.requirements?.(call, starter)) ?? {};
   const findings = await Promise.all(
     endpoints.map(async (endpoint): Promise<Finding> => ({
       capability: 'network',
@@ -44,6 +46,6 @@ export async function probeRegistries(call: Call, tool: Tool): Promise<Preflight
       : [];
   return {
     cutOff: [...cutOff, ...alsoDenied],
-    additions: failsFast ? await tool.failFast?.(call, cutOff.length === findings.length) : undefined,
+    additions: failsFast ? await tool.failFast?.(call, cutOff.length === findings.length, starter) : undefined,
   };
 }

@@ -1,5 +1,5 @@
 import { runningAgent } from '../agents/index.js';
-import { say } from '../base/output.js';
+import { say } from '../gate/show.js';
 import { findRepository } from '../git/repository.js';
 import { keepAdvice } from '../queue/last-advice.js';
 

@@ -1,6 +1,16 @@
 // Runs a script in a private network: node enter.js SCRIPT [ARG…]. It needs no root, and reaches nothing outside.
 import { spawn, spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { checkout, here, systemPath } from './paths.js';
 
@@ -29,8 +39,12 @@ if (missing) {
   process.exit(1);
 }
 
-// Not in /tmp, which Codex leaves writable.
 const root = realpathSync(mkdtempSync('/var/tmp/rw-'));
+// Sandboxes can write to the temporary folders, and rw runs nothing from there. So the world is mounted on an empty folder.
+const seenAt =
+  ['/srv', '/opt', '/media', '/mnt', '/boot'].find(
+    (folder) => existsSync(folder) && readdirSync(folder).length === 0,
+  ) ?? '/media';
 
 // The package as a global install lays it out.
 const installed = join(root, 'prefix/lib/node_modules/rw-flush');
@@ -38,7 +52,8 @@ for (const name of ['package.json', 'bin', 'dist', 'hooks'])
   cpSync(join(checkout, name), join(installed, name), { recursive: true });
 
 mkdirSync(join(root, 'prefix/bin'));
-for (const name of ['rw', 'rw-flush']) symlinkSync(join(installed, 'bin', name), join(root, 'prefix/bin', name));
+for (const name of ['rw', 'rw-flush'])
+  symlinkSync(`../lib/node_modules/rw-flush/bin/${name}`, join(root, 'prefix/bin', name));
 
 // The world gets a /tmp of its own, as Codex keeps a folder there for each user id. What the run needs of the real one stays.
 mkdirSync(join(root, 'tmp'));
@@ -49,19 +64,26 @@ for (const path of [checkout, ...systemPath.split(':'), ...process.argv.slice(2)
 
 // ssh takes its home folder from the password file, not from HOME.
 mkdirSync(join(root, 'account'));
-const account = (name, id) => `${name}:x:${id}:${id}::${join(root, 'account')}:/bin/sh\n`;
+const account = (name, id) => `${name}:x:${id}:${id}::${join(seenAt, 'account')}:/bin/sh\n`;
 writeFileSync(join(root, 'passwd'), account('root', 0) + account('git', 1000));
 writeFileSync(join(root, 'resolv.conf'), 'nameserver 127.0.0.1\noptions timeout:1 attempts:1\n');
 writeFileSync(join(root, 'nsswitch.conf'), 'passwd: files\ngroup: files\nhosts: files dns\n');
 
 const env = {
-  PATH: systemPath,
-  HOME: join(root, 'account'),
+  PATH: systemPath.replace(/(?<=^|:)\/tmp\//g, `${seenAt}/tmp/`),
+  HOME: join(seenAt, 'account'),
   LANG: 'C.UTF-8',
-  RW_WORLD: root,
+  RW_WORLD: seenAt,
   TERM: process.env.TERM ?? 'dumb',
 };
-const inside = ['sh', join(here, 'network.sh'), process.execPath, join(here, 'host.js'), ...process.argv.slice(2)];
+const inside = [
+  'sh',
+  join(here, 'network.sh'),
+  root,
+  process.execPath.replace(/^\/tmp\//, `${seenAt}/tmp/`),
+  join(here, 'host.js'),
+  ...process.argv.slice(2),
+];
 // The PID namespace ends every server and shell of a run along with it.
 const child = spawn('unshare', ['-Urnmpf', '--mount-proc', '--kill-child', ...inside], { env, stdio: 'inherit' });
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.kill('SIGKILL'));

@@ -1,6 +1,8 @@
 #!/bin/sh
 # The first process of the private world. It stays, to reap what the tests' processes leave behind.
 set -e
+mount --bind "$1" "$RW_WORLD"
+shift
 sh "${0%/*}/loopback.sh"
 for file in resolv.conf nsswitch.conf passwd; do
   [ ! -e "/etc/$file" ] || mount --bind "$RW_WORLD/$file" "/etc/$file"

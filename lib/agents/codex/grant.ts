@@ -1,7 +1,9 @@
 import { join } from 'node:path';
+import type { Grant } from '../cures.js';
 import { addPermission, emptyGrant, isLoopback, refuseNeed, showPath, valueFor } from '../grants.js';
-import type { Grant, Need, Situation } from '../types.js';
-import type { CodexConfig } from './config.js';
+import type { Need } from '../needs.js';
+import type { Situation } from '../types.js';
+import type { CodexConfig } from './settings.js';
 
 const OWN_PROFILE = 'rw-flush';
 const TABLE = 'sandbox_workspace_write';

@@ -1,11 +1,11 @@
 // Codex writes each session down, a line of JSON for each event. That knows what no settings file does: the flags that
 // it was started with, and how a command ended. The format is Codex's own, so whatever is not found is left unknown.
 
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt } from '../../base/errors.js';
-import { listFolder } from '../../base/files.js';
-import { codexHome } from './config.js';
+import { listFolder } from '../../gate/look.js';
+import { readPart } from '../../gate/read.js';
+import { codexHome } from './settings.js';
 
 const END_BYTES = 2 ** 22;
 const DAYS_SEARCHED = 30;
@@ -31,15 +31,7 @@ export function findTranscript(env: NodeJS.ProcessEnv): string | undefined {
 }
 
 function readEnds(file: string): string[] {
-  const fd = openSync(file, 'r');
-  const part = (start: number, length: number): string => {
-    const buffer = Buffer.allocUnsafe(length);
-    return buffer.toString('utf8', 0, readSync(fd, buffer, 0, length, start));
-  };
-  const { size } = fstatSync(fd);
-  const text = `${part(0, 2048)}\n${part(Math.max(0, size - END_BYTES), Math.min(size, END_BYTES))}`;
-  closeSync(fd);
-  return text.split('\n');
+  return `${readPart(file, 0, 2048)}\n${readPart(file, -END_BYTES, END_BYTES)}`.split('\n');
 }
 
 interface Payload {

@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs';
 import { swallow } from '../../base/debug.js';
-import { findTool } from '../../base/which.js';
+import { findProgram } from '../../gate/environment.js';
+import { exists } from '../../gate/look.js';
+import { throughTheGate } from '../../gate/run.js';
 import { GitConfig } from '../../git/config.js';
 import { pushUrls, remoteNames } from '../../git/remotes.js';
 import { publicUrl } from '../../git/url.js';
@@ -9,6 +10,7 @@ import { isHomeReadOnly, isWriteDenied } from '../../probe/files.js';
 import { endpointOf } from '../../probe/git-remote.js';
 import { probeEndpoint } from '../../probe/network.js';
 import { areChildPipesBroken } from '../../probe/services.js';
+import { situationAt } from '../../probe/situation.js';
 import { isListenDenied, isUnixSocketDenied, tryConnect } from '../../probe/sockets.js';
 import { PROBE_DEADLINE_MS, type Endpoint } from '../../probe/types.js';
 import { requirementsOf } from '../../tools/npm/registries.js';
@@ -42,16 +44,20 @@ function remoteChecks({ repository, config }: Here): Promise<Check>[] {
       const url = publicUrl(actual, repository.worktree);
       const endpoint = await endpointOf(safe, url, remote);
       if (endpoint) return endpointCheck(name, endpoint);
-      if (!existsSync(url)) return { name, status: 'warn', detail: `${url} cannot be probed` };
+      if (!exists(url)) return { name, status: 'warn', detail: `${url} cannot be probed` };
       return check(name, isWriteDenied(url), [url, `${url} is read-only`]);
     }),
   );
 }
 
 async function registryChecks(): Promise<Check[]> {
-  const program = findTool('npm');
+  const program = findProgram('npm');
   if (!program) return [];
-  const required = await requirementsOf({ tool: 'npm', program, args: ['install'], env: process.env }).catch(swallow);
+  // npm runs away from the project, where a version manager's shim would pick a program by the project's files.
+  const args = ['install', `--prefix=${situationAt().project}`];
+  const required = await requirementsOf({ tool: 'npm', program, args, env: process.env }, throughTheGate()).catch(
+    swallow,
+  );
   if (!required) return [{ name: 'registry', status: 'warn', detail: 'npm config list fails here' }];
   return Promise.all(required.registries.map((endpoint) => endpointCheck('registry', endpoint)));
 }

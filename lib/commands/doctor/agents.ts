@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Agent, Situation } from '../../agents/types.js';
-import { readSmallText } from '../../base/files.js';
-import { realPath } from '../../base/paths.js';
+import { realPath } from '../../gate/look.js';
+import { readSmallText } from '../../gate/read.js';
 import { agentsInUse } from '../../install/agent-files.js';
 import { hasAgentHooks } from '../../install/agent-hooks.js';
 import { hasBlock } from '../../install/blocks.js';

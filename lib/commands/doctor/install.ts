@@ -1,14 +1,14 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDisabled } from '../../base/disabled.js';
 import { attempt } from '../../base/errors.js';
-import { isExecutable } from '../../base/files.js';
 import { abbreviateHome, dataDir, wrappersDir } from '../../base/paths.js';
-import { findTool, holdsWrappers, pathFolders } from '../../base/which.js';
+import { findTool, holdsWrappers, pathFolders } from '../../gate/environment.js';
+import { isExecutable } from '../../gate/look.js';
 import { hooksFolder } from '../../git/hook.js';
 import { hasBlock } from '../../install/blocks.js';
 import { callsRw, postCommitFile } from '../../install/post-commit.js';
 import { startupFiles } from '../../install/shells.js';
+import { readBytes } from '../../install/user-file.js';
 import { findSupervisingShell, NO_SUPERVISING_SHELL, wrappedTools } from '../../install/wrappers.js';
 import { repositoryHolds } from '../../trust/repository.js';
 import { firstProblem, type Check, type Here } from './check.js';
@@ -35,7 +35,7 @@ function wrappersCheck(): Check {
 
 async function promptCheck(): Promise<Check> {
   const files = (await startupFiles()).map(({ file }) => file);
-  const lacking = files.filter((file) => !hasBlock(attempt(() => readFileSync(file, 'latin1')) ?? ''));
+  const lacking = files.filter((file) => !hasBlock(attempt(() => readBytes(file)) ?? ''));
   return firstProblem(
     'prompt hook',
     'in the start-up files',

@@ -1,4 +1,5 @@
-import type { Agent, CommandEvent, Situation } from '../../agents/types.js';
+import type { CommandEvent } from '../../agents/events.js';
+import type { Agent, Situation } from '../../agents/types.js';
 import { unique } from '../../base/lists.js';
 import { linesOf } from '../../base/text.js';
 import { fixLines } from '../../diagnose/advice.js';

@@ -1,5 +1,6 @@
+import type { CommandEvent } from '../../agents/events.js';
 import { listsHost } from '../../agents/grants.js';
-import type { Agent, CommandEvent, Situation } from '../../agents/types.js';
+import type { Agent, Situation } from '../../agents/types.js';
 import type { Repository } from '../../git/repository.js';
 import { hasQueueFiles } from '../../queue/places.js';
 import { holdRefused } from '../../replay/refusals.js';

@@ -1,9 +1,8 @@
 import { basename } from 'node:path';
 import type { Agent, Situation } from '../../agents/types.js';
-import { printable } from '../../base/output.js';
 import { shortList } from '../../base/text.js';
-import { pathOutside } from '../../base/which.js';
-import { workspaceFolders, type Repository } from '../../git/repository.js';
+import { printable } from '../../gate/show.js';
+import type { Repository } from '../../git/repository.js';
 import type { Verdict } from '../../replay/judge.js';
 import { listQueue } from '../../replay/open.js';
 import { takeReports } from '../../replay/reports.js';
@@ -11,7 +10,7 @@ import { makeKnown } from '../../replay/stored-verdicts.js';
 import { notify } from '../../user/notify.js';
 import { isFirstTime } from '../../user/once.js';
 import { readSettings, replaysAtPrompt } from '../../user/settings.js';
-import { inBackground, WORKER } from './background.js';
+import { replayInBackground } from './background.js';
 import { holdRefusedPushes } from './refusals.js';
 
 function waitingLine(verdicts: readonly Verdict[]): string {
@@ -29,7 +28,7 @@ function waitingLine(verdicts: readonly Verdict[]): string {
 /** Resolves to what has been sent, if anything. A slow replay carries on, and reports at the next prompt. */
 async function replay({ worktree }: Repository): Promise<string[]> {
   const owner = String(process.pid);
-  await inBackground([process.execPath, WORKER, 'turn', owner, worktree]);
+  await replayInBackground('turn', owner, [worktree]);
   return takeReports(owner, { orphans: false }).flatMap(({ lines }) => lines);
 }
 
@@ -45,10 +44,6 @@ export async function atTurnEnd(agent: Agent, repository: Repository, situation:
   ].join(' ');
   if (agent.hooks?.tellPerson) return line;
   const keys = verdicts.map(({ entry, state }) => `${entry.file} ${entry.createdAt} ${state === 'failed'}`);
-  if (isFirstTime(...keys))
-    notify(
-      printable(`[${basename(repository.worktree)}] ${waitingLine(verdicts)}`),
-      pathOutside(workspaceFolders(repository)),
-    );
+  if (isFirstTime(...keys)) notify(printable(`[${basename(repository.worktree)}] ${waitingLine(verdicts)}`));
   return line;
 }

@@ -1,4 +1,4 @@
-import { printable, writeAll } from '../../base/output.js';
+import { printable, writeAll } from '../../gate/show.js';
 import { exitAs } from '../../process/launch.js';
 
 /** How long after a key an Enter, or the rest of a word, still belongs to it. */

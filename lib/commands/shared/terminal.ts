@@ -1,8 +1,8 @@
 import { isatty } from 'node:tty';
 import { hasAgentSign } from '../../agents/index.js';
 import { EXIT, UserError } from '../../base/errors.js';
-import { printable } from '../../base/output.js';
 import { isGarbled } from '../../base/text.js';
+import { printable } from '../../gate/show.js';
 import { isHomeReadOnly } from '../../probe/files.js';
 
 /** The only place where a yes counts. */

@@ -1,11 +1,11 @@
 // The evidence of an agent's hook, which runs outside the sandbox on text from inside it. It contacts nothing, and
 // writes nothing.
-import { constants } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
+import type { CommandEvent } from '../../agents/events.js';
 import { isLoopback } from '../../agents/grants.js';
-import type { Agent, CommandEvent, Situation } from '../../agents/types.js';
-import { lstat, mayAccess } from '../../base/files.js';
-import { isWithin, lineage, realPath } from '../../base/paths.js';
+import type { Agent, Situation } from '../../agents/types.js';
+import { isWithin, lineage } from '../../base/paths.js';
+import { lstat, mayAccess, R_OK, realPath, W_OK } from '../../gate/look.js';
 import type { Reach } from '../../probe/types.js';
 import type { Evidence, Finding, Suspicion } from '../types.js';
 import { absolute } from './probes.js';
@@ -30,11 +30,9 @@ function testFile(suspicion: Suspicion, event: CommandEvent, { project }: Situat
     isRare ||
     (event.isSandboxed && (capability === 'git-write' || (!inProject && isWithin(path, realPath(homedir())))));
   if (capability === 'read')
-    return verdict(
-      (isPlausible || (event.isSandboxed && !needsProof)) && mayAccess(path, constants.R_OK) ? 'denied' : 'open',
-    );
+    return verdict((isPlausible || (event.isSandboxed && !needsProof)) && mayAccess(path, R_OK) ? 'denied' : 'open');
   const isStaleLock = path.endsWith('/config') && lstat(`${path}.lock`) !== undefined;
-  if (needsProof || isStaleLock || !mayAccess(lineage(path).find(lstat) ?? '/', constants.W_OK)) return verdict('open');
+  if (needsProof || isStaleLock || !mayAccess(lineage(path).find(lstat) ?? '/', W_OK)) return verdict('open');
   if (!isPlausible) return verdict(inProject || event.isSandboxed !== undefined ? 'open' : 'likely');
   if (inProject && event.denies.includes('write'))
     return verdict('denied', { capability: 'write', resource: project, detail: 'read-only' });
@@ -56,8 +54,7 @@ function test(suspicion: Suspicion, event: CommandEvent, situation: Situation): 
   }
   // A socket that the user may not open, such as docker's, is refused outside too; and a refused key may be just that.
   if (capability === 'unix-socket' && !isRare) {
-    const isUsable =
-      detail === undefined && resource !== null && mayAccess(absolute(resource, event.cwd), constants.W_OK);
+    const isUsable = detail === undefined && resource !== null && mayAccess(absolute(resource, event.cwd), W_OK);
     return { ...suspicion, reach: isDenied && isUsable ? 'likely' : 'open' };
   }
   return { ...suspicion, reach: isDenied && isRare ? 'denied' : byTextAlone(suspicion) };

@@ -1,7 +1,9 @@
 import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Capability, Situation } from '../../agents/types.js';
-import { expandHome, isWithin, realPath } from '../../base/paths.js';
+import type { Capability } from '../../agents/needs.js';
+import type { Situation } from '../../agents/types.js';
+import { expandHome, isWithin } from '../../base/paths.js';
+import { realPath } from '../../gate/look.js';
 import { isHomeReadOnly, isPlaceholder, isReadDenied, isWriteDenied } from '../../probe/files.js';
 import { gpgHome, isGpgAgentAway } from '../../probe/keys.js';
 import { probeAnyNetwork, probeEndpoint } from '../../probe/network.js';

@@ -1,4 +1,4 @@
-import type { Capability } from '../../agents/types.js';
+import type { Capability } from '../../agents/needs.js';
 import { addressIn, cacheDetail } from '../extract.js';
 import type { Rule } from '../types.js';
 

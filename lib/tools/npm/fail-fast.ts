@@ -1,3 +1,4 @@
+import type { Starter } from '../../gate/run.js';
 import type { Additions, Command } from '../../process/launch.js';
 import { query } from './query.js';
 import { registryUseOf } from './verbs.js';
@@ -5,11 +6,11 @@ import { registryUseOf } from './verbs.js';
 const NO_RETRIES = { npm_config_fetch_retries: '0', pnpm_config_fetch_retries: '0', YARN_HTTP_RETRY: '0' };
 
 /** What makes a package manager fail at once, or succeed from its cache, where the registry is known to be cut off. */
-export async function failFast(command: Command, areAllCutOff: boolean): Promise<Additions> {
-  const { tool, program, env } = command;
+export async function failFast(command: Command, areAllCutOff: boolean, starter: Starter): Promise<Additions> {
+  const { tool, program } = command;
   const mayGoOffline = areAllCutOff && registryUseOf(command) === 'install';
   // Yarn 1 has no setting for its retries.
   const isYarn1 =
-    tool === 'yarn' && mayGoOffline && (await query([program, '--version'], { env })).stdout.startsWith('1.');
+    tool === 'yarn' && mayGoOffline && (await query([program, '--version'], starter)).stdout.startsWith('1.');
   return { edits: isYarn1 ? [{ at: command.args.length, insert: ['--offline'] }] : [], env: NO_RETRIES };
 }

@@ -13,7 +13,7 @@ export const npmTool: Tool = {
     { path: /\/(\.cache|Caches)\/yarn/i, cure: "YARN_CACHE_FOLDER=.cache/yarn keeps yarn's cache in the project" },
   ],
   needsNetwork: (command) => registryUseOf(command) !== undefined,
-  requirements: async (command) => (await import('./registries.js')).requirementsOf(command),
-  failFast: async (command, areAllCutOff) => (await import('./fail-fast.js')).failFast(command, areAllCutOff),
+  requirements: async (...given) => (await import('./registries.js')).requirementsOf(...given),
+  failFast: async (...given) => (await import('./fail-fast.js')).failFast(...given),
   scriptFailure: /npm (error|ERR!) (command failed|Lifecycle script)|ELIFECYCLE|error Command failed/,
 };

@@ -1,25 +1,31 @@
-import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, UserError } from '../../base/errors.js';
-import { exec, type ExecOptions, type ExecResult } from '../../base/exec.js';
 import { lineage } from '../../base/paths.js';
-import { withScratch } from '../../base/scratch.js';
+import { realPath } from '../../gate/look.js';
+import { MIB, readSmallText } from '../../gate/read.js';
+import type { ExecOptions, ExecResult, Starter } from '../../gate/run.js';
+import { withScratch } from '../../gate/scratch.js';
+import { closeFile, openNewFile } from '../../gate/write.js';
 
 export type Json = Record<string, unknown>;
 
 /** Runs a package manager for its standard output, which goes through a file so that Codex does not swallow it. */
-export function query(argv: readonly string[], options: ExecOptions): Promise<ExecResult> {
+export function query(
+  argv: readonly string[],
+  { execute, env: given }: Starter,
+  options: ExecOptions = {},
+): Promise<ExecResult> {
   return withScratch(async (folder) => {
     const file = join(folder, 'stdout');
-    const stdoutFd = openSync(file, 'w', 0o600);
-    const env = { ...options.env, npm_config_update_notifier: 'false', RW_DISABLE: '1' };
-    const result = await exec(argv, { ...options, env, stdoutFd }).finally(() => closeSync(stdoutFd));
-    return { ...result, stdout: readFileSync(file, 'utf8') };
+    const stdoutFd = openNewFile(file);
+    const env = { ...given, npm_config_update_notifier: 'false', RW_DISABLE: '1' };
+    const result = await execute(argv, { ...options, env, stdoutFd }).finally(() => closeFile(stdoutFd));
+    return { ...result, stdout: readSmallText(file, 64 * MIB) ?? '' };
   });
 }
 
 function readManifest(folder: string): Json | undefined {
-  return attempt(() => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) as Json);
+  return attempt(() => JSON.parse(readSmallText(realPath(join(folder, 'package.json')), 16 * MIB) ?? '') as Json);
 }
 
 /** The package.json files from this folder upwards. */
@@ -34,11 +40,11 @@ const CONFIGURING =
   /^--(registry|userconfig|globalconfig|prefix|proxy|https-proxy|tag|access|(no-)?provenance|@[^=]+)(=|$)/;
 
 /** The configuration that a command with these arguments runs under, from the package manager itself. */
-export async function readNpmConfig(program: string, args: readonly string[], env: NodeJS.ProcessEnv): Promise<Json> {
+export async function readNpmConfig(program: string, args: readonly string[], starter: Starter): Promise<Json> {
   const takesNext = (arg = ''): boolean => CONFIGURING.test(arg) && !arg.includes('=') && !arg.endsWith('provenance');
   const options = args.filter((arg, index) => CONFIGURING.test(arg) || takesNext(args[index - 1]));
   const ask = (cwd?: string): Promise<ExecResult> =>
-    query([program, 'config', 'list', '--json', ...options], { env, cwd, timeoutMs: 10_000 });
+    query([program, 'config', 'list', '--json', ...options], starter, { cwd, timeoutMs: 10_000 });
   let result = await ask();
   // Inside a workspace `npm config` refuses to run, and the root's configuration is the one that counts.
   if (!result.ok) result = await ask(manifestsAbove().find(({ manifest }) => manifest.workspaces)?.folder);

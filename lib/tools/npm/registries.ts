@@ -2,7 +2,8 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { attempt } from '../../base/errors.js';
 import { xdgDir } from '../../base/paths.js';
-import { findTool } from '../../base/which.js';
+import { findTool } from '../../gate/environment.js';
+import type { Starter } from '../../gate/run.js';
 import { bareHost } from '../../git/url.js';
 import { proxyFor } from '../../probe/proxy.js';
 import type { Endpoint } from '../../probe/types.js';
@@ -38,12 +39,12 @@ function endpointOf(registry: string | undefined, config: Json): Endpoint[] {
   return [{ host, port: Number(url.port) || (scheme === 'http' ? 80 : 443), proxy }];
 }
 
-async function configOf({ tool, program, args, env }: Command): Promise<Json> {
+async function configOf({ tool, program, args }: Command, starter: Starter): Promise<Json> {
   const lister = tool === 'npm' || tool === 'pnpm' ? program : findTool('npm');
-  const config = lister ? await readNpmConfig(lister, args, env) : {};
+  const config = lister ? await readNpmConfig(lister, args, starter) : {};
   if (tool !== 'yarn' || hasOption(args, 'registry')) return config;
   for (const key of ['registry', 'npmRegistryServer']) {
-    const answer = (await query([program, 'config', 'get', key], { env, timeoutMs: 10_000 })).stdout.trim();
+    const answer = (await query([program, 'config', 'get', key], starter, { timeoutMs: 10_000 })).stdout.trim();
     if (/^https?:/.test(answer)) return { ...config, registry: answer };
   }
   return config;
@@ -64,11 +65,11 @@ function cacheOf({ tool, args }: Command, config: Json, kind: RegistryUse): Requ
 }
 
 /** The registries that this command is for, and no others: probing one may make an agent ask its user about it. */
-export async function requirementsOf(command: Command): Promise<Requirements> {
+export async function requirementsOf(command: Command, starter: Starter): Promise<Requirements> {
   const { tool, args } = command;
   const kind = registryUseOf(command) ?? 'install';
   const manifest = manifestsAbove()[0]?.manifest ?? {};
-  const listed = await configOf(command);
+  const listed = await configOf(command, starter);
   const config = kind === 'publish' ? publishSettings(manifest, listed, args) : listed;
   const named = positions(args)
     .map((index) => args[index] ?? '')

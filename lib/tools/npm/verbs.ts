@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { lineage } from '../../base/paths.js';
+import { exists } from '../../gate/look.js';
 import type { Command } from '../../process/launch.js';
 
 /** The ways in which a package manager needs its registry. */
@@ -26,8 +26,7 @@ export function positions(args: readonly string[]): number[] {
 
 function isInstalled(program: string | undefined): boolean {
   return (
-    program !== undefined &&
-    lineage(process.cwd()).some((folder) => existsSync(join(folder, 'node_modules/.bin', program)))
+    program !== undefined && lineage(process.cwd()).some((folder) => exists(join(folder, 'node_modules/.bin', program)))
   );
 }
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import dns from 'node:dns/promises';
 import { test } from 'node:test';
 import { grantableValue } from '../../../build/agents/grantable.js';
-import { birthOf } from '../../../build/base/processes.js';
+import { birthOf } from '../../../build/gate/processes.js';
 import { usualTools } from '../../../build/install/wrappers.js';
 import { lookUp } from '../../../build/probe/dns.js';
 import { isKeychainDenied, probeIpc } from '../../../build/probe/services.js';

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { commandLine, indent } from '../../../base/text.js';
-import { findTool } from '../../../base/which.js';
+import { findProgram, safeEnv } from '../../../gate/environment.js';
+import { runApprovedInForeground } from '../../../gate/run.js';
 import { repositoryAt } from '../../../git/repository.js';
-import { runInForeground } from '../../../process/foreground.js';
 import { holdFor } from '../../../trust/holds.js';
 import { describeCheckout, readCheckout } from '../../checkout.js';
 import { earlierFromWorktree } from '../../earlier.js';
@@ -31,14 +31,19 @@ export function openCommands({ workspace, all }: ReplayContext<CommandEntry>): R
       const [name = ''] = argv;
       const program = name.includes('/')
         ? `${name}, which a sandbox may have edited`
-        : (findTool(name, env.PATH) ?? 'not found');
+        : (findProgram(name) ?? 'not found');
       return [
         `run, outside any sandbox: ${commandLine(argv)}`,
         ...indent([`in ${cwd}`, `program: ${program}`, ...(await checkoutLines(entry))]),
       ];
     },
-    async perform({ argv, cwd }) {
-      const problem = await runInForeground(argv, { cwd, env: { ...env, PWD: cwd, RW_DISABLE: '1' } });
+    async perform({ argv: [name = '', ...args], cwd }) {
+      const program = name.includes('/') ? name : findProgram(name);
+      if (!program) return { state: 'failed', reason: `${name} is not on the PATH outside the project` };
+      const problem = await runApprovedInForeground([program, ...args], {
+        cwd,
+        env: { ...safeEnv(env), PWD: cwd, RW_DISABLE: '1' },
+      });
       return problem ? { state: 'failed', reason: `it ${problem}` } : { state: 'done', reason: null };
     },
   };

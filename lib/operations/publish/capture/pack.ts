@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../../base/errors.js';
-import { listFolder } from '../../../base/files.js';
 import { integrityOf } from '../../../base/hash.js';
-import { withScratch } from '../../../base/scratch.js';
+import { listFolder } from '../../../gate/look.js';
+import { runApprovedInForeground } from '../../../gate/run.js';
+import { withScratch } from '../../../gate/scratch.js';
+import { exec } from '../../../gate/unguarded.js';
 import { publicUrl } from '../../../git/url.js';
-import { runInForeground } from '../../../process/foreground.js';
 import type { Command } from '../../../process/launch.js';
 import type { Draft } from '../../../queue/entry.js';
 import { query, readNpmConfig, type Json } from '../../../tools/npm/query.js';
@@ -23,7 +24,7 @@ export async function runPrepublishOnly({ program, args, env }: Command): Promis
   const folder = spec === undefined ? '.' : (args[spec] ?? '');
   if (args.includes('--ignore-scripts') || !listFolder(folder).includes('package.json')) return;
   const options = args.filter((_, index) => index !== verb && index !== spec);
-  const problem = await runInForeground([program, 'run', 'prepublishOnly', '--if-present', ...options], {
+  const problem = await runApprovedInForeground([program, 'run', 'prepublishOnly', '--if-present', ...options], {
     cwd: folder,
     env,
   });
@@ -57,11 +58,12 @@ async function describe(file: string, config: Json, args: readonly string[]): Pr
 export async function packForLater(command: Command): Promise<Packed[]> {
   const { program, args, env } = command;
   if (isDryRun(command)) throw new UserError('a dry run is never queued');
-  const config = await readNpmConfig(program, args, env);
+  const starter = { execute: exec, env };
+  const config = await readNpmConfig(program, args, starter);
   return withScratch(async (folder) => {
     const packArgs = args.map((arg, index) => (index === positions(args)[0] ? 'pack' : arg));
     const place = [`--pack-destination=${folder}`, `--cache=${join(folder, 'cache')}`];
-    if (!(await query([program, ...place, ...packArgs], { env })).ok) throw new UserError('npm pack failed');
+    if (!(await query([program, ...place, ...packArgs], starter)).ok) throw new UserError('npm pack failed');
     const files = listFolder(folder).filter((name) => name.endsWith('.tgz'));
     const packed = await Promise.all(files.map((name) => describe(join(folder, name), config, args)));
     const publishable = packed.flatMap((one) => one ?? []);

@@ -1,12 +1,11 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attempt, errorMessage, UserError } from '../../../base/errors.js';
-import { readPlainFile } from '../../../base/files.js';
 import { integrityOf } from '../../../base/hash.js';
 import { indent } from '../../../base/text.js';
-import { shellIn } from '../../../base/zx.js';
-import { requireTool } from '../../../git/inspect.js';
-import { runInForeground } from '../../../process/foreground.js';
+import { readPlainFile } from '../../../gate/read.js';
+import { requireProgram, runInForeground } from '../../../gate/run.js';
+import { makeUniqueFolder, writeQuickly } from '../../../gate/write.js';
+import { runWithZx } from '../../../gate/zx.js';
 import { ATTACHMENT_SIZE_LIMIT } from '../../../queue/entry.js';
 import { attachmentOf } from '../../../queue/places.js';
 import { holdFor, type Hold } from '../../../trust/holds.js';
@@ -31,21 +30,21 @@ async function stage({ scratch, env: outside }: Workspace, entry: PublishEntry):
   const bytes = attempt(() => readPlainFile(attachmentOf(entry.file), ATTACHMENT_SIZE_LIMIT));
   if (!bytes) throw new UserError('its tarball is missing, or is not a plain file');
   if (integrityOf(bytes) !== entry.integrity) throw new UserError('its tarball has changed since it was packed');
-  const cwd = mkdtempSync(join(scratch, 'publish-'));
-  writeFileSync(join(cwd, COPY), bytes);
+  const cwd = makeUniqueFolder(join(scratch, 'publish-'));
+  writeQuickly(join(cwd, COPY), bytes);
   // With a package.json here, npm looks in no folder above for a project and its .npmrc.
-  writeFileSync(join(cwd, 'package.json'), '{}');
+  writeQuickly(join(cwd, 'package.json'), '{}');
   const manifest = await readTarballManifest(join(cwd, COPY));
   if (manifest.name !== entry.name || manifest.version !== entry.packageVersion)
     throw new UserError('its tarball holds another package');
 
   const env = { ...outside, npm_config_local_prefix: undefined, RW_DISABLE: '1' };
-  const npm = requireTool('npm', env);
+  const npm = requireProgram('npm');
   // Older versions of npm let publishConfig beat an option, and would go to a registry that was not shown.
   const disagrees = Object.entries(manifest.publishConfig ?? {}).some(
     ([key, url]) => key.endsWith('registry') && url !== entry.registry,
   );
-  if (disagrees && Number.parseInt((await shellIn({ cwd, env })`${npm} --version`).stdout) < 11) {
+  if (disagrees && Number.parseInt((await runWithZx([npm, '--version'], { cwd, env })).stdout) < 11) {
     throw new UserError('its publishConfig names another registry, which only npm 11 or later can override');
   }
   return { npm, cwd, env };
@@ -54,8 +53,14 @@ async function stage({ scratch, env: outside }: Workspace, entry: PublishEntry):
 async function publish(entry: PublishEntry, { npm, cwd, env }: Staged): Promise<Result> {
   const scope = entry.name.startsWith('@') ? [`${entry.name.split('/')[0]}:`] : [];
   const registry = ['', ...scope].map((prefix) => `--${prefix}registry=${entry.registry}`);
-  const [$, version] = [shellIn({ cwd, env }), `${entry.name}@${entry.packageVersion}`];
-  const published = await $`${npm} view ${version} dist.integrity --prefer-online --fetch-retries=0 ${registry}`;
+  const view = [
+    'view',
+    `${entry.name}@${entry.packageVersion}`,
+    'dist.integrity',
+    '--prefer-online',
+    '--fetch-retries=0',
+  ];
+  const published = await runWithZx([npm, ...view, ...registry], { cwd, env });
   if (published.stdout.trim() === entry.integrity) {
     return { state: 'done', reason: 'the registry already had it' };
   }

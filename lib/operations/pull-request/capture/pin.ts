@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { attempt, UserError } from '../../../base/errors.js';
-import { readPlainFile } from '../../../base/files.js';
-import { realPath } from '../../../base/paths.js';
+import { realPath } from '../../../gate/look.js';
+import { readPlainFile } from '../../../gate/read.js';
 import { listRefs, mustSucceed, type Git } from '../../../git/command.js';
 import { inspectingGit, readWorkspaceConfig } from '../../../git/inspect.js';
 import { shortRef } from '../../../git/refs.js';

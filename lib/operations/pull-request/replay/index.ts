@@ -1,8 +1,8 @@
-import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { indent, linesOf } from '../../../base/text.js';
-import { findTool } from '../../../base/which.js';
-import { shellIn } from '../../../base/zx.js';
+import { findProgram } from '../../../gate/environment.js';
+import { makeUniqueFolder } from '../../../gate/write.js';
+import { runWithZx } from '../../../gate/zx.js';
 import { createBare } from '../../../git/bare.js';
 import { complaintOf } from '../../../git/command.js';
 import type { Entry } from '../../../queue/entry.js';
@@ -31,7 +31,7 @@ function review(entry: PullRequestEntry): string[] {
 /** gh runs in a repository of rw's own, whose one remote is the pinned one: it reads nothing of the workspace's. */
 async function create(workspace: Workspace, entry: PullRequestEntry): Promise<Result> {
   const env = { ...workspace.env, RW_DISABLE: '1', GH_PROMPT_DISABLED: '1', GH_REPO: undefined };
-  const cwd = mkdtempSync(join(workspace.scratch, 'gh-'));
+  const cwd = makeUniqueFolder(join(workspace.scratch, 'gh-'));
   createBare(cwd, {
     like: workspace,
     borrow: [],
@@ -42,10 +42,10 @@ async function create(workspace: Workspace, entry: PullRequestEntry): Promise<Re
     ...entry.options,
   ].flatMap(([name, value]) => (value === null ? [] : `--${name}=${value}`));
   const switches = [...(entry.draft ? ['--draft'] : []), ...(entry.maintainerCanEdit ? [] : ['--no-maintainer-edit'])];
-  const gh = findTool('gh', workspace.env.PATH);
+  const gh = findProgram('gh');
   if (!gh) return { state: 'failed', reason: 'gh is not on the PATH outside this repository' };
-  const $ = shellIn({ cwd, env: { ...env, GIT_DIR: cwd }, input: entry.body });
-  const { ok, stdout, stderr } = await $`${gh} pr create ${[...options, ...switches]} --body-file=-`;
+  const argv = [gh, 'pr', 'create', ...options, ...switches, '--body-file=-'];
+  const { ok, stdout, stderr } = await runWithZx(argv, { cwd, env: { ...env, GIT_DIR: cwd }, input: entry.body });
   const urls = (text: string): string[] => text.match(/https?:\/\/\S+/g)?.slice(-1) ?? [];
   if (ok) return { state: 'done', reason: null, notes: urls(stdout) };
   if (/pull request .*already exists/i.test(stderr))

@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs';
 import { thisMachine } from '../../../diagnose/machine.js';
 import { scanText } from '../../../diagnose/scanner.js';
 import type { Finding, Scanned, Suspicion } from '../../../diagnose/types.js';
+import { exists } from '../../../gate/look.js';
+import { AS_THE_CALLER } from '../../../gate/unguarded.js';
 import { parseGitUrl } from '../../../git/url.js';
 import { isWriteDenied } from '../../../probe/files.js';
 import { endpointOf } from '../../../probe/git-remote.js';
@@ -69,10 +70,10 @@ async function findBlock(push: PushContext, url: string, ended: Ended): Promise<
     // Git's own refusals come before any write, and a denied write comes back as the remote's.
     const couldBeWrite =
       !ended.wasRead || /remote rejected|unpack failed|remote unpack/.test(ended.output.tail) || hasDied(push, ended);
-    const isDenied = couldBeWrite && existsSync(url) && (await detectSandbox()) !== null && isWriteDenied(url);
+    const isDenied = couldBeWrite && exists(url) && (await detectSandbox()) !== null && isWriteDenied(url);
     return isDenied ? { capability: 'write', resource: url, isFolder: true, reach: 'denied' } : undefined;
   }
-  const endpoint = hasDied(push, ended) ? await endpointOf(push.config, url, push.target) : undefined;
+  const endpoint = hasDied(push, ended) ? await endpointOf(push.config, url, push.target, AS_THE_CALLER) : undefined;
   const probed = endpoint && (await probeEndpoint(endpoint));
   if (!endpoint || !probed || probed === 'open') return undefined;
   const isSure = async (): Promise<boolean> =>

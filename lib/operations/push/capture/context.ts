@@ -1,4 +1,5 @@
 import { linesOf } from '../../../base/text.js';
+import { exec } from '../../../gate/unguarded.js';
 import { makeGit, mustSucceed, type Git } from '../../../git/command.js';
 import { GitConfig } from '../../../git/config.js';
 import { expandAliases, parseInvocation, type Invocation } from '../../../git/invocation.js';
@@ -68,7 +69,7 @@ function parseLocalRefs(listing: string): Pick<PushContext, 'refs' | 'branch'> {
 
 /** One for each remote that the command pushes to. Undefined where an option is one that rw does not know. */
 export async function openPushes(call: Call, repository: Repository): Promise<PushContext[] | undefined> {
-  const gitFor = ({ globals }: Invocation): Git => makeGit([call.program, ...globals]);
+  const gitFor = ({ globals }: Invocation): Git => makeGit([call.program, ...globals], {}, exec);
   const typed = parseInvocation(call.args);
   const listing = gitFor(typed)(['for-each-ref', REF_FORMAT]);
   let config = await GitConfig.read(gitFor(typed));

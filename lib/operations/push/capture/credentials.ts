@@ -6,6 +6,7 @@ import { probesFromHere } from '../../../diagnose/evidence/probes.js';
 import { thisMachine } from '../../../diagnose/machine.js';
 import { scanText } from '../../../diagnose/scanner.js';
 import type { Finding, Scanned } from '../../../diagnose/types.js';
+import { AS_THE_CALLER } from '../../../gate/unguarded.js';
 import { parseGitUrl } from '../../../git/url.js';
 import { isReadDenied } from '../../../probe/files.js';
 import { endpointOf } from '../../../probe/git-remote.js';
@@ -58,7 +59,7 @@ async function hiddenKey(push: PushContext, url: string, text: string): Promise<
     return { capability: 'credentials', resource: 'core.sshCommand', detail: 'helper', reach: 'denied' };
   }
   const found = SSH_FAILED.test(text)
-    ? findHiddenKey((await endpointOf(push.config, url, push.target))?.keys ?? [])
+    ? findHiddenKey((await endpointOf(push.config, url, push.target, AS_THE_CALLER))?.keys ?? [])
     : undefined;
   if (found === 'agent')
     return /permission denied \(/i.test(text)

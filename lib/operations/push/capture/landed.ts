@@ -1,7 +1,7 @@
-import { say } from '../../../base/output.js';
 import { realDenials } from '../../../diagnose/confirm.js';
 import { causeLine } from '../../../diagnose/describe.js';
 import { probesFromHere } from '../../../diagnose/evidence/probes.js';
+import { say } from '../../../gate/show.js';
 import type { Call, Ended } from '../../types.js';
 import type { PushContext } from './context.js';
 import { retireCovered } from './retire.js';

@@ -1,10 +1,10 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { withScratch } from '../../../base/scratch.js';
 import { realDenials } from '../../../diagnose/confirm.js';
 import { probesFromHere } from '../../../diagnose/evidence/probes.js';
 import { thisMachine } from '../../../diagnose/machine.js';
 import { Scanner } from '../../../diagnose/scanner.js';
+import { withScratch } from '../../../gate/scratch.js';
 import { mustSucceed, type Git } from '../../../git/command.js';
 import { findPrePushHook, prePushCommands, prePushInput } from '../../../git/hook.js';
 import { watch } from '../../../process/watch.js';

@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { withScratch } from '../../../base/scratch.js';
+import { withScratch } from '../../../gate/scratch.js';
 import { createBare, setRefs } from '../../../git/bare.js';
 import { parsePushRows, type PushRow } from '../../../git/porcelain.js';
 import { shortRef } from '../../../git/refs.js';

@@ -1,7 +1,7 @@
 import { attempt } from '../../../base/errors.js';
 import { groupBy } from '../../../base/lists.js';
-import { say } from '../../../base/output.js';
 import { shortList } from '../../../base/text.js';
+import { say } from '../../../gate/show.js';
 import { notContained } from '../../../git/history.js';
 import { isBranch } from '../../../git/refs.js';
 import { setAside } from '../../../queue/departed.js';

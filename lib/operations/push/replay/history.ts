@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { readSmallText } from '../../../base/files.js';
+import { readSmallText } from '../../../gate/read.js';
 import { inspectObjects, notContained } from '../../../git/history.js';
 import { isBranch, isTag, OBJECT_ID, refLabel, shortId, shortRef } from '../../../git/refs.js';
 import { allWorktrees } from '../../../git/repository.js';

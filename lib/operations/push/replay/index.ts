@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { lstat } from '../../../base/files.js';
 import { shortList } from '../../../base/text.js';
+import { lstat } from '../../../gate/look.js';
 import { wouldRun } from '../../../git/hook.js';
 import { isBranch, isTag, refLabel, shortRef } from '../../../git/refs.js';
 import { isFetchedFrom } from '../../../git/remotes.js';
@@ -58,11 +58,11 @@ export class Pusher implements Replayer<PushEntry> {
   }
 
   holds(entry: PushEntry): Hold[] {
-    const { holds, trust, folders } = this.workspace;
+    const { holds, trust } = this.workspace;
     const { updates } = this.viewOf(entry);
     return [
       ...holds,
-      ...urlHolds(entry.url, trust, folders),
+      ...urlHolds(entry.url, trust),
       ...this.queue.order.holds(entry),
       ...updates.flatMap((update) => this.queue.history.holds.get(update) ?? []),
       ...pushHolds(entry, updates, this.isAllowed),

@@ -1,10 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { attempt } from '../../../base/errors.js';
-import { isExecutable, readSmallText } from '../../../base/files.js';
+import { errorMessage, UserError } from '../../../base/errors.js';
+import { abbreviateHome } from '../../../base/paths.js';
+import { lstat, realPath } from '../../../gate/look.js';
+import { MIB, readPlainFile } from '../../../gate/read.js';
+import { runApprovedInForeground } from '../../../gate/run.js';
 import { findPrePushHook, huskyScriptOf, prePushCommands, prePushInput, type PrePushHook } from '../../../git/hook.js';
 import { inspectingGit } from '../../../git/inspect.js';
 import { allWorktrees, type Repository } from '../../../git/repository.js';
-import { runInForeground } from '../../../process/foreground.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import type { PushEntry, Update } from '../entry.js';
 import { actualUrl, liveRemote } from './transport.js';
@@ -23,16 +24,23 @@ export interface HookText {
   text: string;
 }
 
+/** A hook is often a link to a script. It is that which will run, so it is that which is shown. */
+function readHook(file: string): string {
+  try {
+    return readPlainFile(realPath(file), MIB).toString();
+  } catch (error) {
+    throw new UserError(`${abbreviateHome(file)} cannot be shown, and so is not run: ${errorMessage(error)}`);
+  }
+}
+
 /** The text of everything that `runPendingHook` starts, for the user to read. */
 export async function pendingHookTexts(workspace: Workspace, entry: PushEntry): Promise<HookText[]> {
   if (!entry.hookPending) return [];
   const { file, commands } = await hookOf(workspace, entry);
-  const read = (path: string): string | undefined =>
-    isExecutable(path) ? attempt(() => readFileSync(path, 'utf8')) : readSmallText(path);
   const files = file ? [file, huskyScriptOf(file)].flatMap((path) => path ?? []) : [];
   return [
     ...commands.map((text) => ({ name: 'hook.*.command', text })),
-    ...files.map((name) => ({ name, text: read(name) ?? '' })),
+    ...files.filter(lstat).map((name) => ({ name, text: readHook(name) })),
   ];
 }
 
@@ -46,9 +54,9 @@ export async function runPendingHook(
   const repository = worktreeOf(workspace, entry);
   const url = actualUrl(workspace, entry);
   const input = prePushInput(updates, ({ destination }) => remoteRefs.get(destination));
-  const env = { ...workspace.env, PATH: process.env.PATH, RW_DISABLE: '1' };
+  const env = { ...workspace.env, RW_DISABLE: '1' };
   for (const argv of prePushCommands(await hookOf(workspace, entry), liveRemote(workspace, entry) ?? url, url)) {
-    const problem = await runInForeground(argv, { cwd: repository.worktree, env, input });
+    const problem = await runApprovedInForeground(argv, { cwd: repository.worktree, env, input });
     if (problem) return `the pre-push hook ${problem}`;
   }
   return null;

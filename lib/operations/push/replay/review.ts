@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { unique } from '../../../base/lists.js';
 import { abbreviateHome } from '../../../base/paths.js';
-import { count, indent, linesOf, shortList } from '../../../base/text.js';
+import { count, indent, linesOf } from '../../../base/text.js';
 import { isTag, refLabel, shortId, shortRef } from '../../../git/refs.js';
 import { exposedSettings, showSetting } from '../../../trust/transport-settings.js';
 import type { Workspace } from '../../../trust/workspace.js';
@@ -82,7 +82,7 @@ export async function reviewPush(
   const names = [...onlyNamed].map(({ destination }) => shortRef(destination));
   return [
     `push to ${entry.url}${entry.atomic ? ', all or nothing' : ''}`,
-    ...indent([...details, ...(names.length > 0 ? [`${count(names.length, 'tag')}: ${shortList(names, 30)}`] : [])]),
+    ...indent([...details, ...(names.length > 0 ? [`${count(names.length, 'tag')}: ${names.join(', ')}`] : [])]),
     ...(remoteRefs ? [] : ['(the remote has not been asked yet: the commits are listed by the tracking refs)']),
     ...entry.pushOptions.map((option) => `with the push option ${option}`),
     ...(isDoubted ? transportLines(workspace) : []),

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { findLink, listFolder } from '../../../base/files.js';
+import { findLink, listFolder } from '../../../gate/look.js';
 import { complaintOf } from '../../../git/command.js';
 import { contains } from '../../../git/history.js';
 import { isBranch, isFullRefName, shortRef } from '../../../git/refs.js';

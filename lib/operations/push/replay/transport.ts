@@ -1,11 +1,11 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ExecResult } from '../../../base/exec.js';
 import { anyOf, lineAfter } from '../../../base/text.js';
+import { safeEnv } from '../../../gate/environment.js';
+import { requireProgram, runApproved, type ExecResult } from '../../../gate/run.js';
+import { makeUniqueFolder, writeQuickly } from '../../../gate/write.js';
 import { createBare } from '../../../git/bare.js';
 import { complaintOf, makeGit, type Git } from '../../../git/command.js';
 import { isTrue, settingsAsEnv } from '../../../git/config.js';
-import { requireTool } from '../../../git/inspect.js';
 import { pushUrls, remoteNames } from '../../../git/remotes.js';
 import { parseGitUrl, publicUrl } from '../../../git/url.js';
 import { transportSettings } from '../../../trust/transport-settings.js';
@@ -104,29 +104,29 @@ export class Transport {
     private readonly entry: PushEntry,
     private readonly terminal: Terminal | undefined,
   ) {
-    this.folder = mkdtempSync(join(workspace.scratch, 'push-'));
+    this.folder = makeUniqueFolder(join(workspace.scratch, 'push-'));
     createBare(this.folder, { like: workspace, borrow: [join(workspace.viewDir, 'objects')] });
-    writeFileSync(join(this.folder, 'global'), safeDirectories(workspace));
+    writeQuickly(join(this.folder, 'global'), safeDirectories(workspace));
     this.settings = checkedSettings(workspace, entry);
     this.protocol = parseGitUrl(entry.url)?.protocol ?? 'none';
   }
 
   get git(): Git {
     const { env, repository, scratch, holds } = this.workspace;
-    // Such a setting is held, so to be here the user has seen it and agreed.
-    const usesWorkspace = holds.some(({ doubt }) => doubt === 'exposed');
-    return makeGit([requireTool('git', env)], {
-      cwd: usesWorkspace ? repository.worktree : scratch,
-      env: {
-        ...env,
-        ...this.typed,
-        ...settingsAsEnv(this.settings),
-        GIT_DIR: this.folder,
-        GIT_CONFIG_GLOBAL: join(this.folder, 'global'),
-        GIT_CONFIG_NOSYSTEM: '1',
-        GIT_ALLOW_PROTOCOL: this.protocol === 'http' ? 'http:https' : this.protocol,
-      },
-    });
+    const gitVariables = {
+      ...this.typed,
+      ...settingsAsEnv(this.settings),
+      GIT_DIR: this.folder,
+      GIT_CONFIG_GLOBAL: join(this.folder, 'global'),
+      GIT_CONFIG_NOSYSTEM: '1',
+      GIT_ALLOW_PROTOCOL: this.protocol === 'http' ? 'http:https' : this.protocol,
+    };
+    const git = [requireProgram('git')];
+    if (!holds.some(({ doubt }) => doubt === 'exposed')) return makeGit(git, { cwd: scratch, env, gitVariables });
+    // A setting or a variable that names a file in the workspace is held, so to be here the user has seen it and agreed.
+    const own = Object.entries(env).filter(([name]) => /^(GIT|SSH)_/.test(name));
+    const approved = { cwd: repository.worktree, env: { ...safeEnv(env), ...Object.fromEntries(own) }, gitVariables };
+    return makeGit(git, approved, runApproved);
   }
 
   /** Runs a command that contacts the remote. Only at a terminal may it ask for anything. */

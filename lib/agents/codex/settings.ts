@@ -32,3 +32,18 @@ export async function readCodexConfig({ env, project, commonDir }: Situation): P
   const mode = profile ? profile.match(/^:(.*)/)?.[1] : asText(chooser.get('sandbox_mode')) || undefined;
   return { layers, file: isForProject ? projectFile : userFile, isForProject, own, profile, mode };
 }
+
+/** With these go the projects that the user has trusted in Codex, as it has been started in each. */
+export async function writable(situation: Situation): Promise<string[]> {
+  const { layers } = await readCodexConfig(situation);
+  const tableOf = (value: unknown): Record<string, unknown> => (typeof value === 'object' && { ...value }) || {};
+  const opened = layers.tables.flatMap((table) =>
+    Object.values(tableOf(tableOf(table).permissions)).flatMap((profile) =>
+      Object.entries(tableOf(tableOf(profile).filesystem)).flatMap(([path, access]) =>
+        access === 'write' ? path : [],
+      ),
+    ),
+  );
+  const projects = layers.tables.flatMap((table) => Object.keys(tableOf(tableOf(table).projects)));
+  return [...layers.list('sandbox_workspace_write', 'writable_roots'), ...opened, ...projects];
+}

@@ -1,17 +1,16 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { attempt, UserError } from './errors.js';
-import { remove } from './files.js';
+import { attempt, UserError } from '../base/errors.js';
+import { makeFolder, makeUniqueFolder, remove, writeQuickly } from './write.js';
 
 /** A private folder in the first of `parents` that takes one. A sandbox may name a TMPDIR that does not exist. */
 export function makeScratch(parents: readonly string[] = [tmpdir(), '/tmp', process.cwd()]): string {
   for (const parent of parents) {
     const folder = attempt(() => {
-      mkdirSync(parent, { recursive: true });
-      const made = mkdtempSync(join(parent, `.rw-${process.pid}-`));
+      makeFolder(parent);
+      const made = makeUniqueFolder(join(parent, `.rw-${process.pid}-`));
       // As a last resort it lies in the project, where neither `git add` nor `npm pack` may pick it up.
-      writeFileSync(join(made, '.gitignore'), '*\n');
+      writeQuickly(join(made, '.gitignore'), '*\n');
       return made;
     });
     if (folder) return folder;

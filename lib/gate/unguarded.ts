@@ -1,12 +1,17 @@
+// Starting a program with no check at all. Beside the gate's own `run.ts`, only code that runs as a part of the user's or
+// the agent's own command, in its sandbox, may import this.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { basename } from 'node:path';
-import { debug, swallow } from './debug.js';
-import { attempt, errorMessage } from './errors.js';
+import { debug, swallow } from '../base/debug.js';
+import { attempt, errorMessage } from '../base/errors.js';
 
 export interface ExecOptions {
   cwd?: string;
   env?: NodeJS.ProcessEnv;
+  /** Variables that rw itself composes for git: which repository to read, and settings that were checked. */
+  gitVariables?: NodeJS.ProcessEnv;
   input?: string;
   timeoutMs?: number;
   /** In a session of its own the command has no terminal to ask on, and outlives a kill of rw. */
@@ -23,10 +28,10 @@ export interface ExecResult {
 }
 
 async function collect([program = '', ...args]: readonly string[], options: ExecOptions): Promise<ExecResult> {
-  const { cwd, env, input, timeoutMs, detached, stdoutFd } = options;
+  const { cwd, env = process.env, gitVariables, input, timeoutMs, detached, stdoutFd } = options;
   const child = spawn(program, args, {
     cwd,
-    env,
+    env: { ...env, ...gitVariables },
     detached,
     stdio: [input ? 'pipe' : 'ignore', stdoutFd ?? 'pipe', 'pipe'],
   });
@@ -61,3 +66,6 @@ export async function exec(argv: readonly string[], options: ExecOptions = {}): 
     debug(`${basename(argv[0] ?? '')} ${result.exitCode === null ? 'was stopped' : `exited with ${result.exitCode}`}`);
   return result;
 }
+
+/** Programs are found and started as the command's own caller would have it. */
+export const AS_THE_CALLER = { execute: exec, env: process.env };

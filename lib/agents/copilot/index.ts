@@ -1,5 +1,6 @@
-import { grantByKeys, isLoopback } from './grants.js';
-import type { Agent, Need } from './types.js';
+import { grantByKeys, isLoopback } from '../grants.js';
+import type { Need } from '../needs.js';
+import type { Agent } from '../types.js';
 
 const isHost = ({ capability, resource }: Need): boolean => capability === 'network' && !isLoopback(resource);
 

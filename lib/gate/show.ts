@@ -1,6 +1,8 @@
+// All that rw prints.
+
 import { writeSync } from 'node:fs';
-import { errorCode } from './errors.js';
-import { escapeControls, redact } from './text.js';
+import { errorCode } from '../base/errors.js';
+import { escapeControls, maskPasswords, redact } from '../base/text.js';
 
 /** Writes to the descriptor itself: Codex silently drops what `process.stdout` sends to a socket pair. */
 export function writeAll(fd: number, text: string | Buffer): void {
@@ -22,6 +24,11 @@ export function printable(line: string): string {
 
 export function print(lines: readonly string[], fd = 1): void {
   writeAll(fd, lines.map((line) => `${printable(line)}\n`).join(''));
+}
+
+/** For what a yes will run, send or write. Nothing is left out of it but a plain password, and that leaves a mark. */
+export function printWhole(lines: readonly string[], fd = 1): void {
+  writeAll(fd, lines.map((line) => `${escapeControls(maskPasswords(line))}\n`).join(''));
 }
 
 let isMidLine = false;

@@ -1,8 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { attempt, failureOf } from './errors.js';
-import { listFolder, remove } from './files.js';
+import { attempt, failureOf } from '../base/errors.js';
 
 /** Tells a process from a later one with the same id: when it started. Undefined if it has ended. */
 export function birthOf(pid: number, platform = process.platform): string | undefined {
@@ -26,10 +24,4 @@ export function birthOf(pid: number, platform = process.platform): string | unde
 /** Whether the process whose id is the first number in the file's name is gone. */
 export function isAbandoned(name: string): boolean {
   return birthOf(Number(/\d+/.exec(name)?.[0])) === undefined;
-}
-
-export function removeAbandoned(folder: string): void {
-  for (const name of listFolder(folder)) {
-    if (isAbandoned(name)) attempt(() => remove(join(folder, name)));
-  }
 }

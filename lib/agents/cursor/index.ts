@@ -1,0 +1,34 @@
+import { join } from 'node:path';
+import { exists } from '../../gate/look.js';
+import type { Agent } from '../types.js';
+import { cures } from './cures.js';
+import { read } from './events.js';
+import { writable } from './settings.js';
+
+export const cursor: Agent = {
+  name: 'cursor',
+  title: 'Cursor',
+  shellVariables: ['CURSOR_AGENT'],
+  sandboxVariables: ['CURSOR_SANDBOX'],
+  hidesSshAgent: true,
+  cures,
+  writable,
+  signs: ['.cursor', '.cursorrules'],
+  ruleFiles: async ({ project }) => [
+    {
+      path: '.cursor/rules/rw-flush.mdc',
+      header:
+        '---\ndescription: What to do when the sandbox blocks a push, an install or a test\nalwaysApply: true\n---\n',
+    },
+    ...(exists(join(project, '.cursorrules')) ? [{ path: '.cursorrules' }] : []),
+  ],
+  asksForNetwork: "required_permissions: ['full_network'] ('network' in builds of 2025)",
+  hooks: {
+    file: '.cursor/hooks.json',
+    empty: '{\n  "version": 1\n}\n',
+    entries: ({ hook: command }) => ({ postToolUseFailure: { command }, stop: { command } }),
+    read,
+    tellModel: (text) => ({ additional_context: text }),
+  },
+  notes: ['Cursor takes its PATH from your shell start-up files: restart it.'],
+};

@@ -1,0 +1,16 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { Layers } from '../read-settings.js';
+import type { Situation } from '../types.js';
+
+export const SETTINGS = '.cursor/sandbox.json';
+export const readLayers = ({ project }: Situation): Promise<Layers> =>
+  Layers.read(join(homedir(), SETTINGS), join(project, SETTINGS));
+
+export async function writable(situation: Situation): Promise<string[]> {
+  return (await readLayers(situation)).list('additionalReadwritePaths');
+}
+
+/** For Cursor, `*.example.test` includes `example.test` itself. */
+export const deniedHosts = (settings: Layers): string[] =>
+  settings.list('networkPolicy', 'deny').flatMap((pattern) => [pattern, pattern.replace(/^\*\./, '')]);

@@ -1,0 +1,25 @@
+import { AGENT_NAMES } from '../../agents/index.js';
+import type { Define } from './types.js';
+
+export function defineInstall(command: Define): void {
+  command('setup', 'once a machine: install the wrappers and the prompt hook')
+    .option('--wrap <tool...>', 'also wrap these programs')
+    .action(async (options) => (await import('../setup.js')).setup(options));
+  command('init', 'once a repository: trust it, and install the post-commit hook')
+    .option('--only <ref-glob...>', "replay unasked only these refs, such as 'agent/*'")
+    .option('--husky', 'install the hook through husky')
+    .option('--undo', 'withdraw the trust and take the hook out')
+    .action(async (options) => (await import('../init.js')).init(options));
+  command('agents [name...]', `install the rule file and the hooks of ${AGENT_NAMES.join(', ')}`)
+    .option('--undo', 'take them out again')
+    .action(async (names, options) => (await import('../agents.js')).agents(names, options));
+  command('doctor', 'show what this shell may do, and whether rw is in effect')
+    .option('--json', 'print JSON')
+    .action(async (options) => (await import('../doctor.js')).doctor(options));
+  command('config [key] [value]', 'show or change the settings replay, queuedExitCode and autoPush').action(
+    async (key, value) => (await import('../config.js')).config(key, value),
+  );
+  command('uninstall', 'list unpushed work, then undo setup, init and agents').action(async () =>
+    (await import('../uninstall.js')).uninstall(),
+  );
+}

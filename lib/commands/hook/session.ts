@@ -1,0 +1,33 @@
+import { homedir } from 'node:os';
+import { isAbsolute } from 'node:path';
+import type { HookInput } from '../../agents/events.js';
+import { asText } from '../../agents/hook-format.js';
+import { isWithin } from '../../base/paths.js';
+import { expose, isExposed } from '../../gate/exposed.js';
+import { realPath } from '../../gate/look.js';
+import { confineWritesTo } from '../../gate/writable.js';
+import { findRepository, isVouched, workspaceFolders } from '../../git/repository.js';
+
+/** Where the agent was started. Claude Code's `cwd` follows each `cd`, so it counts only where nothing better is given. */
+function startFolders(input: HookInput): string[] {
+  const { CLAUDE_PROJECT_DIR, GEMINI_PROJECT_DIR } = process.env;
+  const given = [input.workspace_roots, CLAUDE_PROJECT_DIR ?? GEMINI_PROJECT_DIR].flat().map(asText).filter(Boolean);
+  return (given.length > 0 ? given : [asText(input.cwd)]).filter(isAbsolute).map(realPath);
+}
+
+/**
+ * An agent's hook starts with this. From then on nothing of the session's folders is run, and nothing is written
+ * but there and in rw's own state. Gives the folders that the gate could not tell by itself to be exposed.
+ */
+export function enterSession(input: HookInput): string[] {
+  // The hook starts in the workspace, where a relative name could find a program.
+  process.chdir('/');
+  const folders = startFolders(input);
+  const unknown = folders.filter((folder) => !isExposed(folder));
+  expose(...folders);
+  const repositories = folders.flatMap((folder) => findRepository(folder) ?? []);
+  const own = repositories.flatMap((one) => (isVouched(one) ? workspaceFolders(one) : one.worktree));
+  // A session in the home folder has every repository below it, and so has none that is its own.
+  confineWritesTo([...folders.filter((folder) => !isWithin(realPath(homedir()), folder)), ...own]);
+  return unknown.filter(isExposed);
+}

@@ -1,0 +1,66 @@
+// The environment of a program that rw starts. Which variables load code differs for each program, so none is
+// trusted: any that names an exposed path goes.
+
+import { delimiter, isAbsolute, join } from 'node:path';
+import { WRAPPERS_MARK } from '../base/paths.js';
+import { isExposed } from './exposed.js';
+import { exists, isExecutable } from './look.js';
+import { ownTempDir } from './write.js';
+
+/** These name the user's own services, whose sockets and tickets the system keeps in a temporary folder. */
+const SERVICES = ['SSH_AUTH_SOCK', 'DBUS_SESSION_BUS_ADDRESS', 'KRB5CCNAME', 'XAUTHORITY', 'DISPLAY'];
+/** Where a path starts: not amid a word, and not after a URL's scheme, unless that is `file`. */
+const PATH_START = /(?<=^|[\s=,;:'"(@]|^-\w|\s-\w|file:\/\/)\/(?!\/)/g;
+
+export const pathFolders = (path = process.env.PATH ?? ''): string[] => path.split(delimiter).filter(Boolean);
+
+export const holdsWrappers = (folder: string): boolean => exists(join(folder, WRAPPERS_MARK));
+
+/** Whether an exposed path stands anywhere in the text, as in `--require /tmp/a.js`. A path may hold blanks. */
+export function namesExposedPath(text: string): boolean {
+  return [...text.matchAll(PATH_START)].some(({ index }) => {
+    const rest = text.slice(index, index + 1024);
+    return [rest, ...[/['":\n]/, /[\s,;]/].map((end) => rest.split(end, 1)[0] ?? '')].some(isExposed);
+  });
+}
+
+function safePath(path: string | undefined): string[] {
+  return pathFolders(path).filter(
+    (folder) =>
+      isAbsolute(folder) && !folder.includes('/node_modules/.bin') && !holdsWrappers(folder) && !isExposed(folder),
+  );
+}
+
+/** The first such program on the PATH that no sandbox can have put there. */
+export function findProgram(name: string): string | undefined {
+  return safePath(process.env.PATH)
+    .map((folder) => join(folder, name))
+    .find((file) => isExecutable(file) && !isExposed(file));
+}
+
+/** The first such program that the user's shell would run, but for rw's wrappers. For looking at, never for running. */
+export function findTool(name: string, path?: string): string | undefined {
+  return pathFolders(path)
+    .filter((folder) => !holdsWrappers(folder))
+    .map((folder) => join(folder, name))
+    .find(isExecutable);
+}
+
+function safeValue(name: string, value: string | undefined): string | undefined {
+  if (value === undefined || SERVICES.includes(name)) return value;
+  // An empty PATH would mean the current folder.
+  if (name === 'PATH') return safePath(value).join(delimiter) || '/usr/bin:/bin';
+  if (!name.endsWith('PATH')) return namesExposedPath(value) ? undefined : value;
+  return (
+    pathFolders(value)
+      .filter((entry) => isAbsolute(entry) && !isExposed(entry))
+      .join(delimiter) || undefined
+  );
+}
+
+export function safeEnv(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
+  const kept = Object.entries(env).map(([name, value]) => [name, safeValue(name, value)]);
+  // Node and npm keep compiled code in the temporary folder.
+  const TMPDIR = exists(ownTempDir()) ? ownTempDir() : undefined;
+  return { ...Object.fromEntries(kept), NODE_OPTIONS: undefined, NODE_DISABLE_COMPILE_CACHE: '1', TMPDIR };
+}

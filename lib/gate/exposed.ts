@@ -1,0 +1,49 @@
+// A place is exposed if a sandbox may write there. The set only ever grows, so text from a sandbox can do no harm by
+// naming a folder.
+
+import { homedir, tmpdir } from 'node:os';
+import { dirname, isAbsolute, join } from 'node:path';
+import { isWithin, lineage } from '../base/paths.js';
+import { follow, lstat, realPath } from './look.js';
+import { memory } from './memory.js';
+
+const TEMPORARY = ['/tmp', '/var/tmp', '/dev/shm'];
+const HOMEBREW = /^\/(opt\/homebrew|usr\/local|home\/linuxbrew\/\.linuxbrew)(\/Homebrew)?(\/Library\/Taps\/.*)?$/;
+
+const named = memory.exposed;
+
+/** A sandbox that may write to the whole home folder has the shell's start-up files, and there is nothing left to guard. */
+export function expose(...folders: string[]): void {
+  const home = realPath(homedir());
+  for (const folder of folders.filter(isAbsolute).map(realPath)) if (!isWithin(home, folder)) named.add(folder);
+}
+
+/** The folders that rw knows a sandbox to have: repositories, where agents were started, and what their settings open. */
+export const exposedFolders = (): string[] => [...named];
+
+/** Any checkout may be some agent's project. But Homebrew, nvm and their like keep themselves in git, and are nobody's. */
+function isProject(folder: string, home: string): boolean {
+  const dotGit = lstat(join(folder, '.git'));
+  if (!dotGit || folder === '/') return false;
+  const isInstaller = folder.startsWith(`${home}/.`) || HOMEBREW.test(folder);
+  return !dotGit.isDirectory() || (!isInstaller && lstat(folder)?.uid === process.getuid?.());
+}
+
+/** For a path that is taken as it stands, whatever links are in it. */
+export function liesInExposedPlace(path: string): boolean {
+  const home = realPath(homedir());
+  const temporary = [...TEMPORARY, tmpdir()].filter(isAbsolute).map(realPath);
+  return lineage(path)
+    .filter((folder) => !(isWithin(path, home) && isWithin(home, folder)))
+    .some((folder) => named.has(folder) || temporary.includes(folder) || isProject(folder, home));
+}
+
+/** The first link on the way to this path that a sandbox may have made. */
+export function findExposedLink(path: string): string | undefined {
+  return follow(path).links.find((link) => liesInExposedPlace(realPath(dirname(link))));
+}
+
+/** Whether a sandbox can decide what is found at this path: by writing there, or by bending a link on the way. */
+export function isExposed(path: string): boolean {
+  return findExposedLink(path) !== undefined || liesInExposedPlace(realPath(follow(path).end));
+}
