@@ -10,7 +10,7 @@ const PART_OF_A_COMMAND = [
   /^wrap\/(?!(advise|queued|tell)$)/,
   /^operations\/[^/]+\/capture\//,
   /^why\//,
-  /^commands\/(run|why|hook\/push-from-sandbox)$/,
+  /^commands\/(run|runner|why|hook\/push-from-sandbox)$/,
 ];
 
 /** The only imports of such code by other code: [from, to]. */

@@ -1,5 +1,23 @@
 # shellcheck shell=sh
-# Finds a repository's queue folders with builtins alone. The prompt hooks, the post-commit hook and the wrapper share it.
+# Finds a repository's queue folders with builtins. The prompt hooks, the post-commit hook and the wrapper share it.
+
+# _rw_read_pointer FILE: sets _rw_line to its first line. A sandbox may have made the file, so only a plain one is read,
+# and only as far as a path can reach. dash has no builtin that stops there.
+# shellcheck disable=SC3045
+_rw_read_pointer() {
+  [ -f "$1" ] && [ ! -L "$1" ] || return
+  _rw_line=
+  if [ -n "${ZSH_NAME-}" ]; then
+    read -r -u 0 -k 4096 _rw_line <"$1"
+  elif [ -n "${BASH_VERSINFO-}" ]; then
+    IFS= read -r -d '' -n 4096 _rw_line <"$1"
+  else
+    _rw_line=$(command -p head -c 4096 <"$1")
+  fi
+  _rw_line=${_rw_line%%'
+'*}
+  [ -n "$_rw_line" ]
+}
 
 # _rw_queues_of GIT_DIR WORKTREE ACTION: calls ACTION with each folder that may hold a queue, whether it exists or not.
 # The folder that lists the worktrees is among them, since a new worktree brings a queue of its own.
@@ -9,8 +27,8 @@ _rw_queues_of() {
   "$3" "$1/worktrees"
   [ -d "$1/worktrees" ] || return 0
   for _rw_pointer in "$1"/worktrees/*/gitdir; do
-    [ -f "$_rw_pointer" ] || continue
-    IFS= read -r _rw_linked <"$_rw_pointer"
+    _rw_read_pointer "$_rw_pointer" || continue
+    _rw_linked=$_rw_line
     case $_rw_linked in /*) ;; *) _rw_linked=${_rw_pointer%/*}/$_rw_linked ;; esac
     "$3" "${_rw_linked%/*}/.rw/queue"
   done
@@ -19,9 +37,8 @@ _rw_queues_of() {
 # _rw_queues_at WORKTREE ACTION: the same, for the repository whose top is WORKTREE.
 _rw_queues_at() {
   _rw_git_dir=$1/.git
-  if [ -f "$_rw_git_dir" ]; then
-    IFS= read -r _rw_git_dir <"$1/.git"
-    _rw_git_dir=${_rw_git_dir#gitdir: }
+  if _rw_read_pointer "$_rw_git_dir"; then
+    _rw_git_dir=${_rw_line#gitdir: }
     case $_rw_git_dir in /*) ;; *) _rw_git_dir=$1/$_rw_git_dir ;; esac
     [ ! -f "$_rw_git_dir/commondir" ] || _rw_git_dir=${_rw_git_dir%/worktrees/*}
     # The main worktree, which the list of linked ones leaves out.

@@ -14,6 +14,8 @@ export interface ExecOptions {
   gitVariables?: NodeJS.ProcessEnv;
   input?: string;
   timeoutMs?: number;
+  /** It is stopped once it has printed nothing for this long. */
+  silenceMs?: number;
   /** In a session of its own the command has no terminal to ask on, and outlives a kill of rw. */
   detached?: boolean;
   /** Node's pipes lose a Node child's output in Codex, so such a child writes to a file. */
@@ -28,24 +30,31 @@ export interface ExecResult {
 }
 
 async function collect([program = '', ...args]: readonly string[], options: ExecOptions): Promise<ExecResult> {
-  const { cwd, env = process.env, gitVariables, input, timeoutMs, detached, stdoutFd } = options;
+  const { cwd, env = process.env, gitVariables, input, timeoutMs, silenceMs, detached, stdoutFd } = options;
   const child = spawn(program, args, {
     cwd,
     env: { ...env, ...gitVariables },
     detached,
     stdio: [input ? 'pipe' : 'ignore', stdoutFd ?? 'pipe', 'pipe'],
   });
-  const output = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr'] as const)
-    child[name]?.setEncoding('utf8').on('data', (text: string) => (output[name] += text));
-  child.stdin?.on('error', swallow).end(input);
   let hasTimedOut = false;
   const stop = (): void => {
     hasTimedOut = true;
     attempt(() => (detached && child.pid ? process.kill(-child.pid) : child.kill()));
+    // A helper that it started may keep the pipes open.
+    for (const stream of [child.stdout, child.stderr]) stream?.destroy();
   };
-  const timer = timeoutMs ? setTimeout(stop, timeoutMs) : undefined;
-  const [exitCode] = (await once(child, 'close').finally(() => clearTimeout(timer))) as [number | null];
+  const [timer, silence] = [timeoutMs, silenceMs].map((ms) => (ms ? setTimeout(stop, ms) : undefined));
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name]?.setEncoding('utf8').on('data', (text: string) => {
+      output[name] += text;
+      silence?.refresh();
+    });
+  }
+  child.stdin?.on('error', swallow).end(input);
+  const ended = once(child, 'close').finally(() => [timer, silence].forEach(clearTimeout));
+  const [exitCode] = (await ended) as [number | null];
   return {
     ok: exitCode === 0,
     exitCode,
