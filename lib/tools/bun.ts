@@ -1,16 +1,18 @@
 import { join } from 'node:path';
 import { readSmallText } from '../gate/read.js';
-import type { Tool } from './types.js';
+import { inProject } from './in-project.js';
+import type { Cache, Tool } from './types.js';
+
+export const BUN_CACHE: Cache = {
+  path: /\/\.bun(\/install|$)/,
+  ...inProject("Bun's cache", 'bun', { BUN_INSTALL_CACHE_DIR: '/install', BUN_TMPDIR: '' }),
+};
 
 export const bunTool: Tool = {
   names: ['bun', 'bunx'],
   isWrapped: false,
-  caches: [
-    {
-      path: /\/\.bun(\/install|$)/,
-      cure: `BUN_INSTALL_CACHE_DIR="$PWD/.cache/bun" BUN_TMPDIR="$PWD/.cache" keeps bun's cache in the project`,
-    },
-  ],
+  onlyReads: () => ['-v'],
+  caches: [BUN_CACHE],
   cacheFailure: /BUN_TMPDIR|bun is unable to write/,
   registry: {
     failure: /downloading (package manifest|tarball)/,

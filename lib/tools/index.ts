@@ -1,11 +1,12 @@
 import { bunTool } from './bun.js';
-import { cargoTool } from './cargo.js';
+import { cargoTool } from './cargo/index.js';
 import { ghTool } from './gh.js';
 import { gitTool } from './git.js';
-import { goTool } from './go.js';
-import { gradleTool } from './gradle.js';
+import { goTool } from './go/index.js';
+import { gradleTool } from './gradle/index.js';
 import { npmTool } from './npm/index.js';
-import { pipTool, uvTool } from './python.js';
+import { playwrightTool } from './playwright/index.js';
+import { pipTool, uvTool } from './python/index.js';
 import { testRunners } from './test-runners.js';
 import type { Cache, Tool } from './types.js';
 
@@ -14,6 +15,7 @@ export const TOOLS: readonly Tool[] = [
   npmTool,
   ghTool,
   testRunners,
+  playwrightTool,
   pipTool,
   uvTool,
   cargoTool,

@@ -1,3 +1,7 @@
 import type { Tool } from './types.js';
 
-export const testRunners: Tool = { names: ['jest', 'vitest', 'mocha', 'playwright', 'pytest'], isWrapped: true };
+export const testRunners: Tool = {
+  names: ['jest', 'vitest', 'mocha', 'pytest'],
+  isWrapped: true,
+  onlyReads: () => ['-h'],
+};

@@ -4,12 +4,17 @@ import type { Repository } from '../git/repository.js';
 import type { Endpoint } from '../probe/types.js';
 import type { Additions, Command } from '../process/launch.js';
 
+/** How to keep a cache in the project, where a sandbox may write. */
+export interface InProject {
+  cure: string;
+  /** What the cure sets, each to a path that is relative to the project. */
+  variables: Record<string, string>;
+}
+
 /** A folder that a tool fills with what it downloads or builds. */
-export interface Cache {
+export interface Cache extends InProject {
   /** Matches any path in it. */
   path: RegExp;
-  /** How to keep it in the project, where a sandbox may write. */
-  cure: string;
 }
 
 /** How a tool that is not wrapped is known by its output. */
@@ -32,6 +37,8 @@ export interface Tool {
   isWrapped: boolean;
   /** Its errors are all on stderr, so its stdout is left alone. */
   speaksOnStderr?: boolean;
+  /** How a command line begins, in whole words, when it needs nothing that a sandbox denies. It is not watched. */
+  onlyReads?(name: string): string[];
   caches?: Cache[];
   registry?: Registry;
   /** Output which shows that it is this tool that could not write, where it names no path. */

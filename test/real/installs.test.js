@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { test } from 'node:test';
+import { followCacheCure } from '../world/cache-cure.js';
 import { assertAdvice } from '../world/expect.js';
 import { allowing, REAL_SANDBOXES, TITLES, worldWithTools } from '../world/real.js';
 import { startRegistry } from '../world/registry.js';
@@ -70,10 +71,10 @@ for (const sandbox of ['cursorOnline', 'codex', 'claude']) {
       result,
       'the cache folder',
       world.path('../.npm/_cacache'),
-      /^rw: without any permission: npm_config_cache=\.cache\/npm/m,
+      /^rw: without any permission: .*npm_config_cache=/m,
     );
     assert.doesNotMatch(result.said, /root-owned|network access/);
-    await world.ok('npm_config_cache=.cache/npm npm install', options);
+    await followCacheCure(world, result.said, 'npm install', options);
   });
 }
 

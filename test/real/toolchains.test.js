@@ -1,13 +1,10 @@
 // Tools that rw does not wrap. Their failures go through rw explain, which reads them as the hooks do.
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { checkout } from '../world/paths.js';
+import { toolchains } from '../projects/installed.js';
+import { followCacheCure } from '../world/cache-cure.js';
 import { World } from '../world/world.js';
-
-const toolchains = join(checkout, 'test/real/tools/toolchains');
-if (!existsSync(toolchains)) throw new Error('These tests need more installed. Run .ci/install first.');
 
 const URL = 'http://index.example.test:1';
 const crate = (folder, more = '') => ({
@@ -63,7 +60,7 @@ for (const [
   name,
   { fetch, fetchSays = /blocks network access to index\.example\.test[^]*cache/, store, env, files },
 ] of Object.entries(TOOLS)) {
-  test(`${name}: what it lacks is named${store ? ', and the variable that rw prints moves its cache' : ''}`, async (t) => {
+  test(`${name}: what it lacks is named${store ? ', and the cure that rw prints moves its cache to where git ignores it' : ''}`, async (t) => {
     const world = await World.create(t, { setup: false, init: false });
     // Java takes its home folder from the password file.
     Object.assign(world.env, env, {
@@ -76,8 +73,7 @@ for (const [
     assert.match(await explain(fetch, 'cursor'), fetchSays);
     if (!store) return;
     const advice = await explain(store, 'cursorOnline');
-    const [, variables] = /without any permission: ((?:\w+=\S+ )+)/.exec(advice) ?? assert.fail(advice);
-    await world.ok(`export ${variables}; ${store}`, { in: 'cursorOnline' });
+    await followCacheCure(world, advice, store, { in: 'cursorOnline' });
   });
 }
 

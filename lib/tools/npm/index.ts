@@ -1,17 +1,26 @@
 import type { Tool } from '../types.js';
+import { NPM_CACHE, PNPM_CACHE, YARN_1_CACHE, YARN_BERRY_CACHE } from './caches.js';
 import { registryUseOf } from './verbs.js';
+
+const READING_COMMANDS = [
+  'help',
+  'config get',
+  'config list',
+  'get',
+  'prefix',
+  'root',
+  'bin',
+  'ls',
+  'list',
+  'completion',
+];
 
 export const npmTool: Tool = {
   names: ['npm', 'npx', 'pnpm', 'yarn'],
   isWrapped: true,
-  caches: [
-    { path: /\/(\.npm|_cacache)(\/|$)/, cure: "npm_config_cache=.cache/npm keeps npm's cache in the project" },
-    {
-      path: /\/(share|Library|\.cache|Caches)\/pnpm(\/|$)/,
-      cure: "--store-dir .cache/pnpm keeps pnpm's store in the project",
-    },
-    { path: /\/(\.cache|Caches)\/yarn/i, cure: "YARN_CACHE_FOLDER=.cache/yarn keeps yarn's cache in the project" },
-  ],
+  // To npx every word is a package to fetch and run.
+  onlyReads: (name) => ['-v', '-h', ...(name === 'npx' ? [] : READING_COMMANDS)],
+  caches: [NPM_CACHE, PNPM_CACHE, YARN_1_CACHE, YARN_BERRY_CACHE],
   needsNetwork: (command) => registryUseOf(command) !== undefined,
   requirements: async (...given) => (await import('./registries.js')).requirementsOf(...given),
   failFast: async (...given) => (await import('./fail-fast.js')).failFast(...given),

@@ -1,11 +1,16 @@
-import type { Tool } from './types.js';
+import { inProject } from '../in-project.js';
+import type { Cache, Tool } from '../types.js';
+
+export const PIP_CACHE: Cache = {
+  path: /\/(\.cache|Caches)\/pip(\/|$)/,
+  ...inProject("pip's cache", 'pip', { PIP_CACHE_DIR: '' }),
+};
 
 export const pipTool: Tool = {
   names: ['pip', 'pip3'],
   isWrapped: false,
-  caches: [
-    { path: /\/(\.cache|Caches)\/pip(\/|$)/, cure: "PIP_CACHE_DIR=.cache/pip keeps pip's cache in the project" },
-  ],
+  onlyReads: () => ['-V', '-h', 'help', 'list', 'show', 'freeze'],
+  caches: [PIP_CACHE],
   registry: {
     failure: /Retrying \(Retry\(|No matching distribution found/,
     // It prints any index but the default, and its help has that.
@@ -15,9 +20,15 @@ export const pipTool: Tool = {
   },
 };
 
+export const UV_CACHE: Cache = {
+  path: /\/(\.cache|Caches)\/uv(\/|$)/,
+  ...inProject("uv's cache", 'uv', { UV_CACHE_DIR: '' }),
+};
+
 export const uvTool: Tool = {
   names: ['uv', 'uvx'],
   isWrapped: false,
-  caches: [{ path: /\/(\.cache|Caches)\/uv(\/|$)/, cure: "UV_CACHE_DIR=.cache/uv keeps uv's cache in the project" }],
+  onlyReads: () => ['-V', '-h', 'help'],
+  caches: [UV_CACHE],
   registry: { failure: /Failed to fetch: `/, find: (output) => /Failed to fetch: `([^`]+)/.exec(output)?.[1] },
 };

@@ -1,0 +1,32 @@
+import type { Setting } from '../../project/settings.js';
+import type { Survey } from '../../project/survey.js';
+import type { KnownCache } from '../../project/types.js';
+
+/** A package manager's settings in one folder: the project's and the user's together. */
+export interface Configuration {
+  registry: Setting | undefined;
+  /** The registries of single scopes, such as `@team`, the one that counts first. */
+  scoped: [scope: string, registry: Setting][];
+  /** Where the project's own files put the cache. */
+  movedCache?: Setting;
+}
+
+export interface Locked {
+  /** Keys that start with a package's name. */
+  packages: string[];
+  urls: Setting[];
+}
+
+export interface Manager {
+  name: string;
+  /** Its name in the `packageManager` field. */
+  program: string;
+  lockfiles: string[];
+  /** It fetches from the configured registry what the lockfile has under the default one. */
+  replacesDefaultHost?: boolean;
+  caches(): Promise<KnownCache[]>;
+  configuration(survey: Survey, folder: string): Promise<Configuration>;
+  readLockfile(survey: Survey, path: string): Promise<Locked>;
+  /** Where that is not npm's. */
+  defaultRegistry?(): Promise<Setting | undefined>;
+}

@@ -1,0 +1,97 @@
+import { join } from 'node:path';
+import { knownCache } from '../../project/caches.js';
+import { INI, YAML, YARN_1 } from '../../project/formats.js';
+import {
+  ask,
+  byDefault,
+  inHome,
+  isMac,
+  keysAt,
+  placeOf,
+  settingAt,
+  stringsAt,
+  systemCache,
+  userFile,
+  variable,
+  type Document,
+  type Setting,
+} from '../../project/settings.js';
+import { LOCKFILE_LIMIT, urlsAt } from '../../project/survey.js';
+import { YARN_1_CACHE, YARN_BERRY_CACHE } from '../caches.js';
+import { fillInVariables, userNpmrc, variablesAsFiles, withoutSettings } from './npmrc.js';
+import { registriesIn, scopesAt } from './scopes.js';
+import type { Manager } from './types.js';
+
+const yarnVariables = (): Document[] => variablesAsFiles(/^yarn_/i);
+const userYarnrc = (): Promise<Document> => userFile(inHome('.yarnrc'), YARN_1);
+const userYarnrcYml = (): Promise<Document> =>
+  userFile(inHome('.yarnrc.yml'), { ...YAML, parse: (text) => YAML.parse(fillInVariables(text)) });
+
+/** Every Yarn has the same default, so the user's answers for the project's, whichever version each is. */
+async function defaultRegistry(): Promise<Setting | undefined> {
+  const askFor = (key: string): Promise<string> => ask(['yarn', 'config', 'get', key], withoutSettings());
+  const answers = await Promise.all([askFor('registry'), askFor('npmRegistryServer')]);
+  return byDefault(
+    'Yarn',
+    answers.find((answer) => answer.startsWith('http')),
+  );
+}
+
+export const yarn1: Manager = {
+  name: 'Yarn',
+  program: 'yarn',
+  lockfiles: ['yarn.lock'],
+  defaultRegistry,
+
+  async caches() {
+    const setting = settingAt([...yarnVariables(), await userYarnrc()], 'cache-folder');
+    return knownCache('Yarn', YARN_1_CACHE, placeOf('Yarn', systemCache(isMac() ? 'Yarn' : 'yarn'), setting));
+  },
+
+  async configuration(survey, folder) {
+    const yarnrc = await survey.read(join(folder, '.yarnrc'), YARN_1);
+    const npmrcs = [await survey.read(join(folder, '.npmrc'), INI), await userNpmrc()];
+    return {
+      ...registriesIn([...yarnVariables(), ...variablesAsFiles(), ...npmrcs, yarnrc, await userYarnrc()]),
+      movedCache: settingAt([yarnrc], 'cache-folder'),
+    };
+  },
+
+  async readLockfile(survey, path) {
+    const lock = await survey.read(path, YARN_1, LOCKFILE_LIMIT);
+    return { packages: keysAt(lock.data), urls: urlsAt(lock, '*', 'resolved') };
+  },
+};
+
+/** Yarn 2 and later, which shares only its name and its lockfile's with Yarn 1. */
+export const yarnBerry: Manager = {
+  ...yarn1,
+
+  async caches() {
+    const { XDG_DATA_HOME } = process.env;
+    const usual = XDG_DATA_HOME ? join(XDG_DATA_HOME, 'yarn/berry') : inHome('.yarn/berry');
+    const setting = settingAt([await userYarnrcYml()], 'globalFolder');
+    return knownCache('Yarn', YARN_BERRY_CACHE, placeOf('Yarn', usual, variable('YARN_GLOBAL_FOLDER'), setting));
+  },
+
+  async configuration(survey, folder) {
+    const own = await survey.read(join(folder, '.yarnrc.yml'), YAML);
+    const files = [own, await userYarnrcYml()];
+    return {
+      registry: variable('YARN_NPM_REGISTRY_SERVER') ?? settingAt(files, 'npmRegistryServer'),
+      scoped: scopesAt(files, ['npmScopes'], 'npmRegistryServer'),
+      movedCache: settingAt([own], 'globalFolder'),
+    };
+  },
+
+  async readLockfile(survey, path) {
+    const lock = await survey.read(path, YAML, LOCKFILE_LIMIT);
+    const packages = stringsAt(lock.data, '*', 'resolution');
+    // After the name comes a URL, or a version that may have the address of its file as a parameter.
+    const urls = packages.map((resolution) => {
+      const [reference = '', parameters] = resolution.slice(resolution.indexOf('@', 1) + 1).split('::');
+      return new URLSearchParams(parameters).get('__archiveUrl') ?? reference;
+    });
+    return { packages, urls: urlsAt({ ...lock, data: urls }, '*') };
+  },
+};
