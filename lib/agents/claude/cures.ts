@@ -7,6 +7,9 @@ import { LOCAL_SETTINGS, readLayers } from './settings.js';
 export async function cures(situation: Situation): Promise<Cures> {
   const settings = await readLayers(situation);
   const isMac = situation.platform === 'darwin';
+  const asksNobody = ['strictAllowlist', 'allowManagedDomainsOnly'].some(
+    (name) => settings.get('sandbox', 'network', name) === true,
+  );
   const hostsOf = (list: string, rules: string): string[] => [
     ...settings.list('sandbox', 'network', list),
     ...settings.list('permissions', rules).flatMap((rule) => /^WebFetch\(domain:(.*)\)$/.exec(rule)?.[1] ?? []),
@@ -44,6 +47,6 @@ export async function cures(situation: Situation): Promise<Cures> {
     },
     forGood: (needs) => grantByKeys(LOCAL_SETTINGS, needs, permissionFor),
     denyList: denied,
-    wouldAskAbout: (host) => !listsHost([...allowed, ...denied], host),
+    wouldAskAbout: (host) => !asksNobody && !listsHost([...allowed, ...denied], host),
   };
 }
