@@ -20,6 +20,14 @@ export const Url = passing((url) => {
 });
 const Time = passing((text) => /^\d{4}-\d\d-\d\dT[\d:.]+Z$/.test(text) && !Number.isNaN(Date.parse(text)));
 
+/** The host was on the agent's deny list, or the agent asked its user about it and then blocked it. */
+const Refusal = v.strictObject({
+  agent: matching(/^[a-z-]{1,64}$/),
+  host: matching(/^\S{1,255}$/),
+  how: v.picklist(['deny-list', 'asked']),
+});
+export type Refusal = v.InferOutput<typeof Refusal>;
+
 /** What every entry's file holds, beside the fields of its kind. */
 export const COMMON_FIELDS = {
   version: Version,
@@ -29,6 +37,7 @@ export const COMMON_FIELDS = {
   /** Gives the entry its age: asking again renews it. */
   askedAt: Time,
   worktree: Folder,
+  refusal: v.optional(Refusal),
 };
 
 /** One queued operation, as it was read from its file. */
@@ -39,6 +48,7 @@ export interface Entry {
   createdAt: string;
   askedAt: string;
   worktree: string;
+  refusal?: Refusal;
   file: string;
   /** The hash of the bytes that were read. */
   digest: string;

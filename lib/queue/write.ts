@@ -8,7 +8,7 @@ import { removeFile, TEMPORARY_SUFFIX, writeDurably } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import { appendLog, type LogEvent } from '../user/log.js';
 import { FORMAT_VERSION, parseVersioned } from '../user/stored.js';
-import { ATTACHMENT_SIZE_LIMIT, ENTRY_SIZE_LIMIT, type Draft, type Entry, type Kind } from './entry.js';
+import { ATTACHMENT_SIZE_LIMIT, ENTRY_SIZE_LIMIT, type Draft, type Entry, type Kind, type Refusal } from './entry.js';
 import { attachmentOf, isBehindLink, readablePlaces, writeSomewhere } from './places.js';
 import { readEntry, readEntryBytes } from './read.js';
 
@@ -49,6 +49,7 @@ interface Placing {
   salt?: string;
   /** It is dated after these, even if the clock has stepped back. */
   after?: readonly Entry[];
+  refusal?: Refusal;
 }
 
 /** When this returns, the entry is on disk. */
@@ -56,7 +57,7 @@ export function enqueue<E extends Entry>(
   repository: Repository,
   kind: Kind<E>,
   draft: Draft<E>,
-  { salt = '', after = [] }: Placing = {},
+  { salt = '', after = [], refusal }: Placing = {},
 ): E {
   const { id, same } = chooseId(repository, kind, draft, salt);
   const [earlier] = same;
@@ -69,6 +70,8 @@ export function enqueue<E extends Entry>(
     createdAt: earlier?.createdAt ?? askedAt,
     askedAt,
     worktree: repository.worktree,
+    // Asking again does not undo a no.
+    refusal: refusal ?? earlier?.refusal,
     ...own,
   };
   const text = serialize(kind.schema, fields);

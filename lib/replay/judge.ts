@@ -3,6 +3,7 @@ import type { Replayer, Result } from '../operations/types.js';
 import type { Entry } from '../queue/entry.js';
 import { explainHolds, holdFor, type Hold } from '../trust/holds.js';
 import { replayOrder } from './order.js';
+import { refusalHolds } from './refusals.js';
 import type { StoredVerdicts } from './stored-verdicts.js';
 
 /** Where an entry stands: before a replay `ready`, `held` or `failed`; after its turn, as that ended. */
@@ -60,7 +61,9 @@ export class Judge {
 
   private holdsOf(entry: Entry): Hold[] {
     const stored = this.stored[entry.digest];
-    const own = this.replayerOf(entry).holds(entry);
+    // What a hook has learned of a refusal says more than the entry's own note of it.
+    const refused: Hold[] = stored?.isRefusal ? [{ reason: stored.reason, doubt: 'refused' }] : refusalHolds(entry);
+    const own = [...refused, ...this.replayerOf(entry).holds(entry)];
     if (stored?.state === 'held') return [...own, holdFor(stored.reason)];
     if (!stored || operationOf(entry).isRepeatable) return own;
     const isCutOff = stored.state === 'started';

@@ -1,24 +1,57 @@
+import { listsHost } from '../agents/grants.js';
+import { findAgent, runningAgent } from '../agents/index.js';
+import type { Finding } from '../diagnose/types.js';
 import type { Repository } from '../git/repository.js';
 import { operationOf, OPERATIONS } from '../operations/index.js';
-import type { Entry } from '../queue/entry.js';
+import { situationAt } from '../probe/situation.js';
+import type { Entry, Refusal } from '../queue/entry.js';
 import { readQueue } from '../queue/read.js';
+import type { Hold } from '../trust/holds.js';
 import { changeVerdicts, readVerdicts } from './stored-verdicts.js';
 
-/** A no is a no: holds each entry for which `whyRefused` has a reason. Resolves to those that were not held before. */
+/**
+ * Whether someone said no to this host, as far as can be told from inside the sandbox. Claude Code asks about each host
+ * that its settings do not name, so there a block is the answer. It goes into the entry, and needs no hook to hold.
+ */
+export async function refusalOf(findings: readonly Finding[]): Promise<Refusal | undefined> {
+  const agent = runningAgent();
+  if (!agent) return undefined;
+  const cures = await agent.cures(situationAt());
+  for (const { capability, resource: host, reach, detail } of findings) {
+    if (capability !== 'network' || host === null) continue;
+    if (listsHost(cures.denyList ?? [], host)) return { agent: agent.name, host, how: 'deny-list' };
+    // Only the proxy asks. A direct connection never gets there, and on macOS ssh fails before it names the host.
+    const hasReachedProxy = reach !== 'blocked' && !(detail === 'ssh' && process.platform === 'darwin');
+    if (hasReachedProxy && cures.wouldAskAbout?.(host)) return { agent: agent.name, host, how: 'asked' };
+  }
+  return undefined;
+}
+
+export function refusalHolds({ refusal }: Entry): Hold[] {
+  if (!refusal) return [];
+  const title = findAgent(refusal.agent)?.title ?? 'the agent';
+  const reason =
+    refusal.how === 'asked'
+      ? `${title} asked about ${refusal.host}, and got no yes`
+      : `the host is on the deny list in ${title}`;
+  return [{ reason, doubt: 'refused' }];
+}
+
+/** For what an agent's hook has learned: holds each entry for which `whyRefused` has a reason. Resolves to those that were not held before. */
 export async function holdRefused(
   repository: Repository,
-  whyRefused: (host: string, entry: Entry) => string | undefined,
+  whyRefused: (host: string) => string | undefined,
 ): Promise<[Entry, string][]> {
   const stored = readVerdicts(repository.commonDir);
   const refused = (await readQueue(repository, OPERATIONS)).entries.flatMap((entry): [Entry, string][] => {
-    const host = operationOf(entry).hostOf?.(entry);
-    const reason = host && !stored[entry.digest] && whyRefused(host.toLowerCase(), entry);
+    // Behind an ssh alias only the refusal has the host's real name.
+    const host = entry.refusal?.host ?? operationOf(entry).hostOf?.(entry);
+    const reason = host && stored[entry.digest]?.state !== 'held' && whyRefused(host.toLowerCase());
     return reason ? [[entry, reason]] : [];
   });
   if (refused.length === 0) return [];
   changeVerdicts(repository, (verdicts) => {
-    for (const [{ digest }, reason] of refused) verdicts[digest] = { state: 'held', reason };
+    for (const [{ digest }, reason] of refused) verdicts[digest] = { state: 'held', reason, isRefusal: true };
   });
-
   return refused;
 }

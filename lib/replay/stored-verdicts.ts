@@ -9,7 +9,11 @@ import type { Repository } from '../git/repository.js';
 import { FORMAT_VERSION, readStored, Version } from '../user/stored.js';
 
 /** What a replay learned about an entry. It is kept with the user, where a sandbox cannot forge or erase it. */
-const StoredVerdict = v.object({ state: v.picklist(['started', 'failed', 'held']), reason: v.string() });
+const StoredVerdict = v.object({
+  state: v.picklist(['started', 'failed', 'held']),
+  reason: v.string(),
+  isRefusal: v.optional(v.boolean()),
+});
 export type StoredVerdict = v.InferOutput<typeof StoredVerdict>;
 
 /** Keyed by the hash of the entry's file. */
@@ -27,8 +31,27 @@ const verdictsDir = (): string => join(stateDir(), 'repositories');
 export const repositoryKey = (commonDir: string): string => sha256(commonDir).slice(0, 16);
 const verdictsFile = (commonDir: string): string => join(verdictsDir(), `${repositoryKey(commonDir)}.json`);
 
+type VerdictsFile = v.InferOutput<typeof VerdictsFile>;
+
+function readAll(except?: string): VerdictsFile[] {
+  return listFolder(verdictsDir())
+    .map((name) => join(verdictsDir(), name))
+    .flatMap((file) => (file !== except && attempt(() => readStored(VerdictsFile, file))) || []);
+}
+
+const foundElsewhere = new Map<string, StoredVerdicts>();
+
+/** A repository that is moved or copied takes its entries along, and what is known of them must follow. */
+function verdictsElsewhere(commonDir: string): StoredVerdicts {
+  const verdicts =
+    foundElsewhere.get(commonDir) ??
+    Object.fromEntries(readAll(verdictsFile(commonDir)).flatMap(({ marks }) => Object.entries(marks)));
+  foundElsewhere.set(commonDir, verdicts);
+  return verdicts;
+}
+
 export function readVerdicts(commonDir: string): StoredVerdicts {
-  return readStored(VerdictsFile, verdictsFile(commonDir))?.marks ?? {};
+  return { ...verdictsElsewhere(commonDir), ...readStored(VerdictsFile, verdictsFile(commonDir))?.marks };
 }
 
 export function readMemory(commonDir: string): Record<string, unknown> {
@@ -50,14 +73,12 @@ export function changeVerdicts(
   const content = { version: FORMAT_VERSION, worktree: main, marks, memory: newMemory ?? memory };
   const text = JSON.stringify(content);
   if (text !== before) writeDurably(verdictsFile(commonDir), `${text}\n`, 0o600);
-  return marks;
+  return { ...verdictsElsewhere(commonDir), ...marks };
 }
 
 /** Every repository in which a replay has found a queue, trusted or not. */
 export function visitedWorktrees(): string[] {
-  return listFolder(verdictsDir()).flatMap(
-    (name) => attempt(() => readStored(VerdictsFile, join(verdictsDir(), name))?.worktree) ?? [],
-  );
+  return readAll().map(({ worktree }) => worktree);
 }
 
 export function makeKnown(repository: Repository): void {

@@ -11,8 +11,9 @@ export interface Hold {
   /**
    * Set where the repository or the URL is in doubt, so that rw does not so much as contact the URL.
    * `rw init` lifts `untrusted` and `changed`. Nothing lifts `exposed`: a sandbox can edit what it names.
+   * `refused` is a person's no to the host.
    */
-  doubt?: 'untrusted' | 'changed' | 'exposed';
+  doubt?: 'untrusted' | 'changed' | 'exposed' | 'refused';
 }
 
 export const holdFor = (reason: string): Hold => ({ reason });

@@ -12,6 +12,7 @@ import { readQueue } from '../queue/read.js';
 import { enqueue } from '../queue/write.js';
 import type { Verdict } from '../replay/judge.js';
 import { listQueue } from '../replay/open.js';
+import { refusalOf } from '../replay/refusals.js';
 import { failureLines } from '../replay/wording.js';
 import { explainHolds } from '../trust/holds.js';
 import { noteInJournal, runJournal } from '../user/journal.js';
@@ -72,7 +73,8 @@ export async function queueBlocked(operation: Operation, blocked: Blocked): Prom
     if (!repository) throw new UserError('this folder is not in a git repository, where the queue lives');
     const drafts = await blocked.pin(repository);
     const { entries: after } = await readQueue(repository, OPERATIONS);
-    entries = drafts?.map((draft) => enqueue(repository, operation, draft, { after }));
+    const refusal = typeof cause === 'string' || !operation.hostOf ? undefined : await refusalOf(cause.findings);
+    entries = drafts?.map((draft) => enqueue(repository, operation, draft, { after, refusal }));
   } catch (error) {
     const cure = otherwise ? ` ${otherwise.charAt(0).toUpperCase()}${otherwise.slice(1)}` : '';
     tellAgent(why, `${notDone}, and not queued: ${errorMessage(error)}.${cure}`, ...fixes);

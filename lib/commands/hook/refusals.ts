@@ -10,16 +10,13 @@ export async function holdRefusedPushes(
   agent: Agent,
   repository: Repository,
   situation: Situation,
-  { blockedHosts = [], output = '' }: Partial<CommandEvent> = {},
+  { blockedHosts = [] }: Partial<CommandEvent> = {},
 ): Promise<string[]> {
   if (!hasQueueFiles(repository)) return [];
   const { denyList = [] } = await agent.cures(situation);
   const refused = blockedHosts.filter(({ refusal }) => refusal);
-  const held = await holdRefused(repository, (host, { id }) => {
-    // Behind an ssh alias the host has another name.
-    const found = refused.find(
-      (one) => one.host.toLowerCase() === host || (refused.length === 1 && output.includes(`Queued as ${id}`)),
-    );
+  const held = await holdRefused(repository, (host) => {
+    const found = refused.find((one) => one.host.toLowerCase() === host);
     const why = found?.refusal ?? (listsHost(denyList, host) ? 'the host is on the deny list' : undefined);
     return why && `${why} in ${agent.title}`;
   });
