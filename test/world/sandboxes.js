@@ -56,7 +56,7 @@ export const SANDBOXES = {
     ];
     return [join(realTools, 'codex'), 'sandbox', ...settings.flatMap((setting) => ['-c', setting]), '--', ...argv];
   },
-  claude(world, argv, { workspace, settings = {} }) {
+  claude(world, argv, { workspace, settings = {}, asks = false }) {
     const file = join(world.tmp, `srt-${process.hrtime.bigint()}.json`);
     const { network = {}, filesystem = {} } = settings;
     const allowWrite = [workspace, world.tmp, ...(filesystem.allowWrite ?? [])];
@@ -65,9 +65,9 @@ export const SANDBOXES = {
       filesystem: { denyRead: [], denyWrite: [], ...filesystem, allowWrite },
     };
     writeFileSync(file, JSON.stringify(full));
-    // rw reads from Claude Code's settings which hosts are allowed.
-    if (network.allowedDomains || network.deniedDomains)
-      world.write('../.claude/settings.json', JSON.stringify({ sandbox: { network } }));
+    // rw reads from Claude Code's settings which hosts are allowed, and whether the person is asked. Bare srt asks nobody.
+    const sandbox = { network: { strictAllowlist: !asks, ...network } };
+    world.write(join(world.home, '.claude/settings.json'), JSON.stringify({ sandbox }));
     const variables = { TMPDIR: world.tmp, CLAUDE_CODE_CHILD_SESSION: '1' };
     return [join(realTools, 'srt'), '-s', file, '-c', shellLine(withVariables(variables, argv))];
   },
