@@ -1,5 +1,5 @@
 import type { Cures } from './cures.js';
-import type { HookEvents } from './events.js';
+import type { HookEvents, HookInput } from './events.js';
 
 /** Where an agent is at work. */
 export interface Situation {
@@ -32,7 +32,11 @@ export interface Agent {
   cures(situation: Situation): Promise<Cures>;
   /** The folders that its settings let the sandbox write to, beside the project and the temporary ones. */
   writable?(situation: Situation): Promise<string[]>;
-  /** Files that show that it is used: in a project, or for the first of them also in the home folder. */
+  /** The folder of its user's own settings. */
+  home(env: NodeJS.ProcessEnv): string;
+  /** Its names on the PATH. */
+  programs: string[];
+  /** Files that show that it is used in a project. */
   signs: string[];
   /** Files that it reads, and that displace none of the team's own. */
   ruleFiles(situation: Situation): Promise<RuleFile[]>;
@@ -40,18 +44,51 @@ export interface Agent {
   formerRuleFiles?: string[];
   /** How to ask for the network, for the rule. */
   asksForNetwork: string;
-  /** What else the rule must say, before anything has failed. */
+  /** What else the rule must say, as a sentence. */
   ruleNote?: string;
-  hooks?: AgentHooks;
-  /** What the user must do after `rw agents`. */
+  hooks: AgentHooks;
+  /** What the user should know once its hooks are installed. */
   notes: string[];
+}
+
+/** Something that keeps rw from working. `cure` is an order, such as "run rw setup". */
+export interface Obstacle {
+  problem: string;
+  cure: string;
+}
+
+/** `hook` answers any event. The other two put the wrappers on the PATH as well. */
+export interface HookCommands {
+  hook: string;
+  sessionStart: string;
+  beforeCommand: string;
+}
+
+/** One of rw's hooks, as it stands in an agent's settings. */
+export interface InstalledHook {
+  file: string;
+  event: string;
+  /** Its group in the event's list, and its place in the group. */
+  at: [number, number];
+  matcher: unknown;
+  handler: Record<string, unknown>;
 }
 
 export interface AgentHooks extends HookEvents {
   /** In the project. */
   file: string;
+  /** That file is for one machine, and never committed. */
+  isLocal?: boolean;
+  /** In the agent's home. */
+  userFile: string;
   /** What a new file holds. */
   empty?: string;
   /** For each event, the item to add to its list. */
-  entries(commands: { hook: string; sessionStart: string }): Record<string, object>;
+  entries(commands: HookCommands): Record<string, object>;
+  /** Why it would skip these hooks. */
+  obstacle?(situation: Situation, hooks: InstalledHook[], scope: 'user' | 'project'): Promise<Obstacle | undefined>;
+  /** Whether this event comes from another agent, which loads the same file. */
+  isForeign?(input: HookInput): boolean;
+  /** The answer that gives a command the wrappers, for an agent that can get them in no other way. */
+  addWrappers?(input: HookInput): object | undefined;
 }

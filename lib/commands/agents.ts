@@ -1,55 +1,86 @@
 import { relative } from 'node:path';
 import { AGENT_NAMES, AGENTS, requireAgent } from '../agents/index.js';
 import type { Agent } from '../agents/types.js';
-import { EXIT, UserError } from '../base/errors.js';
+import { errorMessage, EXIT, UserError } from '../base/errors.js';
+import { unique } from '../base/lists.js';
+import { abbreviateHome } from '../base/paths.js';
 import { indent } from '../base/text.js';
-import { print } from '../gate/show.js';
-import { requireRepository } from '../git/repository.js';
-import { agentOwner, agentsInUse, isSetUpFor, writeAgentFiles } from '../install/agent-files.js';
-import { needsGrant } from '../install/grant-file.js';
-import { readLedger } from '../install/ledger.js';
+import { print, say } from '../gate/show.js';
+import { requireRepository, type Repository } from '../git/repository.js';
+import { agentOwner, isSetUpFor, writeAgentFiles } from '../install/agent-files.js';
+import { agentsInProject, agentsOnMachine } from '../install/find-agents.js';
+import { hooksInEffect } from '../install/in-effect.js';
 import { installWrappers } from '../install/runtime.js';
 import { undoChanges } from '../install/undo.js';
+import { addUserHooks, userHooksFile, userOwner } from '../install/user-hooks.js';
 import { situationAt } from '../probe/situation.js';
+import { hasRunSetup } from '../user/set-up.js';
 import { requireWritableHome } from './shared/terminal.js';
 
-async function undo(chosen: readonly Agent[], worktree: string): Promise<void> {
+type Written = [name: string, outcome: string][];
+
+/** One agent's broken settings do not keep the others from their hooks. */
+async function installEach(chosen: readonly Agent[], write: (agent: Agent) => Promise<Written>): Promise<void> {
+  for (const agent of chosen) {
+    try {
+      const files = await write(agent);
+      const { obstacle } = await hooksInEffect(agent, situationAt());
+      print([
+        ...files.map(([name, outcome]) => `${agent.title}: ${outcome} ${name}`),
+        ...indent([...(obstacle ? [`But ${obstacle.problem}: ${obstacle.cure}.`] : []), ...agent.notes]),
+      ]);
+    } catch (error) {
+      say(`${agent.title}: ${errorMessage(error)}`);
+      process.exitCode = EXIT.failed;
+    }
+  }
+}
+
+export function installForUser(chosen: readonly Agent[]): Promise<void> {
+  return installEach(chosen, async (agent) => [
+    [abbreviateHome(userHooksFile(agent)), (await addUserHooks(agent)) ? 'added hooks to' : 'up to date:'],
+  ]);
+}
+
+async function undoForUser(chosen: readonly Agent[]): Promise<void> {
+  const restored = await undoChanges((owner) => chosen.map(userOwner).includes(owner));
+  const lines = restored.map((file) => `Restored ${abbreviateHome(file)}.`);
+  if (!process.exitCode || lines.length > 0)
+    print(lines.length > 0 ? lines : ["rw has no hooks in the user's settings."]);
+}
+
+async function undoForProject(chosen: readonly Agent[], repository: Repository): Promise<void> {
+  const { worktree } = repository;
   const owners = chosen.map((agent) => agentOwner(agent, worktree));
   const restored = await undoChanges((owner) => owners.includes(owner));
   // Through a link, a file that has just lost its rule may be another agent's too.
   for (const other of AGENTS.filter((agent) => !chosen.includes(agent) && isSetUpFor(agent, worktree)))
-    await writeAgentFiles(other, situationAt());
-  print(
-    restored.length > 0
-      ? restored.map((file) => `Restored ${relative(worktree, file)}.`)
-      : ['rw agents has changed nothing here.'],
-  );
+    await writeAgentFiles(other, repository, situationAt());
+  const lines = restored.map((file) => `Restored ${relative(worktree, file)}.`);
+  print(lines.length > 0 ? lines : ['rw agents has changed nothing here.']);
 }
 
-export async function agents(names: string[], options: { undo?: boolean }): Promise<void> {
-  const named = names.map(requireAgent);
-  const { worktree } = requireRepository();
+export async function agents(names: string[], options: { undo?: boolean; user?: boolean }): Promise<void> {
+  const named = unique(names.map(requireAgent));
+  const repository = options.user ? undefined : requireRepository('Change into one, or add --user for all of them.');
   requireWritableHome('rw agents');
-  if (options.undo) return undo(named.length > 0 ? named : AGENTS, worktree);
-  const chosen = named.length > 0 ? named : agentsInUse(worktree);
-  if (chosen.length === 0)
+  if (options.undo) {
+    const chosen = named.length > 0 ? named : AGENTS;
+    return repository ? undoForProject(chosen, repository) : undoForUser(chosen);
+  }
+  const chosen = named.length > 0 ? named : repository ? agentsInProject(repository.worktree) : agentsOnMachine();
+  if (chosen.length === 0) {
     throw new UserError(
-      `this repository shows no sign of an agent. Name yours: ${AGENT_NAMES.join(', ')}.`,
+      `this ${repository ? 'repository' : 'machine'} shows no sign of an agent. Name yours: ${AGENT_NAMES.join(', ')}.`,
       EXIT.usage,
     );
-  installWrappers();
-  for (const agent of chosen) {
-    const files = await writeAgentFiles(agent, situationAt());
-    const grant = (await needsGrant(agent, situationAt()))
-      ? [
-          `Its sandbox would stop rw, or a release script: rw grant --agent ${agent.name} shows the change that mends it.`,
-        ]
-      : [];
-    print([
-      ...files.map(([name, outcome]) => `${agent.title}: ${outcome} ${name}`),
-      ...indent([...agent.notes, ...grant]),
-    ]);
   }
-  if (!readLedger().some(({ owner }) => owner === 'setup'))
-    print(['Your shells do not have the wrappers or the prompt hook yet: run rw setup.']);
+  installWrappers();
+  if (repository) await installEach(chosen, (agent) => writeAgentFiles(agent, repository, situationAt()));
+  else await installForUser(chosen);
+  print([
+    hasRunSetup()
+      ? 'Running agents need a restart to see this.'
+      : 'Your shells do not have the wrappers or the prompt hook yet: run rw setup.',
+  ]);
 }

@@ -8,15 +8,14 @@ import { hasQueueFiles } from '../queue/places.js';
 import { accessChecks } from './doctor/access.js';
 import { agentChecks } from './doctor/agents.js';
 import type { Check } from './doctor/check.js';
-import { installChecks } from './doctor/install.js';
+import { installChecks, isHomeHidden } from './doctor/install.js';
 import { makeSpinner } from './shared/terminal.js';
 
 const LABELS = { ok: 'ok', blocked: 'BLOCKED', warn: 'WARNING' };
 
-/** Each problem's detail ends with its cure, after a colon. */
 function nextStep(checks: readonly Check[], repository: Repository | undefined): string {
-  const problem = checks.find(({ status }) => status !== 'ok')?.detail;
-  if (problem) return problem.includes(': ') ? problem.replace(/.*: /, '') : `see to this: ${problem}`;
+  const cure = checks.find((check) => check.cure)?.cure;
+  if (cure) return cure;
   if (!repository) return 'run rw doctor in a repository, to check that too';
   return hasQueueFiles(repository) ? 'run rw status, as something is queued' : 'nothing, as rw is ready';
 }
@@ -30,11 +29,11 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
     detectSandbox(),
     accessChecks(here),
     installChecks(here),
-    agentChecks(here),
+    isHomeHidden() ? [] : agentChecks(),
   ]).finally(spinner.clear);
   const checks = [...access, ...install, ...forAgents];
-  const next = nextStep([...install, ...forAgents], here?.repository);
-  if (options.json) return printJson({ sandbox, checks, next });
+  const next = nextStep(checks, here?.repository);
+  if (options.json) return printJson({ sandbox, checks: checks.map((check) => ({ ...check, cure: undefined })), next });
   print([
     `Sandbox: ${sandbox === null ? 'none found' : (findAgent(sandbox)?.title ?? 'yes, of an unknown kind')}`,
     '',

@@ -3,42 +3,29 @@ import { errorMessage, EXIT } from '../base/errors.js';
 import { abbreviateHome, wrappersDir } from '../base/paths.js';
 import { print, say } from '../gate/show.js';
 import { findRepository, type Repository } from '../git/repository.js';
-import { agentsInUse } from '../install/agent-files.js';
+import { inspectHooks } from '../install/agent-hooks.js';
 import { addBlock } from '../install/edit.js';
+import { agentsOnMachine } from '../install/find-agents.js';
 import { installWrappers } from '../install/runtime.js';
 import { startupFiles } from '../install/shells.js';
+import { userHooksFile } from '../install/user-hooks.js';
 import { checkWrappable, findSupervisingShell, NO_SUPERVISING_SHELL } from '../install/wrappers.js';
 import { findTrust } from '../trust/repository.js';
-import { agents } from './agents.js';
-import { init } from './init.js';
+import { SETUP_OWNER } from '../user/set-up.js';
+import { readSettings } from '../user/settings.js';
+import { installForUser } from './agents.js';
+import { trustRepository } from './init.js';
 import { askForKey, isYes } from './shared/keys.js';
 import { hasPersonAtTerminal, requireWritableHome } from './shared/terminal.js';
 
-async function offerTheRest(repository: Repository): Promise<void> {
-  const { worktree } = repository;
-  const trust = `Trust ${abbreviateHome(worktree)}, so that its agents' ordinary pushes go out from your next shell, unasked (rw init)? [y/N]`;
-  if (!findTrust(repository) && isYes(await askForKey(trust))) await init({});
-  const found = agentsInUse(worktree, { alsoInHome: true });
-  if (found.length === 0)
-    return print([`To add an agent's rule file and hooks: rw agents NAME, one of ${AGENT_NAMES.join(', ')}.`]);
-  const question = `Add the rule file and the hooks of ${found.map(({ title }) => title).join(', ')} to this repository (rw agents)? [y/N]`;
-  if (isYes(await askForKey(question)))
-    await agents(
-      found.map(({ name }) => name),
-      {},
-    );
-}
+const agrees = async (question: string): Promise<boolean> =>
+  hasPersonAtTerminal() && isYes(await askForKey(`${question} [y/N]`));
 
-export async function setup({ wrap = [] }: { wrap?: string[] }): Promise<void> {
-  wrap.forEach(checkWrappable);
-  requireWritableHome('rw setup');
-  const tools = installWrappers(wrap);
-  print([`Wrapped ${tools.join(', ')} in ${abbreviateHome(wrappersDir())}.`]);
-  if (!findSupervisingShell(process.platform)) say(NO_SUPERVISING_SHELL);
+async function setUpShells(): Promise<void> {
   const changed: string[] = [];
   for (const { file, line } of await startupFiles()) {
     try {
-      if (await addBlock('setup', file, { body: [line], comment: 'hash', position: 'end' }))
+      if (await addBlock(SETUP_OWNER, file, { body: [line], comment: 'hash', position: 'end', isAlwaysNoted: true }))
         changed.push(abbreviateHome(file));
     } catch (error) {
       say(
@@ -48,11 +35,45 @@ export async function setup({ wrap = [] }: { wrap?: string[] }): Promise<void> {
       process.exitCode = EXIT.failed;
     }
   }
+  print([changed.length > 0 ? `Added a marked block to ${changed.join(', ')}.` : 'No start-up file was changed.']);
+}
+
+/** Resolves to what is left to do. Hooks that the user has agreed to before are brought up to date unasked. */
+async function setUpAgents(): Promise<string[]> {
+  const found = agentsOnMachine();
+  if (found.length === 0) return [`No agent was found. For yours: rw agents --user NAME (${AGENT_NAMES.join(', ')}).`];
+  const lacking = found.filter((agent) => inspectHooks(agent, userHooksFile(agent)).hooks.length === 0);
+  const titles = lacking.map(({ title }) => title).join(', ');
+  const isDeclined =
+    lacking.length > 0 &&
+    !(await agrees(`Found ${titles}. Add rw's hooks to your own settings, for every repository?`));
+  await installForUser(found.filter((agent) => !(isDeclined && lacking.includes(agent))));
+  return isDeclined ? [`To add the hooks of ${titles}, for every repository: rw agents --user.`] : [];
+}
+
+async function offerTrust(repository: Repository | undefined): Promise<void> {
+  if (!repository || findTrust(repository)) return;
+  const name = abbreviateHome(repository.worktree);
+  if (await agrees(`Trust ${name}, so that its agents' ordinary pushes go out from your next shell, unasked?`))
+    await trustRepository(repository, {});
+}
+
+export async function setup({ wrap = [] }: { wrap?: string[] }): Promise<void> {
+  wrap.forEach(checkWrappable);
+  requireWritableHome('rw setup');
+  const tools = installWrappers(wrap);
+  print([`Wrapped ${tools.join(', ')} in ${abbreviateHome(wrappersDir())}.`]);
+  if (!findSupervisingShell(process.platform)) say(NO_SUPERVISING_SHELL);
+  await setUpShells();
+  const leftToDo = await setUpAgents();
+  await offerTrust(findRepository());
   print([
-    changed.length > 0 ? `Added a marked block to ${changed.join(', ')}.` : 'No start-up file was changed.',
+    '',
     'Open tabs and running agents need a restart to see this.',
+    ...leftToDo,
+    'A queued push waits for your yes until its repository is trusted: rw init in it, or rw init --all FOLDER.',
+    ...(readSettings().replay === 'auto'
+      ? ['It then goes out from your next shell. If you rarely open a terminal: rw config replay turn.']
+      : []),
   ]);
-  const repository = hasPersonAtTerminal() ? findRepository() : undefined;
-  if (repository) await offerTheRest(repository);
-  else print(['Next: rw init, in each repository whose pushes may replay unasked, and then rw agents.']);
 }

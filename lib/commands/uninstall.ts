@@ -4,10 +4,11 @@ import { abbreviateHome, configDir, dataDir, isWithin, lineage, stateDir } from 
 import { listFolder } from '../gate/look.js';
 import { print } from '../gate/show.js';
 import { remove, removeIfEmpty } from '../gate/write.js';
-import { ledgerFile, readLedger } from '../install/ledger.js';
+import { readLedger } from '../install/ledger.js';
 import { wrappersHome } from '../install/runtime.js';
 import { undoChanges } from '../install/undo.js';
 import { trustFile } from '../trust/store.js';
+import { ledgerFile } from '../user/set-up.js';
 import { listingLines, listQueues } from './shared/listing.js';
 import { chooseRepositories } from './shared/select.js';
 import { requireWritableHome } from './shared/terminal.js';

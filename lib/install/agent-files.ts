@@ -1,15 +1,17 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { AGENTS } from '../agents/index.js';
+import { teamRule } from '../agents/rule.js';
 import type { Agent, Situation } from '../agents/types.js';
 import { attempt } from '../base/errors.js';
 import { groupBy } from '../base/lists.js';
-import { exists, follow } from '../gate/look.js';
+import { follow } from '../gate/look.js';
 import { ruleFileAt } from '../gate/writable.js';
 import { removeFile } from '../gate/write.js';
+import type { Repository } from '../git/repository.js';
 import { addAgentHooks } from './agent-hooks.js';
 import { hasBlock, takeBlock } from './blocks.js';
 import { addBlock } from './edit.js';
+import { excludeFromGit } from './exclude.js';
 import { readLedger } from './ledger.js';
 import { undoChanges } from './undo.js';
 import { inWorktree, readBytes, writeBytes } from './user-file.js';
@@ -18,33 +20,6 @@ export const agentOwner = (agent: Agent, worktree: string): string => `agents ${
 
 export const isSetUpFor = (agent: Agent, worktree: string): boolean =>
   readLedger().some(({ owner }) => owner === agentOwner(agent, worktree));
-
-/** The agents that have files in the project, or failing that a folder in the user's home. */
-export function agentsInUse(worktree: string, { alsoInHome = false } = {}): Agent[] {
-  const inProject = AGENTS.filter(({ signs }) => signs.some((sign) => exists(join(worktree, sign))));
-  return AGENTS.filter(
-    (agent) => inProject.includes(agent) || (alsoInHome && exists(join(homedir(), agent.signs[0] ?? ''))),
-  );
-}
-
-/** `readers` are all the agents that read the file, which through a link may be several. */
-function ruleFor(readers: readonly Agent[]): string[] {
-  return [
-    '## When the sandbox blocks a command',
-    '',
-    '- Try a plain `git push` first, without asking for more. If the sandbox blocks it, rw queues it. A request that is turned down',
-    '  runs nothing, and so queues nothing.',
-    ...readers.map(
-      ({ title, asksForNetwork }) =>
-        `- If it must go out at once, a push needs only the network. In ${title}: ${asksForNetwork}.`,
-    ),
-    ...readers.flatMap(({ title, ruleNote }) => (ruleNote ? `- In ${title}, ${ruleNote}.` : [])),
-    '- Exit code 75 means queued, and NOT pushed or published. Tell the user so, and finish the rest of the workflow;',
-    '  `rw run -- COMMAND` carries a script past its pushes. `rw status` lists what waits.',
-    '- Lines that start with `rw:` name what the sandbox denied, and the narrowest fix. A denial is no reason to rewrite',
-    '  a correct command or correct code, to turn off signing, or to skip a hook.',
-  ];
-}
 
 /** For each real file, the agents whose rule goes there. */
 async function readersByFile(situation: Situation): Promise<Map<string, Agent[]>> {
@@ -59,19 +34,23 @@ async function readersByFile(situation: Situation): Promise<Map<string, Agent[]>
 /** Takes the rule out of a file that the agent does not read, or where it displaces the team's. Resolves to whether it was there. */
 async function migrate(owner: string, file: string, readers: readonly Agent[] | undefined): Promise<boolean> {
   if (!hasBlock(readBytes(file) ?? '')) return false;
-  if (readers) return addBlock(owner, file, { body: ruleFor(readers), comment: 'html', position: 'end' });
+  if (readers) return addBlock(owner, file, { body: teamRule(readers), comment: 'html', position: 'end' });
   await undoChanges((_, change) => change.type === 'block' && change.file === file);
   // A block that came with the repository is in no ledger of this user's.
   const text = readBytes(file) ?? '';
   if (!hasBlock(text)) return true;
-  const rest = takeBlock(text, '\n', ruleFor(AGENTS));
+  const rest = takeBlock(text, '\n', teamRule(AGENTS));
   if (rest.trim() === '') removeFile(file);
   else writeBytes(file, rest);
   return true;
 }
 
 /** Resolves to each file's name in the worktree, and what became of it. */
-export async function writeAgentFiles(agent: Agent, situation: Situation): Promise<[name: string, outcome: string][]> {
+export async function writeAgentFiles(
+  agent: Agent,
+  repository: Repository,
+  situation: Situation,
+): Promise<[name: string, outcome: string][]> {
   const { project } = situation;
   const owner = agentOwner(agent, project);
   const readers = await readersByFile(situation);
@@ -83,7 +62,7 @@ export async function writeAgentFiles(agent: Agent, situation: Situation): Promi
     note(
       path,
       await addBlock(owner, file, {
-        body: ruleFor(readers.get(file) ?? [agent]),
+        body: teamRule(readers.get(file) ?? [agent]),
         header,
         comment: 'html',
         position: 'end',
@@ -96,6 +75,7 @@ export async function writeAgentFiles(agent: Agent, situation: Situation): Promi
       written.push([path, readers.has(file) ? 'wrote' : 'took its old rule out of']);
   }
   const { hooks } = agent;
-  if (hooks) note(hooks.file, await addAgentHooks(owner, agent, hooks, inWorktree(project, hooks.file)));
+  note(hooks.file, await addAgentHooks(owner, agent, inWorktree(project, hooks.file)));
+  if (hooks.isLocal) await excludeFromGit(repository, hooks.file, owner);
   return written;
 }

@@ -14,14 +14,18 @@ const OWN_SHELL_LINES = [
   /^\[ ! -x (".*") \] \|\| (\1 \|\| true|(exec )?\1 "\$@")$/,
 ];
 
-/** The first release kept no record of its rule's text. */
-const FIRST_RULE = [
+/** The rule as earlier releases wrote it. A block that a teammate committed is in no record of this user's. */
+const EARLIER_RULES = [
   /^## When the sandbox blocks a command$/,
   /^- A push needs the network and nothing more\. Ask for just that: .*\.$/,
   /^- Exit code 75 means queued, and NOT pushed or published\. Tell the user so, and finish the rest of the workflow;$/,
   /^`rw run -- COMMAND` carries a script past its pushes\. `rw status` lists what waits\.$/,
   /^- Lines that start with `rw:` name what the sandbox denied, and the narrowest fix\. A denial is no reason to rewrite$/,
   /^a correct command or correct code, to turn off signing, or to skip a hook\.$/,
+  /^- Try a plain `git push` first, without asking for more\. If the sandbox blocks it, rw queues it\. A request that is turned down$/,
+  /^runs nothing, and so queues nothing\.$/,
+  /^- (If it must go out at once, a|A) push needs only the network\. In .*\.$/,
+  /^- In Gemini CLI[,:] [aA] script that commits or tags .*\.$/,
 ];
 
 export const hasBlock = (text: string): boolean => text.split('\n').some((line) => START.test(line));
@@ -34,7 +38,7 @@ function withoutBlock(text: string, written: readonly string[]): { rest: string;
   const isOwn = (line: string): boolean =>
     line.trim() !== '' &&
     (written.some((own) => own.trim() === line.trim()) ||
-      [...OWN_SHELL_LINES, ...FIRST_RULE].some((shape) => shape.test(line.trim())));
+      [...OWN_SHELL_LINES, ...EARLIER_RULES].some((shape) => shape.test(line.trim())));
   const lines = text.split(/(?<=\n)/);
   const gone = lines.map((line) => START.test(line) || END.test(line));
   for (const step of [1, -1]) {

@@ -1,6 +1,5 @@
-import { join } from 'node:path';
 import * as v from 'valibot';
-import { configDir } from '../base/paths.js';
+import { ledgerFile } from '../user/set-up.js';
 import { readStored, updateStored, Version } from '../user/stored.js';
 
 const textChange = {
@@ -13,6 +12,7 @@ const Change = v.variant('type', [
   v.object({ type: v.literal('block'), ...textChange, lead: v.string(), body: v.optional(v.array(v.string())) }),
   v.object({ type: v.literal('session-hook'), ...textChange, inserted: v.string() }),
   v.object({ type: v.literal('agent-hooks'), ...textChange, inserted: v.array(v.string()) }),
+  v.object({ type: v.literal('exclude'), ...textChange, pattern: v.string(), lead: v.string() }),
   v.object({ type: v.literal('set-aside'), file: v.string(), aside: v.string() }),
   v.object({
     type: v.literal('husky'),
@@ -22,12 +22,10 @@ const Change = v.variant('type', [
   }),
 ]);
 export type Change = v.InferOutput<typeof Change>;
+export type Exclusion = Extract<Change, { type: 'exclude' }>;
 
 const Row = v.object({ owner: v.string(), change: Change });
 export type Row = v.InferOutput<typeof Row>;
-
-/** Every change that rw has made to a file of the user's, with just enough to undo it and none of the file's text. */
-export const ledgerFile = (): string => join(configDir(), 'installed.json');
 
 export function readLedger(): Row[] {
   return readStored(v.object({ version: Version, changes: v.array(Row) }), ledgerFile())?.changes ?? [];
@@ -37,8 +35,18 @@ export function changeLedger(change: (rows: Row[]) => Row[]): Promise<void> {
   return updateStored(ledgerFile(), () => ({ changes: change(readLedger()) }));
 }
 
+/** One row stands for each subject. A line of `info/exclude` has one for each owner that needs it. */
+function subjectOf({ owner, change }: Row): string {
+  const place = 'file' in change ? change.file : change.worktree;
+  return `${change.type} ${place}${change.type === 'exclude' ? ` ${change.pattern} ${owner}` : ''}`;
+}
+
 /** Called before the change is made: undoing one that never happened does no harm. */
 export function noteChange(owner: string, change: Change): Promise<void> {
-  const subject = (one: Change): string => `${one.type} ${'file' in one ? one.file : one.worktree}`;
-  return changeLedger((rows) => [...rows.filter((row) => subject(row.change) !== subject(change)), { owner, change }]);
+  const row = { owner, change };
+  return changeLedger((rows) => {
+    // A renewed change keeps its turn, as changes to one file are undone newest first.
+    const index = rows.findIndex((other) => subjectOf(other) === subjectOf(row));
+    return index < 0 ? [...rows, row] : rows.with(index, row);
+  });
 }

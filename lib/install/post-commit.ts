@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { UserError } from '../base/errors.js';
 import { installHusky } from '../gate/husky.js';
-import { exists, isExecutable, listFolder, lstat, readLink } from '../gate/look.js';
+import { exists, isExecutable, listFolder, lstat, readLink, realPath } from '../gate/look.js';
 import { readSmallText } from '../gate/read.js';
 import { writablePath } from '../gate/writable.js';
 import { makeFolder, makeLink, rename } from '../gate/write.js';
@@ -11,7 +11,7 @@ import type { Repository } from '../git/repository.js';
 import { hasBlock } from './blocks.js';
 import { addBlock } from './edit.js';
 import { noteChange } from './ledger.js';
-import { sameNameFolder } from './undo.js';
+import { sameNameFolder, undoChanges } from './undo.js';
 import { inWorktree } from './user-file.js';
 
 const PROGRAM = '"${XDG_DATA_HOME:-$HOME/.local/share}/rw-flush/post-commit"';
@@ -116,4 +116,11 @@ export async function installPostCommit(
   if (current === huskyFile || !exists(dirname(huskyFile))) return [current];
   if (!callsRw(huskyFile)) await addToHusky(repository, huskyFile, [CALL]);
   return [current, huskyFile];
+}
+
+/** Takes rw's lines out of the hook that git itself runs, as `rw init --undo` would. Resolves to whether they were there. */
+export async function liftPostCommit(repository: Repository, config: GitConfig): Promise<boolean> {
+  const file = realPath(join(hooksFolder(repository, config), 'post-commit'));
+  if (!callsRw(file)) return false;
+  return (await undoChanges((_, change) => 'file' in change && change.file === file)).length > 0;
 }

@@ -9,7 +9,7 @@ import { safePackageRoot } from './private-copy.js';
 import { renderHook } from './templates.js';
 import { LAUNCHERS, writeWrappers } from './wrappers.js';
 
-const PROGRAMS = ['launch', 'post-commit', 'session-start'];
+const PROGRAMS = ['launch', 'post-commit', 'session-start', 'before-command', 'git-lfs-hooks'];
 const SOURCED = ['shell.sh', 'queues.sh', 'prompt.sh', 'prompt.bash', 'prompt.zsh', 'shell.fish'];
 
 /** Installs what the hooks run, in the user's data folder. Returns the package root that they start. */

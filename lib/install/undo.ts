@@ -10,20 +10,28 @@ import { inspectingGit } from '../git/inspect.js';
 import { repositoryAt } from '../git/repository.js';
 import { takeAgentHooks } from './agent-hooks.js';
 import { takeBlock } from './blocks.js';
+import { isSameExclusion, takeExclusion } from './exclude.js';
 import { changeLedger, readLedger, type Change, type Row } from './ledger.js';
 import { readBytes, writeBytes } from './user-file.js';
 
-function undoText(change: Extract<Change, { created: unknown }>): void {
+type TextChange = Extract<Change, { created: unknown }>;
+
+function without(change: TextChange, text: string): string {
+  if (change.type === 'block') return takeBlock(text, change.lead, change.body);
+  if (change.type === 'exclude') return takeExclusion(text, change);
+  return takeAgentHooks(change.file, text, [change.inserted].flat());
+}
+
+function undoText(change: TextChange): void {
   const { file, created } = change;
   // The ledger holds real paths, so a link here is a newer one, and may have been planted.
   if (follow(file).links.length > 0) throw new Error('it has become a link');
   const before = readBytes(file);
   if (before === undefined) return;
-  const after =
-    change.type === 'block'
-      ? takeBlock(before, change.lead, change.body)
-      : takeAgentHooks(before, [change.inserted].flat());
-  if (after === created?.header) {
+  const after = without(change, before);
+  // An agent lays its settings out anew whenever it saves them.
+  const bare = (text: string): string => (change.type === 'block' ? text : text.replace(/\s/g, ''));
+  if (created && bare(after) === bare(created.header)) {
     removeFile(file);
     for (const folder of created.folders) removeIfEmpty(folder);
   } else if (after !== before) writeBytes(file, after);
@@ -54,14 +62,16 @@ function putBack({ file, aside }: Extract<Change, { type: 'set-aside' }>): void 
 export async function undoChanges(isChosen: (owner: string, change: Change) => boolean): Promise<string[]> {
   const undone: Row[] = [];
   const subject = ({ change }: Row): string => ('file' in change ? change.file : join(change.worktree, '.husky'));
-  for (const row of readLedger()
-    .filter(({ owner, change }) => isChosen(owner, change))
-    .reverse()) {
+  const rows = readLedger();
+  const chosen = rows.filter(({ owner, change }) => isChosen(owner, change));
+  const isStillNeeded = (one: Change): boolean =>
+    rows.some((row) => !chosen.includes(row) && isSameExclusion(row.change, one));
+  for (const row of chosen.toReversed()) {
     const { change } = row;
     try {
       if (change.type === 'husky') await undoHusky(change);
       else if (change.type === 'set-aside') putBack(change);
-      else undoText(change);
+      else if (!isStillNeeded(change)) undoText(change);
       undone.push(row);
     } catch (error) {
       say(`could not restore ${abbreviateHome(subject(row))}: ${errorMessage(error)}. Take rw's part out by hand.`);
@@ -69,6 +79,6 @@ export async function undoChanges(isChosen: (owner: string, change: Change) => b
     }
   }
   const gone = new Set(undone.map((row) => JSON.stringify(row)));
-  if (gone.size > 0) await changeLedger((rows) => rows.filter((row) => !gone.has(JSON.stringify(row))));
-  return unique(undone.map(subject));
+  if (gone.size > 0) await changeLedger((current) => current.filter((row) => !gone.has(JSON.stringify(row))));
+  return unique(undone.filter(({ change }) => !isStillNeeded(change)).map(subject));
 }

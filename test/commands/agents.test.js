@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { snapshot } from '../world/snapshot.js';
+import { assertSameFiles, snapshot } from '../world/snapshot.js';
 import { World } from '../world/world.js';
 
 test("the agents in use are found, and each gets the rule in its own words beside the user's text", async (t) => {
@@ -12,16 +12,16 @@ test("the agents in use are found, and each gets the rule in its own words besid
   await world.ok('rw agents');
   assert.match(
     world.read('.cursor/rules/rw-flush.mdc'),
-    /^---\ndescription: .*\nalwaysApply: true\n---\n[^]*plain `git push` first[^]*required_permissions: \['full_network'\]/,
+    /^---\ndescription: .*\nalwaysApply: true\n---\n[^]*required_permissions: \['full_network'\][^]*plain `git push` first/,
   );
   assert.match(world.read('.cursorrules'), /^Use tabs\.\n\n[^]*Exit code 75 means queued, and NOT pushed/);
   assert.match(
     world.read('GEMINI.md'),
-    /^# Notes\n[^]*additional_permissions: \{network: true\}[^]*no reason to rewrite/,
+    /^# Notes\n[^]*no reason to rewrite[^]*additional_permissions: \{network: true\}/,
   );
   assert.ok(!world.exists('AGENTS.md') && !world.exists('CLAUDE.md'));
   await world.ok('rw agents --undo');
-  assert.deepEqual(snapshot(world.repo), before);
+  assertSameFiles(snapshot(world.repo), before);
 });
 
 test("Claude Code's hook puts the wrappers on the PATH, replays nothing, and comes out of a rewritten file", async (t) => {
@@ -87,21 +87,9 @@ for (const undo of ['rw agents --undo', 'rw uninstall']) {
     const theirs = '\uFEFF{\r\n  "hooks": { "Stop": [{ "command": "theirs" }], "stop": [] }\r\n}\r\n';
     for (const file of files) world.write(file, theirs);
     const before = snapshot(world.repo);
-    assert.match(await world.ok('rw agents'), /until you trust them: type \/hooks in Codex/);
+    assert.match(await world.ok('rw agents'), /Codex does not trust this project/);
     for (const file of files) assert.match(world.read(file), /theirs[^]*launch\\" agent/);
     await world.ok(undo);
-    assert.deepEqual(snapshot(world.repo), before);
+    assertSameFiles(snapshot(world.repo), before);
   });
 }
-
-test('rw setup goes on to rw init and rw agents, and rw doctor ends with the next thing to do', async (t) => {
-  const world = await World.create(t, { setup: false, init: false });
-  world.write('../.codex/config.toml', '');
-  assert.equal((await world.answer(['y', 'n'], 'rw setup')).code, 0);
-  world.env.PATH = `${world.wrappers}:${world.plainPath}`;
-  assert.match(await world.ok('rw doctor'), /Next: run rw agents codex\.$/);
-  await world.answer(['y'], 'rw setup');
-  assert.match(await world.ok('rw doctor'), /Next: run rw grant --agent codex\.$/);
-  await world.answer(['y'], 'rw grant');
-  assert.match(await world.ok('rw doctor'), /Next: nothing/);
-});

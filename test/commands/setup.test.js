@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { dirname } from 'node:path';
 import { test } from 'node:test';
 import { checkout } from '../world/paths.js';
-import { snapshot } from '../world/snapshot.js';
+import { assertSameFiles, snapshot } from '../world/snapshot.js';
 import { World } from '../world/world.js';
 
 const bare = (t, options) => World.create(t, { setup: false, init: false, ...options });
@@ -21,7 +21,7 @@ test('setup twice changes nothing, and uninstall gives back every byte', async (
   assert.match(await world.ok(everything), /need a restart/);
   const once = snapshot(world.home);
   await world.ok(everything);
-  assert.deepEqual(snapshot(world.home), once);
+  assertSameFiles(snapshot(world.home), once);
   assert.equal(fs.readlinkSync(world.path('../.bashrc')), 'dotfiles/bashrc');
   for (const flags of ['-lc', '-ic'])
     assert.equal(
@@ -29,7 +29,7 @@ test('setup twice changes nothing, and uninstall gives back every byte', async (
       `${world.wrappers}/git`,
     );
   await world.ok('rw uninstall', { cwd: '/' });
-  assert.deepEqual(snapshot(world.home), before);
+  assertSameFiles(snapshot(world.home), before);
 });
 
 test('uninstall lists unpushed work, and keeps it and what the user wrote since', async (t) => {

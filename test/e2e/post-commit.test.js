@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { test } from 'node:test';
 import { checkout } from '../world/paths.js';
 import { until } from '../world/terminal.js';
-import { snapshot } from '../world/snapshot.js';
+import { assertSameFiles, snapshot } from '../world/snapshot.js';
 import { World } from '../world/world.js';
 
 const THEIRS = 'echo "${0##*/}" >>../their-hook; exit 0';
@@ -25,7 +25,7 @@ for (const [name, [install, option = '']] of Object.entries(HOOKS)) {
     await install(world);
     const before = snapshot(world.repo);
     await world.ok(`rw init ${option} && rw init ${option} && rw init --undo`);
-    assert.deepEqual(snapshot(world.repo), before);
+    assertSameFiles(snapshot(world.repo), before);
 
     await world.ok(`rw init ${option}`);
     const commit = await world.commit();

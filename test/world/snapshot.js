@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { join } from 'node:path';
 
@@ -17,4 +18,10 @@ export function snapshot(folder, prefix = '') {
       ];
     }),
   );
+}
+
+/** Compares two snapshots, and shows only the paths that differ. */
+export function assertSameFiles(actual, expected) {
+  const differing = (one, other) => Object.fromEntries(Object.entries(one).filter(([path, is]) => other[path] !== is));
+  assert.deepEqual(differing(actual, expected), differing(expected, actual));
 }

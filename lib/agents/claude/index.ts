@@ -1,8 +1,10 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { addContext, commandEntry, systemMessage } from '../hook-format.js';
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
 import { read } from './events.js';
-import { LOCAL_SETTINGS, writable } from './settings.js';
+import { LOCAL_SETTINGS, readLayers, writable } from './settings.js';
 
 export const claude: Agent = {
   name: 'claude',
@@ -15,6 +17,8 @@ export const claude: Agent = {
   cutsOutput: true,
   cures,
   writable,
+  home: (env) => resolve(env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')),
+  programs: ['claude'],
   signs: ['.claude', 'CLAUDE.md'],
   // A new CLAUDE.md would switch off the team's AGENTS.md.
   ruleFiles: async () => [{ path: '.claude/rules/rw-flush.md' }],
@@ -22,15 +26,25 @@ export const claude: Agent = {
   asksForNetwork: 'allowed_domains in auto mode, or else dangerouslyDisableSandbox: true',
   hooks: {
     file: LOCAL_SETTINGS,
+    isLocal: true,
+    userFile: 'settings.json',
     entries: ({ hook, sessionStart }) => ({
       SessionStart: commandEntry(sessionStart),
       PostToolUseFailure: commandEntry(hook, 'Bash'),
       PostToolUse: commandEntry(hook, 'Bash'),
       Stop: commandEntry(hook),
+      // The end of a background command arrives as a prompt.
+      UserPromptSubmit: commandEntry(hook),
     }),
+    obstacle: async (situation) =>
+      (await readLayers(situation)).get('disableAllHooks') === true
+        ? { problem: 'its settings switch hooks off', cure: "take disableAllHooks out of Claude Code's settings" }
+        : undefined,
+    // Cursor, Copilot CLI and VS Code load this file too. Claude Code's own events have no time in them.
+    isForeign: (input) => input.cursor_version !== undefined || input.timestamp !== undefined,
     read,
     tellModel: addContext,
     tellPerson: systemMessage,
   },
-  notes: ['Claude Code gets the wrappers from its SessionStart hook: start a new session.'],
+  notes: [],
 };

@@ -4,7 +4,8 @@ import { addContext, commandEntry, systemMessage } from '../hook-format.js';
 import type { Agent } from '../types.js';
 import { cures, ESCALATION } from './cures.js';
 import { read } from './events.js';
-import { readCodexConfig, writable } from './settings.js';
+import { obstacle } from './hook-trust.js';
+import { codexHome, readCodexConfig, writable } from './settings.js';
 
 export const codex: Agent = {
   name: 'codex',
@@ -13,6 +14,8 @@ export const codex: Agent = {
   sandboxVariables: ['CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED', 'CODEX_NETWORK_PROXY_ACTIVE'],
   cures,
   writable,
+  home: codexHome,
+  programs: ['codex'],
   signs: ['.codex', 'AGENTS.md', 'AGENTS.override.md'],
   async ruleFiles(situation) {
     // It reads only the first of these that exists.
@@ -27,13 +30,16 @@ export const codex: Agent = {
   asksForNetwork: ESCALATION,
   hooks: {
     file: '.codex/hooks.json',
-    entries: ({ hook }) => ({ PostToolUse: commandEntry(hook, 'Bash'), Stop: commandEntry(hook) }),
+    userFile: 'hooks.json',
+    obstacle,
+    entries: ({ hook }) => ({
+      SessionStart: commandEntry(hook),
+      PostToolUse: commandEntry(hook, 'Bash'),
+      Stop: commandEntry(hook),
+    }),
     read,
     tellModel: addContext,
     tellPerson: systemMessage,
   },
-  notes: [
-    'Codex takes its PATH from your shell start-up files: restart it.',
-    'It skips the hooks, in silence, until you trust them: type /hooks in Codex. rw never does that for you.',
-  ],
+  notes: [],
 };

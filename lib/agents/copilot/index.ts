@@ -1,32 +1,43 @@
-import { grantByKeys, isLoopback } from '../grants.js';
-import type { Need } from '../needs.js';
-import type { Agent } from '../types.js';
+// Copilot CLI, and Copilot in VS Code, which loads the same rule and the same hooks.
 
-const isHost = ({ capability, resource }: Need): boolean => capability === 'network' && !isLoopback(resource);
+import type { Agent } from '../types.js';
+import { cures } from './cures.js';
+import { read, tellModel, tellPerson } from './events.js';
+import { copilotHome, readLayers, writable } from './settings.js';
 
 export const copilot: Agent = {
   name: 'copilot',
   title: 'Copilot',
-  shellVariables: ['COPILOT_AGENT'],
+  shellVariables: ['COPILOT_AGENT', 'COPILOT_CLI'],
   sandboxVariables: [],
-  cures: async () => ({
-    once: (needs) => [
-      needs.every(isHost)
-        ? { text: 'requestAllowNetwork: true' }
-        : { text: 'requestUnsandboxedExecution: true', liftsEverything: true },
-    ],
-    // Where those settings live depends on the profile and the build of VS Code, so the user makes the change.
-    forGood: (needs) => ({
-      ...grantByKeys("VS Code's settings", needs, (need) =>
-        isHost(need) ? { key: ['chat.agent.sandbox.network.allowedDomains'] } : undefined,
-      ),
-      changes: [],
-    }),
-  }),
+  // Its sandbox sets no variable for the purpose, but it does give gh an empty folder of settings.
+  hasOwnMarker: ({ COPILOT_CLI, GH_CONFIG_DIR }) => Boolean(COPILOT_CLI && GH_CONFIG_DIR?.includes('/copilot-cli-gh-')),
+  cures,
+  writable,
+  home: copilotHome,
+  programs: ['copilot'],
   signs: ['.github/copilot-instructions.md', '.github/instructions'],
   ruleFiles: async () => [
     { path: '.github/instructions/rw-flush.instructions.md', header: "---\napplyTo: '**'\n---\n" },
   ],
-  asksForNetwork: 'requestAllowNetwork: true',
-  notes: ["Copilot's terminal takes its PATH from your shell start-up files: open a new one."],
+  asksForNetwork: 'requestAllowNetwork: true if your tool has it, or else ask the user',
+  hooks: {
+    file: '.github/hooks/rw-flush.json',
+    userFile: 'hooks/rw-flush.json',
+    empty: '{\n  "version": 1\n}\n',
+    // With these spellings of the events, it sends the same fields as the other agents.
+    entries: ({ hook: command }) => ({
+      SessionStart: { type: 'command', command },
+      PostToolUse: { type: 'command', command, matcher: 'Bash' },
+      Stop: { type: 'command', command },
+    }),
+    obstacle: async (situation) =>
+      (await readLayers(situation)).get('disableAllHooks') === true
+        ? { problem: 'its settings switch hooks off', cure: "take disableAllHooks out of Copilot CLI's settings" }
+        : undefined,
+    read,
+    tellModel,
+    tellPerson,
+  },
+  notes: [],
 };

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { exists } from '../../gate/look.js';
 import type { Agent } from '../types.js';
@@ -13,6 +14,8 @@ export const cursor: Agent = {
   hidesSshAgent: true,
   cures,
   writable,
+  home: () => join(homedir(), '.cursor'),
+  programs: ['cursor', 'cursor-agent'],
   signs: ['.cursor', '.cursorrules'],
   ruleFiles: async ({ project }) => [
     {
@@ -25,10 +28,17 @@ export const cursor: Agent = {
   asksForNetwork: "required_permissions: ['full_network'] ('network' in builds of 2025)",
   hooks: {
     file: '.cursor/hooks.json',
+    userFile: 'hooks.json',
     empty: '{\n  "version": 1\n}\n',
-    entries: ({ hook: command }) => ({ postToolUseFailure: { command }, stop: { command } }),
+    entries: ({ hook: command }) => ({
+      sessionStart: { command },
+      afterShellExecution: { command },
+      postToolUse: { command, matcher: 'Shell' },
+      postToolUseFailure: { command },
+      stop: { command },
+    }),
     read,
     tellModel: (text) => ({ additional_context: text }),
   },
-  notes: ['Cursor takes its PATH from your shell start-up files: restart it.'],
+  notes: [],
 };

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { exists } from '../../gate/look.js';
 import { commandEntry, systemMessage } from '../hook-format.js';
@@ -5,6 +6,7 @@ import type { Agent } from '../types.js';
 import { cures } from './cures.js';
 import { read, tellModel } from './events.js';
 import { readLayers, SETTINGS, writable } from './settings.js';
+import { addWrappers } from './wrappers.js';
 
 export const gemini: Agent = {
   name: 'gemini',
@@ -15,6 +17,8 @@ export const gemini: Agent = {
   hidesSshAgent: true,
   cures,
   writable,
+  home: (env) => join(env.GEMINI_CLI_HOME || homedir(), '.gemini'),
+  programs: ['gemini'],
   signs: ['.gemini', 'GEMINI.md'],
   async ruleFiles(situation) {
     const names = [(await readLayers(situation)).get('context', 'fileName')]
@@ -25,16 +29,24 @@ export const gemini: Agent = {
   formerRuleFiles: ['GEMINI.md'],
   asksForNetwork: 'additional_permissions: {network: true}',
   ruleNote:
-    'a script that commits or tags stops halfway, unless you run it with additional_permissions: {fileSystem: {write: [the full path of .git]}}',
+    'A script that commits or tags needs additional_permissions: {fileSystem: {write: [the full path of .git]}}.',
   hooks: {
     file: SETTINGS,
-    entries: ({ hook }) => ({ AfterTool: commandEntry(hook, 'run_shell_command'), AfterAgent: commandEntry(hook) }),
+    userFile: 'settings.json',
+    entries: ({ hook, beforeCommand }) => ({
+      SessionStart: commandEntry(hook),
+      BeforeTool: commandEntry(beforeCommand, 'run_shell_command'),
+      AfterTool: commandEntry(hook, 'run_shell_command|read_background_output'),
+      AfterAgent: commandEntry(hook),
+    }),
+    obstacle: async (situation) =>
+      (await readLayers(situation)).get('hooksConfig', 'enabled') === false
+        ? { problem: 'its settings switch hooks off', cure: "take hooksConfig.enabled out of Gemini CLI's settings" }
+        : undefined,
+    addWrappers,
     read,
     tellModel,
     tellPerson: systemMessage,
   },
-  notes: [
-    'Gemini CLI takes its PATH from the shell that starts it: start it from a new one.',
-    'It runs the hooks only in a folder that you trust, and warns of them once. Under --acp it runs none after a command.',
-  ],
+  notes: ['It runs hooks only in a folder that you trust in it.'],
 };

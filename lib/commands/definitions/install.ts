@@ -2,15 +2,17 @@ import { AGENT_NAMES } from '../../agents/index.js';
 import type { Define } from './types.js';
 
 export function defineInstall(command: Define): void {
-  command('setup', 'once a machine: install the wrappers and the prompt hook')
+  command('setup', "once a machine: install the wrappers, the prompt hook and your agents' hooks")
     .option('--wrap <tool...>', 'also wrap these programs')
     .action(async (options) => (await import('../setup.js')).setup(options));
   command('init', 'once a repository: trust it, and install the post-commit hook')
+    .option('--all <folder>', 'every repository below this folder')
     .option('--only <ref-glob...>', "replay unasked only these refs, such as 'agent/*'")
     .option('--husky', 'install the hook through husky')
     .option('--undo', 'withdraw the trust and take the hook out')
     .action(async (options) => (await import('../init.js')).init(options));
-  command('agents [name...]', `install the rule file and the hooks of ${AGENT_NAMES.join(', ')}`)
+  command('agents [name...]', `install the hooks of ${AGENT_NAMES.join(', ')}`)
+    .option('--user', 'in your own settings, for every repository; without it, in this one, with a rule to commit')
     .option('--undo', 'take them out again')
     .action(async (names, options) => (await import('../agents.js')).agents(names, options));
   command('doctor', 'show what this shell may do, and whether rw is in effect')

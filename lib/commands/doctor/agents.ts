@@ -1,31 +1,33 @@
-import { join } from 'node:path';
-import type { Agent, Situation } from '../../agents/types.js';
-import { realPath } from '../../gate/look.js';
-import { readSmallText } from '../../gate/read.js';
-import { agentsInUse } from '../../install/agent-files.js';
-import { hasAgentHooks } from '../../install/agent-hooks.js';
-import { hasBlock } from '../../install/blocks.js';
+import { AGENTS } from '../../agents/index.js';
+import type { Agent } from '../../agents/types.js';
+import { agentsOnMachine } from '../../install/find-agents.js';
 import { needsGrant } from '../../install/grant-file.js';
+import { hooksInEffect } from '../../install/in-effect.js';
 import { situationAt } from '../../probe/situation.js';
-import { firstProblem, type Check, type Here } from './check.js';
+import { firstProblem, type Check } from './check.js';
 
-async function agentCheck(agent: Agent, situation: Situation): Promise<Check> {
-  const { name, hooks } = agent;
-  const inProject = (path: string): string => realPath(join(situation.project, path));
-  const hasRule = (await agent.ruleFiles(situation)).every(({ path }) =>
-    hasBlock(readSmallText(inProject(path)) ?? ''),
-  );
-  return firstProblem(
+/** Nothing for an agent that has no hooks and is not on this machine: a team's files may be for any. */
+async function agentCheck(agent: Agent, isOnMachine: boolean): Promise<Check[]> {
+  const situation = situationAt();
+  const { scope, isCurrent, obstacle } = await hooksInEffect(agent, situation);
+  if (!scope && !isOnMachine) return [];
+  const install = `run rw agents ${scope === 'project' ? '' : '--user '}${agent.name}`;
+  const check = firstProblem(
     agent.title,
-    hooks ? 'rule file and hooks installed' : 'rule file installed',
-    !hasRule && `no rule file: run rw agents ${name}`,
-    hooks && !hasAgentHooks(agent, inProject(hooks.file)) && `no hooks: run rw agents ${name}`,
-    (await needsGrant(agent, situation)) &&
-      `its sandbox would stop rw, or a release script: run rw grant --agent ${name}`,
+    scope === 'user' ? 'hooks in every repository' : 'hooks in this repository',
+    !scope && { problem: 'no hooks', cure: install },
+    !isCurrent && { problem: 'some hooks are missing or out of date', cure: install },
+    isOnMachine && obstacle,
+    isOnMachine &&
+      (await needsGrant(agent, situation)) && {
+        problem: 'its sandbox would stop rw, or a release script',
+        cure: `run rw grant --agent ${agent.name}`,
+      },
   );
+  return [check];
 }
 
-export function agentChecks(here: Here | undefined): Promise<Check[]> {
-  const found = here ? agentsInUse(here.repository.worktree, { alsoInHome: true }) : [];
-  return Promise.all(found.map((agent) => agentCheck(agent, situationAt())));
+export async function agentChecks(): Promise<Check[]> {
+  const onMachine = agentsOnMachine();
+  return (await Promise.all(AGENTS.map((agent) => agentCheck(agent, onMachine.includes(agent))))).flat();
 }

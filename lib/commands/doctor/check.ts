@@ -1,3 +1,4 @@
+import type { Obstacle } from '../../agents/types.js';
 import type { GitConfig } from '../../git/config.js';
 import type { Repository } from '../../git/repository.js';
 
@@ -5,6 +6,8 @@ export interface Check {
   name: string;
   status: 'ok' | 'blocked' | 'warn';
   detail: string;
+  /** What the user should do about it. The first one becomes the doctor's last line. */
+  cure?: string;
 }
 
 export interface Here {
@@ -13,7 +16,9 @@ export interface Here {
 }
 
 /** Shows the first of the problems that applies. */
-export function firstProblem(name: string, works: string, ...problems: (string | false | undefined)[]): Check {
-  const problem = problems.find(Boolean);
-  return problem ? { name, status: 'warn', detail: problem } : { name, status: 'ok', detail: works };
+export function firstProblem(name: string, works: string, ...problems: (Obstacle | false | undefined)[]): Check {
+  const found = problems.find(Boolean);
+  return found
+    ? { name, status: 'warn', detail: `${found.problem}: ${found.cure}`, cure: found.cure }
+    : { name, status: 'ok', detail: works };
 }

@@ -1,19 +1,33 @@
 import { join } from 'node:path';
+import { hasSandboxMarker } from '../../agents/index.js';
+import type { Obstacle } from '../../agents/types.js';
 import { isDisabled } from '../../base/disabled.js';
 import { attempt } from '../../base/errors.js';
 import { abbreviateHome, dataDir, wrappersDir } from '../../base/paths.js';
 import { findTool, holdsWrappers, pathFolders } from '../../gate/environment.js';
-import { isExecutable } from '../../gate/look.js';
+import { exists, isExecutable } from '../../gate/look.js';
 import { hooksFolder } from '../../git/hook.js';
 import { hasBlock } from '../../install/blocks.js';
-import { callsRw, postCommitFile } from '../../install/post-commit.js';
+import { readLedger } from '../../install/ledger.js';
+import { callsRw, initOwner, postCommitFile } from '../../install/post-commit.js';
 import { startupFiles } from '../../install/shells.js';
 import { readBytes } from '../../install/user-file.js';
-import { findSupervisingShell, NO_SUPERVISING_SHELL, wrappedTools } from '../../install/wrappers.js';
+import { findSupervisingShell, wrappedTools } from '../../install/wrappers.js';
 import { repositoryHolds } from '../../trust/repository.js';
+import { hasRunSetup, SETUP_OWNER } from '../../user/set-up.js';
+import { readSettings } from '../../user/settings.js';
 import { firstProblem, type Check, type Here } from './check.js';
 
-const disabled = (): string | false => isDisabled() && 'RW_DISABLE is set';
+const SETUP = 'run rw setup';
+const disabled = (): Obstacle | false => isDisabled() && { problem: 'RW_DISABLE is set', cure: 'unset RW_DISABLE' };
+
+/** Some sandboxes show little of the home folder, and what cannot be seen is not missing. */
+export function isHomeHidden(): boolean {
+  const files = readLedger().flatMap(({ owner, change }) =>
+    owner === SETUP_OWNER && 'file' in change ? change.file : [],
+  );
+  return hasSandboxMarker() && files.length > 0 && files.every((file) => attempt(() => readBytes(file)) === undefined);
+}
 
 function wrappersCheck(): Check {
   const tools = wrappedTools(pathFolders().find(holdsWrappers) ?? wrappersDir());
@@ -23,46 +37,74 @@ function wrappersCheck(): Check {
   return firstProblem(
     'wrappers',
     tools.join(', '),
-    tools.length === 0 && 'not installed: run rw setup',
+    tools.length === 0 && { problem: 'not installed', cure: SETUP },
     disabled(),
-    !findSupervisingShell(process.platform) && NO_SUPERVISING_SHELL,
-    !pathFolders().some(holdsWrappers) && 'not on the PATH: restart this shell or agent',
-    bypassed.length > 0 &&
-      `another ${bypassed.join(', ')} comes first on the PATH: move rw's block to the end of your start-up file`,
-    stale.length > 0 && `${stale.join(', ')} is no longer installed: run rw setup`,
+    !findSupervisingShell(process.platform) && {
+      problem: 'they need bash 5 or zsh, and only pass commands on until then',
+      cure: `install bash 5 or zsh, and ${SETUP}`,
+    },
+    !pathFolders().some(holdsWrappers) && {
+      problem: 'not on the PATH',
+      cure: hasRunSetup() ? 'restart this shell or agent' : SETUP,
+    },
+    bypassed.length > 0 && {
+      problem: `another ${bypassed.join(', ')} comes first on the PATH`,
+      cure: "move rw's block to the end of your start-up file",
+    },
+    stale.length > 0 && { problem: `${stale.join(', ')} is no longer installed`, cure: SETUP },
   );
 }
 
 async function promptCheck(): Promise<Check> {
+  if (isHomeHidden()) return firstProblem('prompt hook', 'installed; this sandbox hides the start-up files');
   const files = (await startupFiles()).map(({ file }) => file);
   const lacking = files.filter((file) => !hasBlock(attempt(() => readBytes(file)) ?? ''));
   return firstProblem(
     'prompt hook',
     'in the start-up files',
-    (lacking.length === files.length || !isExecutable(join(dataDir(), 'launch'))) && 'not installed: run rw setup',
-    lacking.length > 0 && `missing from ${lacking.map(abbreviateHome).join(', ')}: run rw setup`,
+    (lacking.length === files.length || !exists(join(dataDir(), 'launch'))) && {
+      problem: 'not installed',
+      cure: SETUP,
+    },
+    lacking.length > 0 && { problem: `missing from ${lacking.map(abbreviateHome).join(', ')}`, cure: SETUP },
     disabled(),
-    !pathFolders().includes(wrappersDir()) && 'this shell has not read it: open a new one',
+    !pathFolders().includes(wrappersDir()) && { problem: 'this shell has not read it', cure: 'open a new shell' },
   );
 }
 
-function repositoryChecks({ repository, config }: Here): Check[] {
-  const [hold] = repositoryHolds(repository, config);
-  const isInstalled = callsRw(postCommitFile(repository, config)) && isExecutable(join(dataDir(), 'post-commit'));
-  return [
-    firstProblem(
-      'post-commit hook',
+function postCommitCheck({ repository, config }: Here): Check {
+  const name = 'post-commit hook';
+  if (hooksFolder(repository, config) === '/dev/null')
+    return firstProblem(name, 'none, as core.hooksPath switches hooks off');
+  if (callsRw(postCommitFile(repository, config)) && exists(join(dataDir(), 'launch'))) {
+    return firstProblem(
+      name,
       'installed',
-      !isInstalled && 'not installed: run rw init',
-      !isExecutable(join(hooksFolder(repository, config), 'post-commit')) &&
-        'git does not run it here: run npx husky, or make it executable',
+      !isExecutable(join(hooksFolder(repository, config), 'post-commit')) && {
+        problem: 'git does not run it here',
+        cure: 'run npx husky, or make the post-commit hook executable',
+      },
       disabled(),
-    ),
-    firstProblem('trust', 'ordinary pushes replay unasked', hold && `${hold.reason}: run rw init`),
-  ];
+    );
+  }
+  // The answer `a` to a held push trusts the repository without it, and the prompt hook does the replaying.
+  return firstProblem(
+    name,
+    'none, which only autoPush would need',
+    readLedger().some(({ owner }) => owner === initOwner(repository)) && { problem: 'it is gone', cure: 'run rw init' },
+    readSettings().autoPush && { problem: 'not installed, and autoPush needs it', cure: 'run rw init' },
+  );
+}
+
+function trustCheck({ repository, config }: Here): Check {
+  const [hold] = repositoryHolds(repository, config);
+  const cure = hold?.doubt === 'exposed' ? 'change that setting, or answer for each push in rw-flush' : 'run rw init';
+  const works =
+    readSettings().replay === 'ask' ? 'trusted; pushes wait for rw-flush' : 'ordinary pushes replay unasked';
+  return firstProblem('trust', works, hold && { problem: hold.reason, cure });
 }
 
 /** Whether rw is really in effect. */
 export async function installChecks(here: Here | undefined): Promise<Check[]> {
-  return [wrappersCheck(), await promptCheck(), ...(here ? repositoryChecks(here) : [])];
+  return [wrappersCheck(), await promptCheck(), ...(here ? [postCommitCheck(here), trustCheck(here)] : [])];
 }

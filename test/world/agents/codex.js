@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { realTools } from '../paths.js';
 import { converse, newTurn, nextStep, startModel, textOf } from './conversation.js';
 
+const OPENING = [{ id: 'hello', method: 'initialize', params: { clientInfo: { name: 'tests', version: '0' } } }];
+
 /** Without `approve` this is `codex exec`, which never asks. With it, the app server, whose every question gets that answer. */
 export async function codex(world, steps, { approve, flags = [], trustsHooks, ...options } = {}) {
   const turn = newTurn();
@@ -52,6 +54,29 @@ export async function codex(world, steps, { approve, flags = [], trustsHooks, ..
     }
     return method === 'turn/completed' || error !== undefined;
   }
-  const opening = [{ id: 'hello', method: 'initialize', params: { clientInfo: { name: 'tests', version: '0' } } }];
-  return converse(world, [...argv, 'app-server', ...flags], { ...common, opening, onMessage });
+  return converse(world, [...argv, 'app-server', ...flags], { ...common, opening: OPENING, onMessage });
+}
+
+/** What the person does in Codex's /hooks. The keys and hashes are Codex's own, and so is the writing of its settings. */
+export async function trustCodexHooks(world) {
+  function onMessage({ id, result }, send) {
+    if (id === 'hello') {
+      send({ method: 'initialized' });
+      send({ id: 'list', method: 'hooks/list', params: { cwds: [world.repo] } });
+    } else if (id === 'list') {
+      const states = result.data[0].hooks.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]);
+      const params = { keyPath: 'hooks.state', value: Object.fromEntries(states), mergeStrategy: 'upsert' };
+      send({ id: 'trust', method: 'config/value/write', params });
+    }
+    return id === 'trust';
+  }
+  const argv = [
+    join(realTools, 'codex'),
+    '-c',
+    'features.plugins=false',
+    '-c',
+    'analytics.enabled=false',
+    'app-server',
+  ];
+  await converse(world, argv, { turn: newTurn(), opening: OPENING, onMessage });
 }

@@ -30,14 +30,15 @@ export async function nextStep(steps, { results }) {
 }
 
 /** Starts the agent, and talks JSON lines with it until `onMessage` returns true or it ends. */
-export async function converse(world, argv, { turn, model, env, opening = [], onMessage, around = (words) => words }) {
+export async function converse(world, argv, options) {
+  const { turn, model, env, opening = [], onMessage, around = (words) => words, limitMs = 90_000 } = options;
   const [program, ...args] = around(argv);
   const agent = spawn(program, args, { cwd: world.repo, env: { ...world.env, ...env }, detached: true });
   const stderr = agent.stderr.toArray();
   const ended = once(agent, 'exit');
   const stop = () => agent.exitCode === null && process.kill(-agent.pid, 'SIGKILL');
   // The limit only ends a test that would hang.
-  const limit = setTimeout(stop, 90_000);
+  const limit = setTimeout(stop, limitMs);
   const send = (message) => agent.stdin.write(`${JSON.stringify(message)}\n`);
   agent.stdin.on('error', () => {});
   opening.forEach(send);
@@ -48,7 +49,7 @@ export async function converse(world, argv, { turn, model, env, opening = [], on
   }
   await ended;
   clearTimeout(limit);
-  model.close();
+  model?.close();
   turn.shown += Buffer.concat(await stderr);
   return turn;
 }

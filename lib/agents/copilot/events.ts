@@ -1,0 +1,44 @@
+import type { HookEvents, HookInput } from '../events.js';
+import { addContext, asText } from '../hook-format.js';
+import type { Situation } from '../types.js';
+import { readLayers, seesOwnConfig } from './settings.js';
+
+/** What Copilot CLI puts after a command's output. A note on the sandbox may follow it. */
+const ENDING = /\n?<shellId: \S+ completed with exit code (\d+)>(?![^]*<shellId: )/;
+
+/** Copilot CLI runs its hooks in the sandbox, which hides its own settings. VS Code's cannot be found. */
+export async function sandboxState(_: HookInput, situation: Situation): Promise<'yes' | 'no' | 'unknown'> {
+  if (!situation.env.COPILOT_CLI) return 'unknown';
+  const isOn = !seesOwnConfig(situation) || (await readLayers(situation)).get('sandbox', 'enabled') === true;
+  return isOn ? 'yes' : 'no';
+}
+
+export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
+  const { cwd = situation.project } = input;
+  if (input.hook_event_name === 'Stop') return { type: 'turn-end', cwd };
+  const shown = asText((input.tool_result as Record<string, unknown> | undefined)?.text_result_for_llm);
+  const ending = ENDING.exec(shown);
+  if (input.tool_name !== 'Bash' || !ending) return undefined;
+  const output = shown.slice(0, ending.index);
+  if (!mayMatter(output)) return undefined;
+  const isNetworkBlocked = shown.includes("blocked this command's network access", ending.index);
+  const state = await sandboxState(input, situation);
+  return {
+    type: 'command',
+    cwd,
+    output,
+    shown,
+    hasFailed: ending[1] !== '0',
+    isSandboxed: isNetworkBlocked || (state === 'unknown' ? undefined : state === 'yes'),
+    denies: isNetworkBlocked ? ['network'] : [],
+  };
+};
+
+// Copilot CLI reads the first of each pair of answers, and VS Code the second.
+
+export const tellModel: HookEvents['tellModel'] = (text, input) => ({
+  additionalContext: text,
+  ...addContext(text, input),
+});
+
+export const tellPerson = (text: string): object => ({ type: 'progress', message: text, systemMessage: text });

@@ -1,0 +1,21 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { exists } from '../../gate/look.js';
+import { Layers } from '../read-settings.js';
+import type { Situation } from '../types.js';
+
+export const copilotHome = (env: NodeJS.ProcessEnv): string => resolve(env.COPILOT_HOME || join(homedir(), '.copilot'));
+
+export const settingsFile = ({ env }: Situation): string => join(copilotHome(env), 'settings.json');
+
+/** Those of Copilot CLI. Its sandbox hides them, from the hooks too. */
+export const readLayers = (situation: Situation): Promise<Layers> => Layers.read(settingsFile(situation));
+
+/** Copilot CLI writes this file at its first start. */
+export const seesOwnConfig = ({ env }: Situation): boolean => exists(join(copilotHome(env), 'config.json'));
+
+export const POLICY = ['sandbox', 'userPolicy'];
+
+export async function writable(situation: Situation): Promise<string[]> {
+  return (await readLayers(situation)).list(...POLICY, 'filesystem', 'readwritePaths');
+}

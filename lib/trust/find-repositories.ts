@@ -1,0 +1,36 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { UserError } from '../base/errors.js';
+import { abbreviateHome, isWithin, lineage } from '../base/paths.js';
+import { listWithTypes, lstat, realPath, stat } from '../gate/look.js';
+import { repositoryAt } from '../git/repository.js';
+
+/** A home folder that is kept in git makes no project of what lies below it. */
+const holdsHome = (folder: string): boolean => isWithin(realPath(homedir()), folder);
+
+/** Anything named .git counts, since a sandbox could spoil its repository to pass for a plain folder. */
+const isProject = (folder: string): boolean =>
+  !holdsHome(folder) && (lstat(join(folder, '.git')) !== undefined || repositoryAt(folder) !== undefined);
+
+function projectsAt(folder: string): string[] {
+  if (isProject(folder)) return [folder];
+  return listWithTypes(folder)
+    .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.') && entry.name !== 'node_modules')
+    .map(({ name }) => join(folder, name))
+    .sort()
+    .flatMap(projectsAt);
+}
+
+/** The outermost repositories at or below a folder. What lies inside one, or behind a link, a sandbox may have made. */
+export function projectsBelow(typed: string): string[] {
+  const folder = realPath(typed);
+  if (typed === '' || !stat(folder)?.isDirectory())
+    throw new UserError(`"${typed}" is not a folder. Name the one that holds your repositories, such as ~/code.`);
+  const outer = lineage(folder).slice(1).find(isProject);
+  if (outer) {
+    throw new UserError(
+      `${abbreviateHome(folder)} lies inside the repository ${abbreviateHome(outer)}, where a sandbox can make more. Run rw init in each one that you mean.`,
+    );
+  }
+  return projectsAt(folder);
+}
