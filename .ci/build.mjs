@@ -3,7 +3,14 @@ import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:f
 import { buildSync } from 'esbuild';
 
 // Installed wrappers and hooks name these paths, so they never change.
-const ENTRY_POINTS = ['wrap/main', 'commands/cli', 'commands/hook', 'commands/worker', 'commands/agent-hook'];
+const ENTRY_POINTS = [
+  'wrap/main',
+  'commands/runner',
+  'commands/cli',
+  'commands/hook',
+  'commands/worker',
+  'commands/agent-hook',
+];
 // Each of these gets a file of its own, so that a wrapper reads only the ones that it uses.
 const LOADED_ON_USE = [
   '@decimalturn/toml-patch',

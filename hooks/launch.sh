@@ -1,48 +1,37 @@
 #!/bin/sh
 # Starts rw for the hooks, and as the `rw` and `rw-flush` commands when a switch of Node has taken those off the PATH.
+# It runs outside any sandbox, so it starts only the Node and the package that set-up recorded, or installed ones.
+
+# shellcheck source=hooks/options.sh
+. @options.sh@
 
 rw_name=${0##*/} rw_node=@NODE@ rw_root=@ROOT@
 
-# Prints the first such program in a folder that no project supplies.
-rw_find() {
-  rw_rest=$PATH:
-  while [ -n "$rw_rest" ]; do
-    rw_dir=${rw_rest%%:*} rw_rest=${rw_rest#*:}
-    case $rw_dir/ in [!/]* | / | */node_modules/.bin/) continue ;; esac
-    rw_above=$rw_dir
-    while [ -n "$rw_above" ] && [ "$rw_above" != "${HOME-}" ]; do
-      # nvm and Homebrew keep themselves in git, and are no projects.
-      case $rw_above in "${NVM_DIR-}" | */.nvm | */.asdf | */.nodenv | /opt/homebrew) ;; *) [ ! -e "$rw_above/.git" ] || continue 2 ;; esac
-      rw_above=${rw_above%/*}
-    done
-    if [ -f "$rw_dir/$1" ] && [ -x "$rw_dir/$1" ] && [ ! -e "$rw_dir/.rw-wrappers" ]; then
-      printf '%s\n' "$rw_dir/$1"
-      return
-    fi
-  done
-  return 1
-}
-
-# A hook never complains.
-rw_give_up() {
-  [ "${RW_DEBUG:-0}" = 0 ] || printf 'rw debug: the hook does nothing: %s\n' "$1" >&2
-  exit 0
-}
+# shellcheck source=hooks/node.sh
+. @node.sh@
 
 if [ "$rw_name" = launch ]; then
-  [ -x "$rw_node" ] || rw_node=$(rw_find node) || rw_give_up 'there is no Node outside a project'
+  if ! rw_replace_what_is_gone; then
+    # The prompt and post-commit hooks come here when something is queued. An agent's hook comes at every command.
+    case ${1-} in replay | commit) echo "rw: off, so what is queued stays so: $rw_trouble" >&2 ;; esac
+    exit 0
+  fi
   rw_script=$rw_root/dist/commands/hook.js
   [ "${1-}" != agent ] || rw_script=$rw_root/dist/commands/agent-hook.js
-  [ -r "$rw_script" ] || rw_give_up "the package is gone from $rw_root"
-  unset NODE_OPTIONS
+  [ -r "$rw_script" ] || exit 0
+  rw_set_aside_node_variables
   exec "$rw_node" "$rw_script" "$@"
 fi
 
 # An rw that is installed for the current Node comes first: it may be the newer one.
-[ -x "$rw_node" ] || rw_node=$(rw_find node) || rw_node=node
-if rw_installed=$(rw_find "$rw_name") && rw_find node >/dev/null; then exec "$rw_installed" "$@"; fi
-if [ ! -r "$rw_root/bin/$rw_name" ]; then
-  echo "rw: rw-flush is no longer installed. Install it again, then run rw setup." >&2
-  exit 127
-fi
-exec "$rw_node" "$rw_root/bin/$rw_name" "$@"
+rw_recorded=''
+rw_search rw_take_package
+rw_replace_what_is_gone || { echo "rw: off: $rw_trouble" >&2 && exit 127; }
+
+# As in bin/rw, the command of `rw run` never passes through Node.
+case $rw_name:${1-}:${2-}:${3:+more} in rw:run:--:more | rw:run:[!-:]*)
+  rw_starter=$(rw_set_aside_node_variables && "$rw_node" "$rw_root/bin/rw" --prepare-run "$@") && rw_exec "$rw_starter" "$@"
+  ;;
+esac
+rw_set_aside_node_variables
+rw_exec "$rw_node" "$rw_root/bin/$rw_name" "$@"

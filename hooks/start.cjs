@@ -1,8 +1,6 @@
-// How the supervising shell starts rw. It is installed beside the wrappers, so that a broken package stays silent.
-const [root, ...call] = process.argv.slice(2);
-
+// How runner.sh starts rw. A package that cannot be loaded must add nothing to the command's output.
 try {
-  require(`${root}/dist/wrap/main.js`).beside(call);
+  require('../dist/commands/runner.js');
 } catch (error) {
   if (process.env.RW_DEBUG) console.error(`rw debug: the package cannot be loaded: ${error.name}`);
 }

@@ -1,7 +1,10 @@
 #!/bin/sh
 # rw-flush's wrapper, installed under the name of each tool. It execs the real tool unless there is something to watch.
-# It first finds the tool and the kind of command, then hands over to supervise.sh.
+# It first finds the tool and the kind of command, then hands over to runner.sh in the package.
 # Every variable starts with rw_, so that none of the caller's is changed.
+
+# shellcheck source=hooks/options.sh
+. @options.sh@
 
 rw_tool=${0##*/} rw_here=${0%/*} rw_node=@NODE@ rw_root=@ROOT@ rw_shell=@SHELL@
 
@@ -11,7 +14,7 @@ rw_debug() { [ "${RW_DEBUG:-0}" = 0 ] || printf 'rw debug: %s: %s\n' "$rw_tool" 
 rw_step_aside() {
   rw_debug "runs $rw_real unwatched: $1"
   shift
-  exec "$rw_real" "$@"
+  rw_exec "$rw_real" "$@"
 }
 
 # Sets rw_real to the next such program on the PATH: after this folder, or failing that before it. A version manager's
@@ -78,6 +81,15 @@ rw_classify_listing_verb() {
   case $rw_verb:$rw_operands in stash:0) ;; *:0 | config:1) rw_kind='read' ;; esac
 }
 
+# Git LFS refuses a post-commit hook that is not byte for byte its own, so a script lifts rw's block while it runs.
+rw_make_room_for_lfs() {
+  rw_script=@DATA@/git-lfs-hooks
+  case " $* " in *' lfs install '* | *' lfs update '* | *' lfs uninstall '*)
+    [ ! -x "$rw_script" ] || rw_exec "$rw_script" "$rw_real" "$@"
+    ;;
+  esac
+}
+
 # Sets rw_kind to read, write, network or push.
 rw_classify_git() {
   rw_find_git_verb "$@"
@@ -87,7 +99,8 @@ rw_classify_git() {
       symbolic-ref | merge-base | blame | grep | describe | shortlog | name-rev | reflog | diff-* | check-* | verify-* | \
       version | help | var | count-objects | cherry | range-diff | archive | fsck | hash-object | credential*) break ;;
     push) rw_kind=push ;;
-    fetch | pull | clone | ls-remote | lfs) rw_kind=network ;;
+    fetch | pull | clone | ls-remote) rw_kind=network ;;
+    lfs) rw_kind=network && rw_make_room_for_lfs "$@" ;;
     add | commit | checkout | switch | restore | reset | merge | rebase | cherry-pick | revert | rm | mv | am | apply | \
       init | gc | clean | notes | update-*) rw_kind='write' ;;
     branch | tag | remote | config | stash | worktree) rw_kind='write' && rw_classify_listing_verb "$@" ;;
@@ -112,26 +125,36 @@ rw_classify_git() {
 }
 
 rw_classify_other() {
-  case ${1-} in
-  -v | --version | -h | --help | help | config | get | prefix | root | bin | ls | list | completion) rw_kind='read' ;;
+  # shellcheck disable=SC2195
+  case "${1-} ${2-} " in
+  @ONLY_READS@) rw_kind='read' ;;
   *) rw_kind=network ;;
   esac
 }
 
-# Most calls end in these steps, and the shell then reads no further.
-rw_find_real_tool
-[ "${RW_DISABLE:-0}" = 0 ] || rw_step_aside 'RW_DISABLE is set' "$@"
-[ -z "$rw_tried" ] || rw_step_aside 'a shim led back to the wrapper' "$@"
-[ -z "${NODE_CHANNEL_FD-}" ] || rw_step_aside 'its parent talks to it over a channel' "$@"
-if [ "$rw_tool" = git ]; then rw_classify_git "$@"; else rw_classify_other "$@"; fi
-[ "$rw_kind" != read ] || rw_step_aside 'it only reads' "$@"
+# `rw run` makes a folder of wrappers, and starts the one called .run with its own arguments.
+if [ "$rw_tool" = .run ]; then
+  shift
+  [ "$1" != -- ] || shift
+  rw_tool=rw rw_kind=run rw_real=$1
+  shift
+  export PATH="$rw_here:$PATH" RW_RUN="$rw_here/.journal"
+else
+  # Most calls end in these steps, and the shell then reads no further.
+  rw_find_real_tool
+  [ "${RW_DISABLE:-0}" = 0 ] || rw_step_aside 'RW_DISABLE is set' "$@"
+  [ -z "$rw_tried" ] || rw_step_aside 'a shim led back to the wrapper' "$@"
+  [ -z "${NODE_CHANNEL_FD-}" ] || rw_step_aside 'its parent talks to it over a channel' "$@"
+  if [ "$rw_tool" = git ]; then rw_classify_git "$@"; else rw_classify_other "$@"; fi
+  [ "$rw_kind" != read ] || rw_step_aside 'it only reads' "$@"
+fi
 
-# These commands could take a queue out of a working tree. After an option such as -C, Node finds out which one that is.
+# These commands could take a queue out of a working tree.
 rw_may_take_queue() {
   case $rw_verb in clean | stash | worktree) ;; *) return 1 ;; esac
   [ "$rw_globals" = 0 ] || return 0
   # shellcheck source=hooks/queues.sh
-  [ -r "$rw_here/.queues.sh" ] && . "$rw_here/.queues.sh" && _rw_find_top "$PWD" && _rw_has_entries "$_rw_top"
+  [ -r "$rw_root/hooks/queues.sh" ] && . "$rw_root/hooks/queues.sh" && _rw_find_top "$PWD" && _rw_has_entries "$_rw_top"
 }
 
 # Sets rw_place, and tells whether anything could come of watching. A push may always need queueing. Outside a sandbox
@@ -145,41 +168,64 @@ rw_is_worth_watching() {
   esac
 }
 
+rw_is_worth_watching || rw_step_aside 'there is no sign of a sandbox' "$@"
+true >&2 || rw_step_aside 'its stderr is closed' "$@"
+true 2>/dev/null 3>&1 || rw_step_aside 'its stdout is closed' "$@"
+
+# shellcheck source=hooks/node.sh
+. @node.sh@
+
 rw_can_start() {
-  [ -x "$rw_node" ] || { rw_node=$(command -v node) && "$rw_node" -v >/dev/null 2>&1; } || return
+  if ! rw_replace_what_is_gone; then
+    [ "$rw_place:$rw_kind" != sandbox:push ] || echo "rw: off, so a blocked push is NOT queued: $rw_trouble" >&2
+    return 1
+  fi
   # Each file is really opened: under Landlock, a test says yes where reading fails.
-  for rw_file in "$rw_node" "$rw_shell" "$rw_root/dist/wrap/main.js" "$rw_here/.start.cjs" "$rw_here/.supervise.sh"; do
-    true 2>/dev/null <"$rw_file" || return
-  done
+  for rw_file in "$rw_node" "$rw_shell" "$rw_root/dist/commands/runner.js" "$rw_root/hooks/runner.sh"; do
+    true <"$rw_file" || return
+  done 2>/dev/null
+}
+
+# The runner's pipes take some twenty.
+rw_has_descriptors() {
+  # shellcheck disable=SC3045
+  case $(ulimit -n) in ? | [1-5]?) return 1 ;; esac
 }
 
 # Sets rw_ignored to the signals that the caller ignores, as under nohup. This shell cannot trap those, but zsh and Node
-# would undo them, so they are told.
+# would undo them, so they are told. A blocked signal looks the same, and ignoring it for a moment discards it.
 rw_find_ignored_signals() {
   rw_ignored=
-  for rw_signal in HUP INT QUIT TERM PIPE; do
+  for rw_signal in HUP INT QUIT TERM USR1 USR2 ALRM PIPE ABRT TSTP TTIN TTOU; do
     rw_word=" $rw_signal"
     trap 'rw_word=' "$rw_signal"
     kill -s "$rw_signal" $$
+    trap '' "$rw_signal"
     trap - "$rw_signal"
     rw_ignored=$rw_ignored$rw_word
   done
 }
 
-# Becomes the shell that runs the tool. These options keep it from reading any start-up file. It is given LC_ALL as an
-# argument, because bash starts with a warning where that locale is not installed.
+# shellcheck disable=SC3028,SC3044
+rw_is_exported() { eval "[ -n \"\${$1+set}\" ]" && { [ -z "${BASH_VERSINFO-}" ] || compgen -e "$1" >/dev/null; }; }
+
+# Becomes the shell that runs the tool. These options keep it from reading any start-up file. The variables that it would
+# obey or overwrite go round it, as arguments.
 rw_hand_over() {
-  set -- "$rw_here/.supervise.sh" node="$rw_node" root="$rw_root" tool="$rw_tool" real="$rw_real" kind="$rw_kind" \
-    place="$rw_place" ignored="$rw_ignored" globals="${rw_globals:-0}" locale="${LC_ALL-}" -- "$@"
-  [ -z "${LC_ALL-}" ] || unset LC_ALL
+  set -- shell="$rw_shell" node="$rw_node" tool="$rw_tool" real="$rw_real" kind="$rw_kind" place="$rw_place" \
+    ignored="$rw_ignored" globals="${rw_globals:-0}" ${rw_options:+"env=SHELLOPTS=$rw_options"} -- "$@"
+  for rw_name in LC_ALL POSIXLY_CORRECT TMOUT BASHOPTS BASH_COMPAT BASH_VERSION ZSH_VERSION ARGV0 STTY USERNAME; do
+    rw_is_exported "$rw_name" || continue
+    eval "set -- \"env=$rw_name=\$$rw_name\" \"\$@\""
+    [ "$rw_name" = BASHOPTS ] || unset "$rw_name"
+  done
   case $rw_shell in
-  */zsh) exec "$rw_shell" -f "$@" ;;
-  *) exec "$rw_shell" --norc -p "$@" ;;
+  */zsh) exec "$rw_shell" -f "$rw_root/hooks/runner.sh" "$@" ;;
+  *) exec "$rw_shell" --norc -p "$rw_root/hooks/runner.sh" "$@" ;;
   esac
 }
 
-rw_is_worth_watching || rw_step_aside 'there is no sign of a sandbox' "$@"
-true >&2 || rw_step_aside 'its stderr is closed' "$@"
+rw_has_descriptors || rw_step_aside 'it may open too few files' "$@"
 rw_can_start || rw_step_aside "Node, bash 5 or zsh, or a part of rw is missing" "$@"
 rw_debug "watches $rw_real, as a $rw_kind command ($rw_place)"
 rw_find_ignored_signals

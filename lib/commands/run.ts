@@ -1,22 +1,25 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+// `rw run` makes a folder with wrappers of its own, so that no set-up is needed. The one called .run starts the command.
+
+import { basename, dirname, join } from 'node:path';
 import { swallow } from '../base/debug.js';
 import { isDisabled } from '../base/disabled.js';
-import { attempt, EXIT, UserError } from '../base/errors.js';
+import { attempt, errorCode, EXIT, UserError } from '../base/errors.js';
 import { packageRoot, wrappersDir } from '../base/paths.js';
 import { count, isGarbled } from '../base/text.js';
+import { findTool } from '../gate/environment.js';
+import { isExecutable } from '../gate/look.js';
 import { makeScratch } from '../gate/scratch.js';
-import { say } from '../gate/show.js';
+import { say, writeAll } from '../gate/show.js';
 import { remove } from '../gate/write.js';
 import { findRepository } from '../git/repository.js';
-import { wrappedTools, writeWrappers } from '../install/wrappers.js';
+import { STARTER, wrappedTools, writeWrappers } from '../install/wrappers.js';
+import type { Call } from '../operations/types.js';
 import { isConfined } from '../probe/sandbox.js';
-import { exitAs, type Ending, type Launch } from '../process/launch.js';
-import { asChild, type Watched } from '../process/runner.js';
-import { watch } from '../process/watch.js';
+import { runChild } from '../process/child.js';
+import { exitAs } from '../process/launch.js';
 import { repositoriesAt } from '../replay/repositories.js';
-import { readJournal } from '../user/journal.js';
-import { handle } from '../wrap/handle.js';
+import { readJournal, runJournal } from '../user/journal.js';
+import { after, type Facts } from '../wrap/steps.js';
 import { listQueues } from './shared/listing.js';
 import { requireUtf8 } from './shared/terminal.js';
 
@@ -36,41 +39,42 @@ async function summarizeQueues(journal: string): Promise<void> {
   );
 }
 
-/** A folder with wrappers of its own, so that no set-up is needed, and with the journal that they write to. */
-function prepare(): string {
-  const folder = makeScratch();
-  writeWrappers(join(folder, 'bin'), packageRoot, { extra: wrappedTools(wrappersDir()) });
-  writeFileSync(join(folder, 'journal'), '');
-  return folder;
+/** Undefined where the command is not to be watched, or cannot start. */
+function makeStarter(program: string): string | undefined {
+  const canStart = isGarbled(program) || (program.includes('/') ? isExecutable(program) : findTool(program));
+  if (isDisabled() || !canStart) return undefined;
+  const folder = join(makeScratch(), 'bin');
+  writeWrappers(folder, packageRoot, { extra: wrappedTools(wrappersDir()), withStarter: true });
+  return join(folder, STARTER);
 }
 
-async function runWrapped(folder: string, launch: Launch): Promise<Ending & Partial<Watched>> {
-  const journal = join(folder, 'journal');
-  const env = { ...launch.env, PATH: `${join(folder, 'bin')}:${launch.env.PATH}`, RW_RUN: journal };
-  const call = { ...launch, env, tool: 'rw', isPush: false, maybeSandboxed: isConfined() };
-  const ending = await handle(call, asChild(call));
+/** For `bin/rw`, which then starts it with the caller's own bytes. If this fails, `run` gets the command. */
+export function printStarter(program: string): void {
+  const starter = makeStarter(program);
+  if (!starter || isGarbled(starter)) throw new Error('there is no starter');
+  writeAll(1, starter);
+}
+
+export async function afterRun(call: Call, facts: Facts): Promise<void> {
+  const journal = runJournal() ?? '';
+  if (Number(facts.status) > 0) await after({ ...call, maybeSandboxed: isConfined() }, facts);
   await summarizeQueues(journal).catch(swallow);
-  remove(folder);
-  return ending;
+  const folder = dirname(dirname(journal));
+  if (basename(folder).startsWith('.rw-')) remove(folder);
 }
 
+/** Where Node has been started in the place of `bin/rw`'s first lines, or they have found no way. */
 export async function run([program = '', ...args]: string[]): Promise<void> {
   if (program === '') throw new UserError('give a command to run, as in rw run -- npm test.', EXIT.usage);
-  requireUtf8([program, ...args], 'Put the command in a script, and run that.');
-  const garbled = Object.keys(process.env).find((name) => isGarbled(process.env[name]));
-  if (garbled)
-    throw new UserError(
-      `the variable ${garbled} is not UTF-8, which rw run cannot hand on. Set it inside the script.`,
-      EXIT.usage,
-    );
-  const launch = { program, args, env: process.env };
-  const isEnabled = !isDisabled();
-  const folder = isEnabled ? attempt(prepare) : undefined;
-  if (isEnabled && !folder) say('no temporary folder is writable, so the command runs without the wrappers.');
-  const ending = await (folder ? runWrapped(folder, launch) : watch(launch));
-  if (ending.startError)
-    say(
-      `cannot run ${program}: ${ending.startError === 'ENOENT' ? 'there is no such command' : 'it is not executable'}.`,
-    );
-  exitAs(ending);
+  const argv = [program, ...args];
+  requireUtf8([...argv, ...Object.values(process.env).map(String)], 'Put the command in a script, and run that.');
+  let starter: string | undefined;
+  if (!attempt(() => ((starter = makeStarter(program)), true)))
+    say('no temporary folder is writable, so the command runs without the wrappers.');
+  try {
+    exitAs(await runChild(starter ? [starter, 'run', '--', ...argv] : argv, { env: process.env }));
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') throw new UserError(`cannot run ${program}: there is no such command.`, 127);
+    throw new UserError(`cannot run ${program}: it is not executable.`, 126);
+  }
 }

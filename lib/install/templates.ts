@@ -14,7 +14,12 @@ export function sourceLine(): string {
   return `[ ! -r ${file} ] || . ${file}`;
 }
 
-/** A file from `hooks/`, with its `@NAME@` places filled in. `root` is the copy of the package that it will start. */
+const readHook = (name: string): string => readPlainFile(realPath(join(packageRoot, 'hooks', name)), MIB).toString();
+
+/**
+ * A file from `hooks/`, with its `@NAME@` places filled in, and with FILE itself in place of `. @FILE@`. `root` is the
+ * copy of the package that it will start.
+ */
 export function renderHook(name: string, root: string): string {
   const isFish = name.endsWith('.fish');
   const quote = isFish ? quoteForFish : quoteForShell;
@@ -27,7 +32,7 @@ export function renderHook(name: string, root: string): string {
     SOURCE_LINE: quote(sourceLine()),
     AGENT_VARIABLES: AGENT_VARIABLES.map((variable) => (isFish ? `$${variable}` : `\${${variable}-}`)).join(''),
   };
-  return readPlainFile(realPath(join(packageRoot, 'hooks', name)), MIB)
-    .toString()
+  return readHook(name)
+    .replace(/^\. @([\w-]+\.sh)@$/gm, (_, included: string) => readHook(included))
     .replace(/@([A-Z_]+)@/g, (place, key: string) => values[key] ?? place);
 }

@@ -5,9 +5,9 @@ import { WRAPPERS_MARK } from '../base/paths.js';
 import { quoteForShell } from '../base/text.js';
 import { findTool } from '../gate/environment.js';
 import { isExecutable, listFolder } from '../gate/look.js';
-import { runNow } from '../gate/run.js';
 import { remove, writeIfChanged } from '../gate/write.js';
-import { TOOLS } from '../tools/index.js';
+import { findSupervisingShell } from '../probe/shell.js';
+import { findKnownTool, TOOLS } from '../tools/index.js';
 import { renderHook } from './templates.js';
 
 /** macOS takes DYLD_* variables away from its own shells, and so from a wrapper. pytest would have kept them, and needs them. */
@@ -16,10 +16,16 @@ export function usualTools(platform: NodeJS.Platform): string[] {
   return names.filter((name) => platform !== 'darwin' || name !== 'pytest');
 }
 
-const HELPERS = { '.start.cjs': 'start.cjs', '.supervise.sh': 'supervise.sh', '.queues.sh': 'queues.sh' };
+/** What earlier releases kept beside their wrappers. */
+const OLD_HELPERS = ['.supervise.sh', '.start.cjs', '.queues.sh'];
+/** The wrapper that starts the command of `rw run`. */
+export const STARTER = '.run';
 export const LAUNCHERS = ['rw', 'rw-flush'];
 /** A wrapper needs these itself, or would get in the way of every script. */
-const NEVER_WRAPPED = [...LAUNCHERS, ...'node nodejs sh bash zsh fish dash env cat mkfifo rm ssh sudo'.split(' ')];
+const NEVER_WRAPPED = [
+  ...LAUNCHERS,
+  ...'node nodejs sh bash zsh fish dash env cat tee tail grep nice readlink ssh sudo'.split(' '),
+];
 
 export function checkWrappable(tool: string): void {
   if (!/^\w[\w.+-]*$/.test(tool))
@@ -34,26 +40,36 @@ export function wrappedTools(folder: string): string[] {
   return listFolder(folder).filter((name) => !name.startsWith('.') && !LAUNCHERS.includes(name));
 }
 
-// Succeeds where a script's background command can be given SIGINT back, which dash and bash 3.2 cannot do.
-const RESTORES_SIGINT = "exec {fd}>&1; (trap - INT; exec /bin/sh -c 'kill -s INT $$') & wait $!; [ $? = 130 ]";
+export { findSupervisingShell };
 
-/** The shell for `hooks/supervise.sh`: only one of the system's, which no sandbox can replace. */
-export function findSupervisingShell(platform: NodeJS.Platform): string | undefined {
-  const folders = ['/bin', '/usr/bin', '/usr/local/bin', '/run/current-system/sw/bin'];
-  const shells = (platform === 'darwin' ? ['zsh'] : ['bash', 'zsh']).flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  );
-  return shells
-    .filter(isExecutable)
-    .find((shell) => runNow([shell, '-f', '-c', RESTORES_SIGINT], { env: {}, timeoutMs: 10_000 }).exitCode === 0);
+/** dash drops variables such as npm_config_@scope:registry, whose names it cannot spell. */
+const keepingOddNames = (script: string): string =>
+  isExecutable('/bin/bash') ? script.replace('#!/bin/sh', '#!/bin/bash --posix') : script;
+
+/** A pattern for `case`, of the command lines that this tool's wrapper leaves alone. */
+function onlyReads(name: string): string {
+  const own = findKnownTool(name)?.onlyReads?.(name) ?? [];
+  return ['--version', '--help', ...own].map((words) => `${quoteForShell(`${words} `)}*`).join(' | ');
+}
+
+function writeEach(folder: string, root: string, names: readonly string[]): void {
+  const wrapper = renderHook('wrapper.sh', root).replace('@SHELL@', () => quoteForShell(findSupervisingShell() ?? ''));
+  writeIfChanged(join(folder, WRAPPERS_MARK), '');
+  for (const name of names) {
+    const script = wrapper.replace('@ONLY_READS@', () => onlyReads(name));
+    // Git has no oddly named variables, and needs dash's speed.
+    writeIfChanged(join(folder, name), name === 'git' ? script : keepingOddNames(script), 0o755);
+  }
+}
+
+interface Choice {
+  extra?: readonly string[];
+  only?: readonly string[];
+  withStarter?: boolean;
 }
 
 /** Writes a wrapper for each tool that is installed, and no other, so that `command -v` stays true. */
-export function writeWrappers(
-  folder: string,
-  root: string,
-  { extra = [], only }: { extra?: readonly string[]; only?: readonly string[] },
-): string[] {
+export function writeWrappers(folder: string, root: string, { extra = [], only, withStarter }: Choice): string[] {
   const present = wrappedTools(folder);
   // An npm script puts a project's own programs on the PATH for a moment; that does not make them installed.
   const path = process.env.PATH?.split(':')
@@ -62,16 +78,20 @@ export function writeWrappers(
   const tools = unique(only ?? [...usualTools(process.platform), ...present, ...extra]).filter((tool) =>
     findTool(tool, path),
   );
-  const wrapper = renderHook('wrapper.sh', root).replace('@SHELL@', () =>
-    quoteForShell(findSupervisingShell(process.platform) ?? ''),
-  );
-  // dash drops variables such as npm_config_@scope:registry, whose names it cannot spell. Git has none, and needs the speed.
-  const keepingOddNames = isExecutable('/bin/bash') ? wrapper.replace('#!/bin/sh', '#!/bin/bash --posix') : wrapper;
-  writeIfChanged(join(folder, WRAPPERS_MARK), '');
-  for (const [name, source] of Object.entries(HELPERS)) writeIfChanged(join(folder, name), renderHook(source, root));
-  for (const tool of tools) writeIfChanged(join(folder, tool), tool === 'git' ? wrapper : keepingOddNames, 0o755);
-  for (const tool of present) if (!tools.includes(tool)) remove(join(folder, tool));
+  writeEach(folder, root, withStarter ? [...tools, STARTER] : tools);
+  for (const name of [...present, ...OLD_HELPERS]) if (!tools.includes(name)) remove(join(folder, name));
   return tools;
+}
+
+/** The same wrappers anew, whatever the PATH. A command that is under way may still need the other old helpers. */
+export function rewriteWrappers(folder: string, root: string): void {
+  writeEach(folder, root, wrappedTools(folder));
+  remove(join(folder, '.supervise.sh'));
+}
+
+export function writeLaunchers(folder: string, root: string): void {
+  for (const name of LAUNCHERS)
+    writeIfChanged(join(folder, name), keepingOddNames(renderHook('launch.sh', root)), 0o755);
 }
 
 export const NO_SUPERVISING_SHELL =

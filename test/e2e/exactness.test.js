@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { test } from 'node:test';
-import { exactnessScenarios } from '../world/exactness-scenarios.js';
+import { assertLikePlain, exactnessScenarios, withMocha } from '../world/exactness-scenarios.js';
 import { CURSOR } from '../world/sandboxes.js';
 import { until } from '../world/terminal.js';
-import { World } from '../world/world.js';
+import { installed, isNearMac, World } from '../world/world.js';
 
-exactnessScenarios('bash');
+exactnessScenarios(isNearMac ? 'zsh' : 'bash');
 
 test('outside a sandbox, a push that succeeds starts Node only if something is queued', async (t) => {
   const world = await World.create(t);
@@ -31,7 +31,7 @@ test('on a terminal, where nothing is read, a blocked install and a blocked fetc
   const world = await World.create(t);
   for (const [command, denial] of [
     ['npm view dep', /access to registry\.example\.test/],
-    ['git fetch', /network access/],
+    ['git fetch', /access to git\.example\.test/],
   ]) {
     const { text } = await world.answer([], command, { in: 'cursor' });
     assert.match(text, denial);
@@ -56,8 +56,33 @@ test('a push whose terminal closes meanwhile ends as plain git does', async (t) 
   }
 });
 
-test('rw run and rw defer refuse what they could not hand on byte for byte', async (t) => {
+test('rw run hands on bytes, descriptors and options as they are, with or without set-up', async (t) => {
   const world = await World.create(t);
-  for (const command of ['rw run -- echo "$latin"', 'NAME=$latin rw run -- true', 'rw defer -- echo "$latin"'])
-    assert.match((await world.expectExit(2, `latin=$(printf 'caf\\351'); ${command}`)).said, /not UTF-8/);
+  const line = `latin=$(printf 'caf\\351'); trap '' USR1; X=$latin env SHELLOPTS=errexit a:b=c $RUN \
+    bash -c 'echo "$1 $X" >&5; printenv a:b; kill -USR1 $$; false; echo went on' bash "$latin" 5>&1`;
+  const { code, bytes } = await world.run(line);
+  assert.deepEqual([code, bytes.toString('latin1')], [1, 'caf\xe9 caf\xe9\nc\n']);
+  for (const PATH of [world.plainPath]) {
+    const wrapped = await world.run(line, { env: { PATH, RUN: 'rw run --' } });
+    assert.deepEqual([wrapped.code, wrapped.bytes, wrapped.stderr], [code, bytes, '']);
+  }
+  assert.equal((await world.run(['rw', 'run', 'sh', '-c', 'kill $$'])).signal, 'SIGTERM');
+  assert.deepEqual(await world.plain('ls -A "$TMPDIR" | grep -F .rw- || true'), '');
+});
+
+test('where an argument must pass through Node, one that is not UTF-8 is refused', async (t) => {
+  const world = await World.create(t);
+  for (const command of ['node "$1/bin/rw" run -- echo "$latin"', 'rw defer -- echo "$latin"']) {
+    const { said } = await world.expectExit(2, `latin=$(printf 'caf\\351'); ${command}`, { args: [installed] });
+    assert.match(said, /not UTF-8/);
+  }
+  assert.equal(await world.ok(['node', `${installed}/bin/rw`, 'run', '--', 'echo', 'ran']), 'ran');
+});
+
+test('under bash a file stays a file, so a Node program that exits at once loses nothing', async (t) => {
+  const world = await withMocha(await World.create(t));
+  world.superviseWith('bash', 'mocha');
+  world.write('loud.js', "console.log('x'.repeat(1e6)); process.exit()");
+  const { stdout } = await assertLikePlain(world, 'mocha node loud.js >log 2>&1; wc -c <log', { env: CURSOR });
+  assert.equal(Number(stdout), 1e6 + 1);
 });

@@ -127,10 +127,10 @@ const BREAKAGES = {
   'Node is gone': (world) => (world.repoint(process.execPath, '/gone/node'), withoutNode(world)),
   'the package is removed': (world) => world.repoint(installed, '/gone'),
   'the package is corrupt'(world) {
-    world.write('../broken/dist/wrap/main.js', 'this is not JavaScript');
+    world.write('../broken/dist/commands/runner.js', 'this is not JavaScript');
+    fs.cpSync(join(installed, 'hooks'), world.path('../broken/hooks'), { recursive: true });
     world.repoint(installed, world.path('../broken'));
   },
-  "the wrappers' start file is gone": (world) => fs.rmSync(join(world.wrappers, '.start.cjs')),
   'the wrappers are on the PATH twice'(world) {
     fs.cpSync(world.wrappers, world.path('../second'), { recursive: true });
     world.env.PATH = `${world.wrappers}:${world.path('../second')}:${world.env.PATH}`;
@@ -153,14 +153,24 @@ for (const [name, breakIt] of Object.entries(BREAKAGES)) {
   test(`git still works when ${name}`, async (t) => {
     const world = await World.create(t);
     await breakIt(world);
-    assert.equal(
-      (await world.expectExit(0, 'git commit -q --allow-empty -m x && git push -q', { env: CURSOR })).stderr,
-      '',
-    );
+    const { stderr } = await world.expectExit(0, 'git commit -q --allow-empty -m x && git push -q', { env: CURSOR });
+    assert.match(stderr, /is (gone|removed)$/.test(name) ? /^rw: off, .*\n$/ : /^$/);
     assert.equal(await world.remoteMain(), await world.plain('git rev-parse HEAD'));
     await world.expectExit(1, 'git push origin nothing');
   });
 }
+
+test('each tool has its own words for a command that only reads', async (t) => {
+  const world = await World.create(t);
+  for (const tool of ['pytest', 'go']) world.script(`../tools/${tool}`, 'true');
+  world.env.PATH += `:${world.path('../tools')}`;
+  await world.ok('rw setup --wrap go');
+  const watched = ['pytest -v tests/', 'pytest list', 'go get example.test/x', 'npx --no ls', 'npm config-x'];
+  for (const command of [...watched, 'pytest --version', 'go version', 'npm -v', 'npm config get registry']) {
+    const { stderr } = await world.run(command, { in: 'cursor', env: { RW_DEBUG: '1' } });
+    assert.match(stderr, watched.includes(command) ? /: watches / : /unwatched: it only reads/, command);
+  }
+});
 
 test('RW_DISABLE makes the wrapper and the hooks a pass-through', async (t) => {
   const world = await World.create(t);
@@ -173,7 +183,7 @@ test('RW_DISABLE makes the wrapper and the hooks a pass-through', async (t) => {
   assert.equal(world.entryFiles().length, 1);
 });
 
-test('read-only verbs, and a commit with nothing queued, never start Node', async (t) => {
+test('a local git command that succeeds starts no Node, in a sandbox or outside', async (t) => {
   const world = await World.create(t);
   const spy = world.script('../spy/node', 'touch "$HOME/node-started"');
   for (const file of [join(world.wrappers, 'git'), join(dirname(world.wrappers), 'launch')]) {
@@ -184,6 +194,11 @@ test('read-only verbs, and a commit with nothing queued, never start Node', asyn
     'remote get-url origin', 'config user.name', 'config --get user.name', 'stash list', 'worktree list', 'rev-parse HEAD']; // prettier-ignore
   await world.ok(reads.map((read) => `git ${read}`).join(' && '), { env: CURSOR });
   await world.ok('git commit -q --allow-empty -m x');
+  const writes = `touch f && git add f && git -C . add -A && git commit -m f && git checkout -b topic && git tag v1 &&
+    touch g && git stash -u && git -C . stash pop && git clean -fd && git worktree add "$TMPDIR/w" && git worktree remove "$TMPDIR/w"`;
+  await world.ok(`${writes} && git reset --hard >log 2>&1 && git fetch && git push origin topic`, {
+    in: 'cursorOnline',
+  });
   assert.ok(!world.exists('../node-started'));
   await world.run('git tag v1', { env: CURSOR });
   assert.ok(world.exists('../node-started'));

@@ -3,42 +3,76 @@ import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { test } from 'node:test';
 import { checkout } from '../world/paths.js';
+import { until } from '../world/terminal.js';
 import { installed, World } from '../world/world.js';
 
-// What the first release's `rw setup` installed. A global upgrade replaces the package under these files.
-const FILES = {
-  'bin/git': 'wrapper.sh',
-  'bin/npm': 'wrapper.sh',
-  'bin/.start.cjs': 'start.cjs',
-  launch: 'launch.sh',
-  'post-commit': 'post-commit.sh',
-  'shell.sh': 'shell.sh',
-  'prompt.sh': 'prompt.sh',
-  'prompt.bash': 'prompt.bash',
+// What each release's `rw setup` installed. A global upgrade replaces the package under these files.
+const COMMON = { 'bin/git': 'wrapper.sh', 'bin/npm': 'wrapper.sh', 'bin/.start.cjs': 'start.cjs', launch: 'launch.sh' };
+const asThemselves = (...names) => Object.fromEntries(names.map((name) => [name, name]));
+const HOOKS = { 'post-commit': 'post-commit.sh', ...asThemselves('shell.sh', 'prompt.sh', 'prompt.bash') };
+const RELEASES = {
+  0.1: { ...COMMON, ...HOOKS },
+  '08002be': {
+    ...COMMON,
+    ...HOOKS,
+    ...asThemselves('queues.sh', 'prompt.zsh'),
+    'bin/rw': 'launch.sh',
+    'bin/rw-flush': 'launch.sh',
+    'bin/.supervise.sh': 'supervise.sh',
+    'bin/.queues.sh': 'queues.sh',
+  },
 };
 
-async function upgraded(t) {
-  const world = await World.create(t);
+/** Gives a function that puts the release's files back. */
+function installerOf(release, world) {
   const data = dirname(world.wrappers);
-  const paths = { NODE: process.execPath, ROOT: installed, DATA: data, STATE: world.path('../.local/state/rw-flush') };
-  await world.plain('rm "$1"/*.sh', data);
-  for (const [name, source] of Object.entries(FILES)) {
-    const text = readFileSync(`${checkout}/test/fixtures/installed-0.1/${source}`, 'utf8');
-    const filled = text
-      .replace('@AGENT_VARIABLES@', '${CURSOR_AGENT-}')
-      .replace(/@([A-Z]+)@/g, (_, key) => `'${paths[key]}'`);
-    world.write(`${data}/${name}`, filled, 0o755);
-  }
-  return world;
+  const STATE = world.path('../.local/state/rw-flush');
+  const paths = { NODE: process.execPath, ROOT: installed, DATA: data, STATE, SHELL: '/bin/bash' };
+  return () => {
+    for (const [name, source] of Object.entries(RELEASES[release])) {
+      const text = readFileSync(`${checkout}/test/fixtures/installed-${release}/${source}`, 'utf8');
+      const filled = text
+        .replace('@AGENT_VARIABLES@', '${CURSOR_AGENT-}')
+        .replace(/@([A-Z]+)@/g, (_, key) => `'${paths[key]}'`);
+      world.write(`${data}/${name}`, filled, 0o755);
+    }
+  };
 }
 
-test("the first release's wrappers and hooks still queue, explain and deliver", async (t) => {
-  const world = await upgraded(t);
-  await world.commit();
-  assert.match((await world.queue()).said, /Cursor sandbox blocks network access/);
-  await world.promptSays(await world.shell(), /pushed main/);
-  await world.queue('git branch side && git push origin side');
-  assert.match((await world.expectExit(0, 'git commit -q --allow-empty -m x')).said, /pushed side/);
-  await world.ok('git push', { in: 'cursorOnline' });
-  assert.match((await world.expectExit(1, 'npm view dep', { in: 'cursor' })).said, /registry\.example\.test/);
-});
+for (const release of Object.keys(RELEASES)) {
+  test(`the wrappers and hooks of ${release} still queue, explain and deliver`, async (t) => {
+    const world = await World.create(t);
+    const install = installerOf(release, world);
+    install();
+    await world.commit();
+    world.script('.git/hooks/pre-push', 'echo the hook ran >&2');
+    assert.match((await world.queue()).stderr, /the hook ran\n[^]*Cursor sandbox blocks network access/);
+    await world.queue('git push >log 2>&1');
+    assert.match((await world.expectExit(1, 'npm view dep', { in: 'cursor' })).said, /registry\.example\.test/);
+    world.write('package.json', JSON.stringify({ scripts: { test: 'echo "$NODE_OPTIONS"; mkdir ~/.tool' } }));
+    const failed = await world.expectExit(1, 'npm -s test', { in: 'cursor', env: { NODE_OPTIONS: '--no-warnings' } });
+    assert.equal(failed.stdout, '--no-warnings\n');
+    assert.match(failed.said, /blocks writing to .*\.tool/);
+    await world.promptSays(await world.shell(['bash', '-i']), /pushed main/);
+    install();
+    await world.queue('git branch side && git push origin side');
+    await world.ok('git commit -q --allow-empty -m x');
+    await until(async () => (await world.remoteRefs())['refs/heads/side']);
+    install();
+    await world.ok('git push', { in: 'cursorOnline' });
+    assert.equal(await world.remoteMain(), await world.plain('git rev-parse HEAD'));
+  });
+
+  test(`the wrappers of ${release} are replaced by the first command that they watch outside a sandbox`, async (t) => {
+    const world = await World.create(t);
+    const files = ['bin/git', 'bin/npm', 'launch'].map((name) => `${dirname(world.wrappers)}/${name}`);
+    const current = files.map((file) => world.read(file));
+    installerOf(release, world)();
+    assert.equal(await world.ok('git fetch 2>&1 | cat'), '');
+    assert.deepEqual(
+      files.map((file) => world.read(file)),
+      current,
+    );
+    assert.ok(!world.exists(`${world.wrappers}/.supervise.sh`));
+  });
+}

@@ -1,17 +1,10 @@
-// Runs a script in a private network: node enter.js SCRIPT [ARG…]. It needs no root, and reaches nothing outside.
+// Runs a script in a private network: node enter.js [--near-mac] SCRIPT [ARG…].
+// It needs no root, and reaches nothing outside.
 import { spawn, spawnSync } from 'node:child_process';
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { prepareNearMac } from '../mac/prepare.js';
+import { layOut } from './lay-out.js';
 import { checkout, here, systemPath } from './paths.js';
 
 function whatIsMissing() {
@@ -39,31 +32,25 @@ if (missing) {
   process.exit(1);
 }
 
-const root = realpathSync(mkdtempSync('/var/tmp/rw-'));
+const isNearMac = process.argv[2] === '--near-mac';
+const script = process.argv.slice(isNearMac ? 3 : 2);
+const root = layOut('/var/tmp');
 // Sandboxes can write to the temporary folders, and rw runs nothing from there. So the world is mounted on an empty folder.
 const seenAt =
   ['/srv', '/opt', '/media', '/mnt', '/boot'].find(
     (folder) => existsSync(folder) && readdirSync(folder).length === 0,
   ) ?? '/media';
 
-// The package as a global install lays it out.
-const installed = join(root, 'prefix/lib/node_modules/rw-flush');
-for (const name of ['package.json', 'bin', 'dist', 'hooks'])
-  cpSync(join(checkout, name), join(installed, name), { recursive: true });
-
-mkdirSync(join(root, 'prefix/bin'));
-for (const name of ['rw', 'rw-flush'])
-  symlinkSync(`../lib/node_modules/rw-flush/bin/${name}`, join(root, 'prefix/bin', name));
+if (isNearMac) prepareNearMac(root, seenAt);
 
 // The world gets a /tmp of its own, as Codex keeps a folder there for each user id. What the run needs of the real one stays.
 mkdirSync(join(root, 'tmp'));
-for (const path of [checkout, ...systemPath.split(':'), ...process.argv.slice(2)]) {
+for (const path of [checkout, ...systemPath.split(':'), ...script]) {
   const [folder] = /^\/tmp\/[^/]+/.exec(path) ?? [];
   if (folder) mkdirSync(join(root, folder), { recursive: true });
 }
 
 // ssh takes its home folder from the password file, not from HOME.
-mkdirSync(join(root, 'account'));
 const account = (name, id) => `${name}:x:${id}:${id}::${join(seenAt, 'account')}:/bin/sh\n`;
 writeFileSync(join(root, 'passwd'), account('root', 0) + account('git', 1000));
 writeFileSync(join(root, 'resolv.conf'), 'nameserver 127.0.0.1\noptions timeout:1 attempts:1\n');
@@ -74,6 +61,7 @@ const env = {
   HOME: join(seenAt, 'account'),
   LANG: 'C.UTF-8',
   RW_WORLD: seenAt,
+  ...(isNearMac && { RW_NEAR_MAC: '1' }),
   TERM: process.env.TERM ?? 'dumb',
 };
 const inside = [
@@ -82,7 +70,7 @@ const inside = [
   root,
   process.execPath.replace(/^\/tmp\//, `${seenAt}/tmp/`),
   join(here, 'host.js'),
-  ...process.argv.slice(2),
+  ...script,
 ];
 // The PID namespace ends every server and shell of a run along with it.
 const child = spawn('unshare', ['-Urnmpf', '--mount-proc', '--kill-child', ...inside], { env, stdio: 'inherit' });

@@ -15,6 +15,41 @@ export async function assertLikePlain(world, command, options = {}) {
   return plain;
 }
 
+/** `mocha` is a wrapped tool that runs its arguments as shell text. */
+export async function withMocha(world) {
+  world.script('../tools/mocha', 'eval "$@"');
+  world.plainPath += `:${world.path('../tools')}`;
+  world.env.PATH += `:${world.path('../tools')}`;
+  await world.ok('rw setup');
+  return world;
+}
+
+const latin = `latin=$(printf 'caf\\351');`;
+const survives = (signal) => `trap '' ${signal}; mocha 'kill -${signal} $$; echo survived ${signal}'`;
+
+/** Commands whose outcome a wrapper must not change, and that need nothing of Linux. */
+export const ON_ANY_SYSTEM = [
+  `${latin} X=$latin mocha "echo $latin \\$X"`,
+  `mocha 'printf "a\\0b"; printf "c\\0" >&2'`,
+  `mocha 'echo five >&5' 5>&1`,
+  'ulimit -Sn 200; umask 027; mocha "ulimit -Sn; umask"',
+  'ulimit -n 12; mocha "ulimit -n; exit 3"',
+  'echo in | mocha "cat; echo err >&2; exit 143"',
+  'mocha "exit 127" <&-',
+  'mocha "exit 4" >&-',
+  `trap '' PIPE; mocha yes | head -1`,
+  `env SHELLOPTS=errexit mocha 'exec bash -c "false; echo went on"'`,
+  `bash -c 'set -u; export SHELLOPTS; mocha "exec printenv SHELLOPTS"; mocha --version'  2>/dev/null`,
+  `env ZSH_VERSION=1 BASH_VERSION=2 TMOUT=1 POSIXLY_CORRECT=1 mocha 'echo $ZSH_VERSION $TMOUT; exit 143'`,
+  `env NODE_DEBUG=net NODE_EXTRA_CA_CERTS=/missing mocha 'echo $NODE_DEBUG $NODE_EXTRA_CA_CERTS; exit 1'`,
+  ...['USR1', 'ALRM', 'TSTP', 'ABRT'].map(survives),
+];
+
+export const ENDINGS = [
+  ...[...SIGNALS, 'KILL', 'SEGV', 'ABRT', 'PIPE', 'USR1'].map((signal) => `kill -${signal} $$`),
+  ...[129, 130, 137, 143, 255].map((code) => `exit ${code}`),
+];
+
 const processesIn = (session) =>
   fs.readdirSync('/proc').filter((pid) => {
     try {
@@ -27,15 +62,9 @@ const processesIn = (session) =>
 
 /** The same scenarios for each shell that may be a tool's parent: bash on Linux, and zsh on macOS. */
 export function exactnessScenarios(shell) {
-  /** `mocha` is a wrapped tool that runs its arguments as shell text. */
   async function arrange(t) {
-    const world = await World.create(t);
-    world.script('../tools/mocha', 'eval "$@"');
-    world.plainPath += `:${world.path('../tools')}`;
-    world.env.PATH += `:${world.path('../tools')}`;
-    await world.ok('rw setup');
-    for (const tool of ['git', 'npm', 'npx', 'mocha'])
-      world.repoint("rw_shell='/bin/bash'", `rw_shell='/bin/${shell}'`, tool);
+    const world = await withMocha(await World.create(t));
+    for (const tool of ['git', 'npm', 'npx', 'mocha']) world.superviseWith(shell, tool);
     return world;
   }
 
@@ -54,34 +83,40 @@ export function exactnessScenarios(shell) {
 
   test(`under ${shell}: bytes, descriptors, limits and statuses reach the tool and come back as they are`, async (t) => {
     const world = await arrange(t);
-    const latin = `latin=$(printf 'caf\\351');`;
     const commands = [
+      ...ON_ANY_SYSTEM,
       `${latin} touch $latin; git add $latin && GIT_AUTHOR_NAME=$latin git -c i18n.commitEncoding=latin1 commit -qm $latin &&
         git cat-file commit HEAD | grep -ac $latin; git ls-files; git reset -q --hard HEAD~`,
-      `${latin} X=$latin mocha "echo $latin \\$X"`,
       ['bash', '-c', 'exec 11< <(echo eleven); git commit -q --allow-empty -F /dev/fd/11 && git log -1 --format=%s'],
       ['bash', '-c', 'mocha ls /proc/self/fd 5</dev/null 12</dev/null'],
-      'ulimit -Sn 200; umask 027; mocha "ulimit -Sn; umask; nice; grep -E Sig[IB] /proc/self/status"',
-      'echo in | mocha "cat; echo err >&2; exit 143"',
-      'mocha "exit 127" <&-',
+      'mocha "nice; grep -E Sig[IB] /proc/self/status"',
+      `env --block-signal=TERM mocha 'echo ran'`,
       ...['-v 500000', '-d 50000'].map(
         (limit) => `ulimit ${limit}; git push -q; git push -q origin nothing; git add missing`,
       ),
-      `trap '' PIPE; mocha yes | head -1`,
       'git push 2>&-',
-      'export LC_ALL=xx_XX.UTF-8; git push -q; git -c "alias.say=!echo \\$LC_ALL" say',
-      `NODE_DEBUG=net NODE_EXTRA_CA_CERTS=/missing mocha 'echo $NODE_DEBUG $NODE_EXTRA_CA_CERTS; exit 1'`,
+      `env LC_ALL=xx_XX.UTF-8 git -c 'alias.say=!echo $LC_ALL' say 2>/dev/null`,
       'flock lock mocha true; flock -n lock echo free',
+      `{ mocha seq 20000; echo last; } | { sleep 0.4; tail -2; }`,
     ];
-    for (const command of commands) for (const env of [{}, CURSOR]) await assertLikePlain(world, command, { env });
+    for (const command of commands) await assertLikePlain(world, command, { env: CURSOR });
+    for (const command of commands.filter((one) => /git /.test(one))) await assertLikePlain(world, command);
   });
 
-  test(`under ${shell}: a full disk is the tool's own error`, async (t) => {
+  test(`under ${shell}: a full disk fails the command`, async (t) => {
     const world = await arrange(t);
     await world.plain('mkdir small && mount -t tmpfs -o size=4k tmpfs small');
     world.onClose(() => world.plain('umount -l small'));
-    for (const file of ['small/file', '/dev/full'])
-      assert.equal((await assertLikePlain(world, `npx -c "seq 5000" >${file}`, { env: CURSOR })).code, 1);
+    for (const output of ['>small/file', '>/dev/full', '>small/file 2>&1', '>/dev/full 2>&1'])
+      assert.equal((await assertLikePlain(world, `mocha seq 5000 ${output}`, { env: CURSOR })).code, 1);
+  });
+
+  test(`under ${shell}: a process that the tool leaves running delays nothing, and its output and the advice arrive`, async (t) => {
+    const world = await arrange(t);
+    const script = '(until [ -e go ]; do sleep 0.05; done; echo late) & mkdir ~/.tool';
+    const { stdout, said } = await world.run('mocha "$1"; touch go', { in: 'cursor', args: [script] });
+    assert.equal(stdout, 'late\n');
+    assert.match(said, /writing to/);
   });
 
   test(`under ${shell}: on a terminal in a sandbox, time-outs, jobs and long command lines work`, async (t) => {
@@ -98,13 +133,7 @@ export function exactnessScenarios(shell) {
 
   test(`under ${shell}: a tool's death by a signal, and its own exit code above 128, each come back as they are`, async (t) => {
     const world = await arrange(t);
-    const endings = [
-      ...[...SIGNALS, 'KILL', 'SEGV', 'ABRT', 'PIPE', 'USR1'].map((signal) => `kill -${signal} $$`),
-      ...[129, 130, 137, 143, 255].map((code) => `exit ${code}`),
-    ];
-    for (const ending of endings)
-      for (const env of [{}, CURSOR]) await assertLikePlain(world, `ulimit -c 0; exec mocha '${ending}'`, { env });
-    await assertLikePlain(world, ['mocha', 'exit 143'], { env: { POSIXLY_CORRECT: '1' } });
+    for (const ending of ENDINGS) await assertLikePlain(world, `ulimit -c 0; exec mocha '${ending}'`, { env: CURSOR });
     for (const code of [0, 127, 143, 255])
       await world.expectExit(code, [
         'mocha',
@@ -118,17 +147,36 @@ export function exactnessScenarios(shell) {
     for (const { code, signal } of await Promise.all(runs)) assert.match(String(signal ?? code), /^(7|SIGTERM)$/);
   });
 
-  test(`under ${shell}: the tool's output and status outlive a killed watcher, with nothing added`, async (t) => {
+  test(`under ${shell}: the tool's output and status outlive a killed Node, with nothing added`, async (t) => {
     const world = await arrange(t);
-    const script = 'touch started; until [ -e go ]; do sleep 0.05; done; echo out; echo err >&2; exit 5';
-    const { child, result } = world.start(['mocha', script], { env: CURSOR });
-    await until(() => world.exists('started'));
-    const watcher = processesIn(child.pid).find((pid) =>
-      fs.readFileSync(`/proc/${pid}/cmdline`).includes('.start.cjs'),
-    );
-    process.kill(Number(watcher), 'SIGKILL');
-    world.write('go', '');
-    assert.deepEqual(outcome(await result), { code: 5, signal: null, stdout: 'out\n', stderr: 'err\n' });
+    world.repoint(process.execPath, world.script('../dying-node', 'kill -KILL $$'), 'mocha');
+    const result = await world.run(['mocha', 'echo out; echo err >&2; exit 5'], { env: CURSOR });
+    assert.deepEqual(outcome(result), { code: 5, signal: null, stdout: 'out\n', stderr: 'err\n' });
+  });
+
+  test(`under ${shell}: each signal that is sent to the wrapper reaches the tool`, async (t) => {
+    const world = await arrange(t);
+    for (const signal of [...SIGNALS, 'USR1', 'USR2', 'ALRM', 'WINCH', 'PIPE', 'ABRT']) {
+      const handler = `trap 'echo tidied; exit 3' ${signal}; kill -${signal} $PPID; while :; do sleep 0.05; done`;
+      assert.equal((await world.expectExit(3, ['mocha', handler])).stdout, 'tidied\n');
+    }
+    for (const signal of SIGNALS)
+      assert.equal(
+        await world.ok(['sh', '-c', `trap '' ${signal}; exec mocha 'kill -${signal} 0; echo survived'`]),
+        'survived',
+      );
+  });
+
+  test(`under ${shell}: the runner makes no named pipe, and evaluates nothing that Node answers`, async (t) => {
+    const world = await arrange(t);
+    const findFifos = `find "$TMPDIR" /tmp . -maxdepth 2 -type p -name '.rw*'; ls -l /proc/$PPID/fd | grep -F .rw-`;
+    assert.equal((await world.run(['mocha', findFifos])).all, '');
+    const trap = 'rw_tool[$(touch ran)]';
+    const answers = [`at=${trap}`, 'remove', 'insert=--silent', `exit=${trap}`, `env=${trap}=1`, `env=OPTIND=${trap}`, 'env=rw_real=/bin/false', '$(touch ran)']; // prettier-ignore
+    world.write('answers', answers.join('\n'));
+    world.repoint(process.execPath, world.script('../lying-node', 'cat answers >&8'), 'npm');
+    assert.match(await world.ok(['npm', 'removed', 'config', 'get', 'registry']), /registry\.example/);
+    assert.ok(!world.exists('ran'));
   });
 
   test(`under ${shell}: killing the wrapper of a watched tool kills the tool`, async (t) => {
@@ -154,13 +202,6 @@ export function exactnessScenarios(shell) {
         await until(() => processesIn(child.pid).length === 0).finally(() => fs.rmSync(world.path('../started')));
         assert.equal((await result).signal, `SIG${signal}`);
       }
-    });
-
-    test(`under ${shell}: a tool may handle SIG${signal}, and where the caller ignores it, so does the tool`, async (t) => {
-      const world = await arrange(t);
-      assert.equal(await world.ok(`trap '' ${signal}; exec mocha 'kill -${signal} 0; echo survived'`), 'survived');
-      const handler = `trap 'echo tidied; exit 3' ${signal}; kill -${signal} $PPID; while :; do sleep 0.05; done`;
-      assert.equal((await world.expectExit(3, ['mocha', handler])).stdout, 'tidied\n');
     });
   }
 }

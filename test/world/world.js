@@ -12,6 +12,10 @@ if (!root) throw new Error('This runs only in the private world: npm test -- FIL
 
 export const installed = join(root, 'prefix/lib/node_modules/rw-flush');
 
+/** In the near-Mac world zsh runs every line, and is the user's shell. */
+export const isNearMac = Boolean(process.env.RW_NEAR_MAC);
+const LINE_SHELL = isNearMac ? ['zsh', '--emulate', 'sh', '-f'] : ['/bin/sh'];
+
 const GITCONFIG =
   '[user]\nname = Test\nemail = test@example.test\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n';
 
@@ -21,8 +25,10 @@ export class World {
   #commits = 0;
 
   /** With `t`, the world ends with that test. `bin` is the folder of another rw than this checkout's. */
-  static async create(t, { setup = true, init = true, port, bin, homeName = 'hôme of dev', repoName = 'my äpp' } = {}) {
+  static async create(t, options = {}) {
+    const { setup = true, init = true, port, bin, homeName = 'hôme of dev', repoName = 'my äpp' } = options;
     const world = new World();
+    world.host = options.host ?? 'git.example.test';
     t?.after(() => world.close());
     world.base = fs.mkdtempSync(join(root, 'w'));
     world.tmp = join(world.base, 'tmp');
@@ -43,12 +49,13 @@ export class World {
       GIT_CONFIG_NOSYSTEM: '1',
       PATH: world.plainPath,
     };
-    world.write('../.gitconfig', GITCONFIG);
+    world.write(join(world.home, '.gitconfig'), GITCONFIG);
     world.write(
-      '../.npmrc',
+      join(world.home, '.npmrc'),
       'registry=http://registry.example.test:1/\nupdate-notifier=false\naudit=false\nfund=false\n',
     );
-    world.write('../.bashrc', "PS1='ready> '\nHISTFILE=\n");
+    world.write(join(world.home, '.bashrc'), "PS1='ready> '\nHISTFILE=\n");
+    if (isNearMac) world.write(join(world.home, '.zshrc'), "PS1='ready> '\nunsetopt prompt_sp zle\n");
     world.url = await world.addRemote('app');
     await world.plain(
       'git init -q . && git commit -q --allow-empty -m first && git remote add origin "$1" && git push -qu origin main',
@@ -68,7 +75,7 @@ export class World {
     for (const cleanUp of this.#cleanUps.reverse()) await cleanUp();
   }
 
-  urlOf(name, host = 'git.example.test') {
+  urlOf(name, host = this.host) {
     return `http://${host}${this.server.port === 80 ? '' : `:${this.server.port}`}/${name}.git`;
   }
 
@@ -115,10 +122,15 @@ export class World {
     this.write(wrapper, this.read(wrapper).replace(from, to));
   }
 
+  /** Makes a wrapper use this shell, whichever `rw setup` chose. */
+  superviseWith(shell, tool) {
+    this.repoint(/rw_shell='[^']*'/.exec(this.read(join(this.wrappers, tool)))[0], `rw_shell='/bin/${shell}'`, tool);
+  }
+
   /** `command` is a line for sh, with `args` as its parameters, or a list of words. `in` names a sandbox. */
   launch(command, options = {}) {
     const { in: sandbox = 'outside', args = [], cwd = '.', workspace = '.', env } = options;
-    const argv = Array.isArray(command) ? command : ['/bin/sh', '-c', command, 'sh', ...args];
+    const argv = Array.isArray(command) ? command : [...LINE_SHELL, '-c', command, 'sh', ...args];
     return {
       argv: SANDBOXES[sandbox](this, argv, { ...options, workspace: this.path(workspace) }),
       cwd: this.path(cwd),
@@ -210,7 +222,7 @@ export class World {
   }
 
   /** The user's next shell: it has only its start-up files to find rw by. */
-  async shell(argv = ['bash', '-i'], options = {}) {
+  async shell(argv = [isNearMac ? 'zsh' : 'bash', '-i'], options = {}) {
     const terminal = this.terminal(argv, { cwd: this.home, ...options, env: { PATH: this.plainPath, ...options.env } });
     await terminal.expect(/ready> /);
     return terminal;

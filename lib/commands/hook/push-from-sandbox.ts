@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { restoreVariables } from '../../base/aside.js';
 import { swallow } from '../../base/debug.js';
 import { packageRoot } from '../../base/paths.js';
 import { linesOf } from '../../base/text.js';
@@ -13,6 +14,7 @@ import { untilDeadline } from './background.js';
 
 /** Inside a sandbox the push is tried as the wrapper would try it, and so is queued if it is blocked. */
 export function pushFromSandbox({ remote, branch, setUpstream }: AutoPush): Promise<void> {
+  restoreVariables();
   return withScratch(async (folder) => {
     const file = join(folder, 'output');
     const output = openSync(file, 'a');

@@ -7,7 +7,8 @@ import { Scanner } from '../../../diagnose/scanner.js';
 import { withScratch } from '../../../gate/scratch.js';
 import { mustSucceed, type Git } from '../../../git/command.js';
 import { findPrePushHook, prePushCommands, prePushInput } from '../../../git/hook.js';
-import { watch } from '../../../process/watch.js';
+import { runChild } from '../../../process/child.js';
+import { readCopy, runnerCommand, thisRunner } from '../../../process/runner.js';
 import type { Update } from '../entry.js';
 import type { PushCause } from './cause.js';
 
@@ -31,33 +32,30 @@ export async function runPrePush(
   env: NodeJS.ProcessEnv,
 ): Promise<HookEnding> {
   const { args, repository, config, target } = push;
+  const { shell, ignored } = thisRunner;
   const commands = args.options.has('no-verify')
     ? []
     : prePushCommands(await findPrePushHook(repository, config, push.git), target, url);
   if (commands.length > 0 && gitsOwnRun !== 'none') return gitsOwnRun === 'passed' ? 'passed' : 'pending';
-  for (const [program = '', ...hookArgs] of commands) {
-    const stdinFd = await withScratch(async (folder) => {
-      writeFileSync(
-        join(folder, 'input'),
-        prePushInput(updates, (update) => update.base),
-      );
-      return openSync(join(folder, 'input'), 'r');
-    });
+  for (const [real = '', ...hookArgs] of commands) {
+    if (!shell) return 'pending';
     const scanner = new Scanner(thisMachine());
     // As under git, what the hook runs is not wrapped: a push of its own must fail, not be queued.
-    const launch = {
-      program,
-      args: hookArgs,
-      env: { ...env, ...(await variablesOfHook(push.git)), RW_DISABLE: '1', RW_VIA: undefined },
-      cwd: repository.worktree,
-      stdinFd,
-    };
-    const ending = await watch(launch, {
-      streams: 'both',
-      alwaysPipe: true,
-      observe: (chunk, fd) => scanner.write(chunk, fd),
+    const hookEnv = { ...env, ...(await variablesOfHook(push.git)), RW_DISABLE: '1', RW_VIA: undefined };
+    const ending = await withScratch(async (folder) => {
+      const [input, copy] = [join(folder, 'input'), join(folder, 'copy')];
+      writeFileSync(
+        input,
+        prePushInput(updates, (update) => update.base),
+      );
+      const [inputFd, copyFd] = [openSync(input, 'r'), openSync(copy, 'w+')];
+      const start = runnerCommand(shell, { tool: 'pre-push', real, kind: 'hook', ignore: ignored, copy });
+      const options = { env: hookEnv, cwd: repository.worktree, stdio: [inputFd, 1, 2] };
+      const ended = await runChild([...start, ...hookArgs], options);
+      for (const chunk of readCopy(copyFd)) scanner.write(chunk);
+      for (const fd of [inputFd, copyFd]) closeSync(fd);
+      return ended;
     });
-    closeSync(stdinFd);
     if (ending.code === 0) continue;
     if (ending.signal) return 'refused';
     const { suspicions } = scanner.finish();

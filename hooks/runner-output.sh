@@ -1,0 +1,141 @@
+# shellcheck shell=bash
+# The part of runner.sh that keeps a copy of a command's output. Every pipe is unnamed, so nobody else can write to one.
+#
+#   command --> relay --> the caller's stdout or stderr
+#                 `-----> keeper --> rw_copy, which Node reads after a failure
+# shellcheck disable=SC2154,SC2034,SC2317
+
+rw_kept_bytes=$((32 * 1024 * 1024))
+rw_taps=() rw_relays=() rw_copy='' rw_tapped='' rw_read='' rw_is_merged='' rw_reads_back=''
+
+rw_is_pipe() { [ -p "/dev/fd/$1" ] || [ -S "/dev/fd/$1" ]; }
+
+# Sets rw_read to the descriptors that will be read. A terminal stays the command's own. So does a stdout that goes to a
+# file by itself, or is git's: that is data. Two that go to one place are read as one, which keeps their order.
+rw_choose_outputs() {
+  [ "$rw_kind:$rw_place" != push:outside ] || return 0
+  [ ! /dev/fd/1 -ef /dev/fd/2 ] || rw_is_merged=yes
+  if [ "$rw_kind" = hook ] || [ ! -t 2 ]; then rw_read=2; fi
+  if [ -z "$rw_is_merged" ] && [ "$rw_tool" != git ] && { [ "$rw_kind" = hook ] || rw_is_pipe 1; }; then rw_read=1$rw_read; fi
+  [ "$rw_shell" != zsh ] || return 0
+  # Under bash a file is read back, so that the command keeps it: Node's process.exit() cuts off what it wrote to a pipe.
+  if [ "$rw_read" = 2 ] && [ -f /dev/fd/2 ] && [ -h /dev/fd/2 ] && [ -r /dev/fd/2 ]; then rw_reads_back=yes; fi
+  # tee needs a name for the keeper's pipe, and only SIGPIPE stops it when its reader has gone.
+  [ -e /dev/fd/2 ] || rw_read=''
+  case $rw_ignored in *PIPE*) if rw_is_pipe 1 || rw_is_pipe 2; then [ -n "$rw_reads_back" ] || rw_read=''; fi ;; esac
+}
+
+# rw_start_helper FUNCTION ARG...: runs it in the background, with its input on rw_to and its output on rw_from.
+rw_start_helper() {
+  coproc "$@"
+  if [ "$rw_shell" = zsh ]; then
+    exec {rw_to}>&p {rw_from}<&p
+  else
+    rw_in=${COPROC[1]} rw_out=${COPROC[0]}
+    exec {rw_to}>&"$rw_in" {rw_from}<&"$rw_out" {rw_in}>&- {rw_out}<&-
+  fi
+}
+
+# A helper must outlast the signals that are meant for the command, and hold nothing of the caller's, such as a lock.
+rw_leave_the_caller() {
+  trap '' HUP INT QUIT TERM USR1 USR2 ALRM ABRT
+  for rw_fd in /dev/fd/*; do
+    rw_fd=${rw_fd##*/}
+    case $rw_fd in [0-2] | *[!0-9]*) ;; *) case " $* " in *" $rw_fd "*) ;; *) exec {rw_fd}>&- ;; esac ;; esac
+  done
+}
+
+# Prints a process id, and at the end of its input the last part of that. Killing the process brings the end forward.
+rw_keeper() {
+  rw_leave_the_caller
+  PATH=/usr/bin:/bin:$PATH
+  exec 3>&1 > >(exec tail -c "$rw_kept_bytes")
+  cat <&0 3>&- &
+  echo $! >&3
+  exec 3>&- >/dev/null
+  wait $! || exec cat
+}
+
+# zsh copies with builtins, as a sandbox on macOS may refuse to open /dev/fd/N.
+rw_copy_in_zsh() {
+  zmodload zsh/system zsh/zselect
+  trap '' PIPE
+  trap 'zselect -t 0 -r 0 || echo held' URG
+  while sysread -s 65536 rw_bytes; do
+    syswrite -o "$rw_to_keeper" -- "$rw_bytes"
+    until ERRNO=0 && syswrite -c rw_sent -o "$1" -- "$rw_bytes"; do
+      case ${errnos[ERRNO]} in EAGAIN) zselect -w "$1" ;; EPIPE | ECONNRESET) return 0 ;; *) return 1 ;; esac
+      rw_bytes=${rw_bytes:$rw_sent}
+    done
+  done
+  return 0
+}
+
+rw_copy_in_bash() {
+  rw_target=$1
+  # A Node that shares the caller's pipe makes it non-blocking, which tee cannot bear. Opened anew, it blocks.
+  [ ! -p "/dev/fd/$1" ] || [ ! -h "/dev/fd/$1" ] || exec {rw_target}>"/dev/fd/$1"
+  PATH=/usr/bin:/bin:$PATH tee /dev/fd/2 <&0 1>&"$rw_target" 2>&"$rw_to_keeper" &
+  exec {rw_to_keeper}>&-
+  trap 'rw_was_asked=yes; read -r -t 0 || echo held' URG
+  while rw_was_asked='' && wait $!; rw_ended=$? && [ -n "$rw_was_asked" ]; do :; done
+  [ "$rw_ended" != 1 ]
+}
+
+# rw_relay FD: passes its input on to FD and to the keeper, and reports "done" or "lost". On SIGURG it reports "held" if
+# it has passed on everything, and something still holds its input open.
+rw_relay() {
+  rw_leave_the_caller "$1" "$rw_to_keeper"
+  if [ "$rw_shell" = zsh ]; then rw_copy_in_zsh "$1"; else rw_copy_in_bash "$1"; fi && echo 'done' || echo lost
+}
+
+rw_start_relay() {
+  rw_start_helper rw_relay "$1"
+  rw_relays+=("$!:$rw_from") rw_taps+=("$rw_to")
+}
+
+# Sets rw_copy, and rw_tap1 and rw_tap2 to what the command will write to.
+rw_open_outputs() {
+  if [ -n "$rw_reads_back" ] && exec {rw_copy}<"/dev/fd/$rw_stderr"; then
+    # This moves on to the file's end, without reading all of it.
+    [ ! -s "/dev/fd/$rw_copy" ] || command -p tail -c 1 <&"$rw_copy" >/dev/null
+  elif [ -n "$rw_read" ]; then
+    rw_start_helper rw_keeper
+    rw_to_keeper=$rw_to rw_copy=$rw_from rw_tapped=$rw_read
+    case $rw_tapped in *1*) rw_start_relay "$rw_stdout" && rw_tap1=$rw_to ;; esac
+    case $rw_tapped in *2*) rw_start_relay "$rw_stderr" && rw_tap2=$rw_to ;; esac
+    exec {rw_to_keeper}>&-
+  else
+    exec {rw_copy}</dev/null
+  fi
+}
+
+# In the command's own process: leaves it the caller's descriptors, with a relay in place of each that is read.
+# The last helper to start was the guard.
+rw_connect_outputs() {
+  exec 2>&"$rw_stderr" {rw_stderr}>&- {rw_stdout}>&-
+  case $rw_tapped in *1*) exec >&"$rw_tap1" ;; esac
+  case $rw_tapped in *2*) exec 2>&"$rw_tap2" && { [ -z "$rw_is_merged" ] || exec >&2; } ;; esac
+  for rw_fd in "${rw_taps[@]}" "${rw_relays[@]#*:}" ${rw_copy:+"$rw_copy" "$rw_to" "$rw_from"}; do exec {rw_fd}>&-; done
+}
+
+# Waits until all that the command wrote has been passed on, but not for a process that it left running. The wait for a
+# slow reader ends after 30 s, as such a process could keep the relay busy for ever.
+rw_await_outputs() {
+  [ -n "$rw_tapped" ] || return 0
+  rw_reports=''
+  for rw_relay in "${rw_relays[@]}"; do
+    for ((rw_tries = 0; rw_tries < 300; rw_tries++)); do
+      read -r -t 0.1 rw_word <&"${rw_relay#*:}" && break
+      kill -s URG "${rw_relay%:*}"
+    done
+    rw_reports="$rw_reports ${rw_word:-held}"
+  done
+  read -r rw_word <&"$rw_copy"
+  case $rw_reports in *held*) rw_is_number "$rw_word" && kill -s KILL "$rw_word" ;; esac
+  case $rw_reports in *lost*)
+    echo "rw: some of the output of $rw_tool could not be written. The disk may be full." >&"$rw_stderr"
+    [ "$rw_status" != 0 ] || rw_status=1
+    ;;
+  esac
+}

@@ -1,0 +1,23 @@
+// What `hooks/runner.sh` and `bin/rw` start:
+//   before|after --NAME=VALUE… -- ARG…    round a watched command
+//   --prepare-run run [--] PROGRAM …      prints the wrapper that starts the command of `rw run`
+//   refresh                               replaces an earlier release's wrappers
+import { restoreVariables } from '../base/aside.js';
+import { swallow } from '../base/debug.js';
+import { EXIT } from '../base/errors.js';
+import { after, before, endWithRunner, parseStep } from '../wrap/steps.js';
+
+async function main([step, ...argv]: string[]): Promise<void> {
+  restoreVariables();
+  if (step === 'refresh') return (await import('../install/refresh.js')).refreshInstalledFiles();
+  if (step === '--prepare-run') return (await import('./run.js')).printStarter(argv[argv[1] === '--' ? 2 : 1] ?? '');
+  const { facts, call } = parseStep(argv);
+  endWithRunner(facts);
+  if (facts.kind === 'run') return (await import('./run.js')).afterRun(call, facts);
+  return (step === 'before' ? before : after)(call, facts);
+}
+
+main(process.argv.slice(2)).then(
+  () => process.exit(),
+  (error) => (swallow(error), process.exit(EXIT.failed)),
+);

@@ -1,0 +1,59 @@
+// The two steps that `hooks/runner.sh` asks of Node, each in a process of its own.
+
+import { parseArgs } from 'node:util';
+import { attempt, failureOf } from '../base/errors.js';
+import type { Finding } from '../diagnose/types.js';
+import type { Call } from '../operations/types.js';
+import { keepIgnoring } from '../process/child.js';
+import type { Ending } from '../process/launch.js';
+import { answer, readCopy, thisRunner, wordsFor } from '../process/runner.js';
+import { afterTool, beforeTool } from './handle.js';
+
+const NAMES = [
+  ...['runner', 'shell', 'tool', 'program', 'kind', 'place', 'ignored', 'since', 'read', 'status', 'notes'],
+  // Only from the second release's supervisor.
+  ...['fifos', 'tapped', 'started', 'ended'],
+] as const;
+
+/** What the runner says of a command. */
+export type Facts = Record<(typeof NAMES)[number], string>;
+
+export function parseStep(argv: string[]): { facts: Facts; call: Call } {
+  const options = Object.fromEntries(NAMES.map((name) => [name, { type: 'string', default: '' } as const]));
+  const { values, positionals: args } = parseArgs({ args: argv, options, allowPositionals: true });
+  const facts = values as Facts;
+  const { tool, program, kind, place, since, shell, ignored } = facts;
+  keepIgnoring(ignored);
+  Object.assign(thisRunner, { shell, ignored });
+  const call = {
+    tool,
+    program,
+    args,
+    env: process.env,
+    isPush: kind === 'push',
+    maybeSandboxed: place === 'sandbox',
+    startedAt: Number(since.replace(',', '.')) * 1000,
+  };
+  return { facts, call };
+}
+
+/** Whoever has killed the runner has given the command up, and nothing is queued for it any more. */
+export function endWithRunner({ runner }: Facts): void {
+  setInterval(() => failureOf(() => process.kill(Number(runner), 0)) === 'ESRCH' && process.exit(), 100).unref();
+}
+
+export const answerEnding = ({ code }: Ending): void => answer(code === null ? [] : [`exit=${code}`]);
+
+export async function before(call: Call, facts: Facts): Promise<void> {
+  const plan = await beforeTool(call);
+  if ('code' in plan) return answerEnding(plan);
+  const isPointless = facts.read === '' && !plan.mattersUnread;
+  answer([...wordsFor(plan.additions), isPointless ? 'unwatched' : `notes=${JSON.stringify(plan.cutOff)}`]);
+}
+
+/** The copy of the output is on standard input. */
+export async function after(call: Call, { status, read, notes }: Facts): Promise<void> {
+  const ending = { code: Number(status), signal: null, wasRead: read.includes('2') };
+  const cutOff = attempt(() => JSON.parse(notes || '[]') as Finding[]) ?? [];
+  answerEnding(await afterTool(call, ending, readCopy(0), cutOff));
+}
