@@ -6,7 +6,7 @@ import { requireRepository } from '../git/repository.js';
 import { readCheckout } from '../operations/checkout.js';
 import { commandKind } from '../operations/command/entry.js';
 import { commandOperation } from '../operations/command/index.js';
-import { operationOf, OPERATIONS } from '../operations/index.js';
+import { isRequest, operationOf, OPERATIONS } from '../operations/index.js';
 import { readQueue } from '../queue/read.js';
 import { enqueue } from '../queue/write.js';
 import { endAsQueued, queuedLines } from '../wrap/queued.js';
@@ -31,7 +31,7 @@ export async function defer(argv: string[]): Promise<void> {
   const draft = { kind: 'command', argv, cwd: process.cwd(), checkout: await readCheckout(repository) } as const;
   // Straight after itself a command is a retry, and one entry. After anything else it is a new step.
   const { entries } = await readQueue(repository, OPERATIONS);
-  const last = entries.findLast(({ worktree }) => worktree === repository.worktree);
+  const last = entries.findLast((one) => one.worktree === repository.worktree && !isRequest(one));
   const isRetry = last && isDeepStrictEqual(operationOf(last).identity(last), commandKind.identity(draft));
   const entry = isRetry
     ? last

@@ -24,7 +24,10 @@ async function withReplaced(repository: Repository, chosen: readonly Entry[], en
   const replaced = await withOpenQueue(repository, { entries, dropped: [] }, (queue) => [...queue.replaced]).catch(
     swallow,
   );
-  return unique([...chosen, ...(replaced ?? []).filter(([, newer]) => chosen.includes(newer)).map(([older]) => older)]);
+  return unique([
+    ...chosen,
+    ...(replaced ?? []).filter(([, newer]) => chosen.some(({ file }) => file === newer.file)).map(([older]) => older),
+  ]);
 }
 
 async function dropFrom(repository: Repository, ids?: ReadonlySet<string>): Promise<void> {

@@ -2,11 +2,15 @@ import { errorMessage, EXIT, UserError } from '../base/errors.js';
 import { abbreviateHome } from '../base/paths.js';
 import { print, printWhole, say } from '../gate/show.js';
 import type { Repository } from '../git/repository.js';
+import { superprojectOf } from '../git/submodules.js';
 import { isHomeReadOnly } from '../probe/files.js';
+import { hasQueueFiles } from '../queue/places.js';
 import { flushRepository } from '../replay/flush.js';
 import type { Verdict } from '../replay/judge.js';
 import type { Answer, Reviewer } from '../replay/question.js';
-import { problemLine, verdictLines } from '../replay/wording.js';
+import { requestLine, serveRequests } from '../replay/requests.js';
+import { replayUnasked } from '../replay/unasked.js';
+import { deliveryLines, problemLine } from '../replay/wording.js';
 import { askForKey, isYes } from './shared/keys.js';
 import { listingLines, listQueues, waitingElsewhere } from './shared/listing.js';
 import { chooseRepositories, selectByIds } from './shared/select.js';
@@ -61,16 +65,26 @@ async function flushOne({ repository, ids }: Target, spinner: Spinner): Promise<
     onVerdict(verdict) {
       spinner.clear();
       states.push(verdict.state);
-      say(...verdictLines(verdict));
+      say(...deliveryLines(verdict));
     },
   }).finally(spinner.clear);
   if (problems === 'busy') {
     say('another rw is still replaying this queue. Try again when it has finished.');
     return ['held'];
   }
+  const served = ids ? [] : await serveRequests(repository, hasPersonAtTerminal() ? spinner : undefined);
+  if (served !== 'busy') say(...served.map(requestLine));
   const relevant = problems.filter(({ file }) => !ids || [...ids].some((id) => file.endsWith(`/${id}.json`)));
   say(...relevant.map(problemLine));
   return [...states, ...relevant.map(() => 'held' as const)];
+}
+
+/** A push of the repository around a submodule may have waited for this flush, and no prompt would notice. */
+async function releaseSuperproject(repository: Repository, targets: readonly Target[]): Promise<void> {
+  const outer = superprojectOf(repository);
+  if (!outer || targets.some((target) => target.repository.commonDir === outer.commonDir)) return;
+  if (hasQueueFiles(outer)) say(...(await replayUnasked(outer, 0)).lines);
+  await releaseSuperproject(outer, targets);
 }
 
 export async function flush(prefixes: string[], options: { all?: boolean; dryRun?: boolean }): Promise<void> {
@@ -96,7 +110,9 @@ export async function flush(prefixes: string[], options: { all?: boolean; dryRun
   for (const target of targets) {
     if (targets.length > 1) say(`in ${abbreviateHome(target.repository.worktree)}:`);
     try {
-      states.push(...(await flushOne(target, spinner)));
+      const own = await flushOne(target, spinner);
+      states.push(...own);
+      if (own.includes('done')) await releaseSuperproject(target.repository, targets);
     } catch (error) {
       say(`the replay stopped: ${errorMessage(error)}. What had not gone out is still queued.`);
       states.push('failed');

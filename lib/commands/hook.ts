@@ -1,6 +1,7 @@
 // What the prompt and post-commit hooks start:
 //   replay|report SHELL-PID [WORKTREE…]    at a prompt
 //   commit                                 after a commit
+//   lfs lift|restore GIT-ARG…              around git lfs install
 import { hasAgentSign } from '../agents/index.js';
 import { debug, swallow } from '../base/debug.js';
 import { attempt, EXIT } from '../base/errors.js';
@@ -20,6 +21,7 @@ async function atPrompt(why: string, shell: string, worktrees: string[]): Promis
 
 async function main([why = '', shell = '', ...worktrees]: string[]): Promise<void> {
   if (why === 'commit') await (await import('./hook/commit.js')).afterCommit();
+  else if (why === 'lfs') await (await import('./hook/lfs.js')).aroundLfs(shell, worktrees);
   else await atPrompt(why, shell, worktrees);
 }
 

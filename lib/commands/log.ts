@@ -19,12 +19,15 @@ export async function log(options: { json?: boolean }): Promise<void> {
   if (unreadableLines > 0)
     say(`passed over ${count(unreadableLines, 'line')} of the log, cut short or of a newer format.`);
   if (options.json) return printJson({ entries: events });
-  const rows = events.map(({ at, event, id, repository, summary, reason }) => [
-    localTime(at),
-    event,
-    id,
-    basename(repository),
-    reason ? `${summary}: ${reason}` : summary,
-  ]);
-  print(rows.length > 0 ? table(rows) : ['Nothing has been replayed or dropped yet.']);
+  const rows = table(
+    events.map(({ at, event, id, repository, summary, reason }) => [
+      localTime(at),
+      event,
+      id,
+      basename(repository),
+      reason ? `${summary}: ${reason}` : summary,
+    ]),
+  );
+  const lines = rows.flatMap((row, index) => [row, ...(events[index]?.results ?? []).map((line) => `  | ${line}`)]);
+  print(lines.length > 0 ? lines : ['Nothing has been replayed or dropped yet.']);
 }

@@ -1,10 +1,13 @@
+import { hasAgentSign } from '../agents/index.js';
 import { attempt } from '../base/errors.js';
 import { print, printJson } from '../gate/show.js';
+import { findRepository } from '../git/repository.js';
 import { operationOf } from '../operations/index.js';
 import { isHomeReadOnly } from '../probe/files.js';
+import { takeNews } from '../queue/news.js';
 import type { Listing } from '../replay/open.js';
 import { makeKnown } from '../replay/stored-verdicts.js';
-import { replaysAtPrompt } from '../user/settings.js';
+import { readSettings, replaysAtPrompt } from '../user/settings.js';
 import { listingLines, listQueues, waitingElsewhere } from './shared/listing.js';
 import { chooseRepositories } from './shared/select.js';
 
@@ -32,6 +35,11 @@ function asJson(listings: readonly Listing[]): object {
   };
 }
 
+function whenReplayed(): string {
+  if (!replaysAtPrompt()) return '';
+  return `${readSettings().replay === 'turn' ? "when an agent's turn ends, " : ''}at the user's next prompt, or `;
+}
+
 export async function status(options: { all?: boolean; json?: boolean }): Promise<void> {
   const repositories = chooseRepositories(options.all);
   // From now on its ids work from any folder, trusted or not.
@@ -39,14 +47,14 @@ export async function status(options: { all?: boolean; json?: boolean }): Promis
   const listings = await listQueues(repositories);
   if (options.json) return printJson(asJson(listings));
   const elsewhere = await waitingElsewhere(repositories);
+  const here = hasAgentSign() || isHomeReadOnly() ? findRepository() : undefined;
+  if (here) print(takeNews(here, { omitsFailures: true }));
   if (listings.length === 0)
     return print([elsewhere ? `This repository has no queue. ${elsewhere}` : 'Nothing is queued.']);
   const hasReady = listings.some(({ verdicts }) => verdicts.some(({ state }) => state === 'ready'));
   print([
     ...listings.flatMap(listingLines),
-    ...(hasReady
-      ? [`What is ready replays ${replaysAtPrompt() ? "at the user's next prompt, or " : ''}with rw-flush.`]
-      : []),
+    ...(hasReady ? [`What is ready replays ${whenReplayed()}with rw-flush.`] : []),
     ...(elsewhere ? [elsewhere] : []),
   ]);
 }

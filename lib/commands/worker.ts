@@ -1,17 +1,31 @@
 // The background half of a hook: prompt|commit|turn OWNER-PID [WORKTREE…]
+import { swallow } from '../base/debug.js';
 import { errorMessage } from '../base/errors.js';
+import { isWithin } from '../base/paths.js';
+import { isAbandoned } from '../gate/processes.js';
+import { printable } from '../gate/show.js';
+import type { Repository } from '../git/repository.js';
+import { pruneCopies } from '../operations/fetch/prune.js';
 import { planAutoPush, queueAutoPush } from '../operations/push/auto-push.js';
 import { isHomeReadOnly } from '../probe/files.js';
 import { hasDeparted } from '../queue/departed.js';
 import { hasQueueFiles } from '../queue/places.js';
-import { leaveReport } from '../replay/reports.js';
-import { repositoriesAt, trustedWorktrees } from '../replay/repositories.js';
-import { replayUnasked } from '../replay/unasked.js';
+import { leaveReport, reportLines, type Report } from '../replay/reports.js';
+import { repositoriesAt, trustedWorktrees, withSubmodules } from '../replay/repositories.js';
+import { fetchUnasked, replayUnasked } from '../replay/unasked.js';
+import { asSentences } from '../replay/wording.js';
+import { notify } from '../user/notify.js';
 import { readSettings } from '../user/settings.js';
 import { learnWhatIsExposed } from './shared/exposure.js';
 
 /** A commit from an editor may be followed by no prompt, so its push waits for the one before it. */
 const AUTO_PUSH_PATIENCE_MS = 60_000;
+
+/** The hook at the end of a turn could only say that it was still sending. */
+function notifyIfLate(report: Report, owner: string): void {
+  const lines = isAbandoned(`${owner}-`) ? reportLines([report]) : [];
+  if (lines.length > 0) notify(printable(asSentences(lines.slice(0, 3))));
+}
 
 async function work(occasion: string, owner: string, worktrees: string[]): Promise<void> {
   const repositories = repositoriesAt(occasion === 'prompt' ? [...trustedWorktrees(), ...worktrees] : worktrees);
@@ -19,13 +33,25 @@ async function work(occasion: string, owner: string, worktrees: string[]): Promi
   const [committed] = occasion === 'commit' && readSettings().autoPush ? repositories : [];
   const plan = committed && (await planAutoPush(committed));
   if (committed && plan) await queueAutoPush(committed, plan);
-  // Side by side, so that one hanging remote does not hold up the other repositories.
-  const replays = repositories
-    .filter((repository) => hasQueueFiles(repository) || hasDeparted(repository))
-    .map(async (repository) => {
-      leaveReport(owner, await replayUnasked(repository, plan ? AUTO_PUSH_PATIENCE_MS : 0));
-    });
-  await Promise.all(replays);
+  const due = withSubmodules(repositories).filter((one) => hasQueueFiles(one) || hasDeparted(one));
+  // Side by side, so that one hanging remote does not hold up the other repositories. Only a submodule goes first.
+  const replays = new Map<Repository, Promise<Report>>();
+  for (const repository of due) {
+    const inner = [...replays].flatMap(([other, replay]) =>
+      isWithin(other.worktree, repository.worktree) ? [replay] : [],
+    );
+    const replay = Promise.allSettled(inner).then(() => replayUnasked(repository, plan ? AUTO_PUSH_PATIENCE_MS : 0));
+    replays.set(repository, replay);
+  }
+  // The pushes are reported before a fetch starts, which may be slow.
+  const reporting = [...replays].map(async ([repository, replay]) => {
+    const report = await replay;
+    leaveReport(owner, report);
+    if (occasion === 'turn') notifyIfLate(report, owner);
+    leaveReport(owner, await fetchUnasked(repository));
+  });
+  await Promise.all(reporting);
+  await pruneCopies().catch(swallow);
 }
 
 const [occasion = '', owner = '', ...worktrees] = process.argv.slice(2);

@@ -13,6 +13,12 @@ export function remoteNames(config: GitConfig): string[] {
   return unique([...config.named('remote', 'url'), ...config.named('remote', 'pushurl')].map(([name]) => name));
 }
 
+/** Where `git fetch <remote>` goes. */
+export function fetchUrl(config: GitConfig, remote: string): string {
+  const [url = remote] = config.list(`remote.${remote}.url`);
+  return rewrite(config, url, 'insteadof') ?? url;
+}
+
 /** Where `git push <target>` goes. As in git, a target that names no remote is itself a URL. */
 export function pushUrls(config: GitConfig, target: string): string[] {
   const plain = (url: string): string => rewrite(config, url, 'insteadof') ?? url;
@@ -29,7 +35,6 @@ export function pushUrls(config: GitConfig, target: string): string[] {
  * so the last two parts of the path decide; a fork or a mirror may never have had the branch.
  */
 export function isFetchedFrom(config: GitConfig, remote: string, pushUrl: string): boolean {
-  const [fetchUrl = pushUrl] = config.list(`remote.${remote}.url`);
   const tail = (url: string): string =>
     url
       .replace(/^\w+:\/\/[^/]*|^[^/]*:/, '')
@@ -38,7 +43,7 @@ export function isFetchedFrom(config: GitConfig, remote: string, pushUrl: string
       .filter(Boolean)
       .slice(-2)
       .join('/');
-  const fetched = rewrite(config, fetchUrl, 'insteadof') ?? fetchUrl;
+  const fetched = config.list(`remote.${remote}.url`).length > 0 ? fetchUrl(config, remote) : pushUrl;
   return (
     tail(fetched) === tail(pushUrl) ||
     (pushUrls(config, remote).length === 1 && pushUrls(config, remote)[0] === fetched)

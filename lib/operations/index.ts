@@ -1,4 +1,5 @@
 import { commandOperation } from './command/index.js';
+import { fetchOperation } from './fetch/index.js';
 import { publishOperation } from './publish/index.js';
 import { pullRequestOperation } from './pull-request/index.js';
 import { pushOperation } from './push/index.js';
@@ -9,6 +10,7 @@ export const OPERATIONS: readonly Operation[] = [
   publishOperation,
   pullRequestOperation,
   commandOperation,
+  fetchOperation,
 ];
 
 export function operationOf({ kind }: { kind: string }): Operation {
@@ -16,3 +18,5 @@ export function operationOf({ kind }: { kind: string }): Operation {
   if (!operation) throw new Error(`"${kind}" is no kind of operation`);
   return operation;
 }
+
+export const isRequest = (entry: { kind: string }): boolean => operationOf(entry).isRequest === true;

@@ -1,3 +1,4 @@
+import { UserError } from '../base/errors.js';
 import type { Diagnosis, Finding, Scanned } from '../diagnose/types.js';
 import type { Repository } from '../git/repository.js';
 import type { Command } from '../process/launch.js';
@@ -23,6 +24,9 @@ export interface Ended extends Watched {
   cutOff: Finding[];
 }
 
+/** Why a blocked command would have failed with every permission. Its message ends in the cure. */
+export class OwnFault extends UserError {}
+
 /** An operation that did not happen, and may be queued. */
 export interface Blocked<E extends Entry = Entry> {
   repository: Repository | undefined;
@@ -32,6 +36,8 @@ export interface Blocked<E extends Entry = Entry> {
   pin(repository: Repository): Promise<Draft<E>[] | undefined>;
   /** What to do where it cannot be queued. */
   otherwise?: string;
+  /** Takes the place of the operation's `words.now`, where the command as it was typed would not work. */
+  now?: string;
   /** More to tell the agent, once it is queued. */
   remarks?(): Promise<string[]>;
 }
@@ -51,6 +57,15 @@ export interface Result {
   reason: string | null;
   /** Said after a delivery. */
   notes?: string[];
+  /** What the other side answered, such as a link. It is logged, and the agent hears it. */
+  results?: string[];
+}
+
+/** Something outside this queue that must reach its remote first. */
+export interface Dependency {
+  reason: string;
+  /** The entry that would take it there, if one is queued. */
+  entry?: Entry;
 }
 
 /** The user's terminal, during `rw-flush`. */
@@ -68,6 +83,8 @@ export interface ReplayContext<E extends Entry = Entry> {
   /** Those of every kind, in their places. Complete once every kind has been opened. */
   all(): readonly Entry[];
   hasFailed(entry: Entry): boolean;
+  /** Each no that someone has given to this URL's host, in any entry of the queue. */
+  refusalsAt(url: string): Hold[];
   /** The replayer's `memory`, as the last replay stored it. */
   memory: unknown;
   terminal: Terminal | undefined;
@@ -75,10 +92,17 @@ export interface ReplayContext<E extends Entry = Entry> {
 
 /** The half of an operation that runs outside, for one look at one queue. Only `prepare` and `perform` contact anything. */
 export interface Replayer<E extends Entry = Entry> {
+  /** The entries that stay, as they will go out, where that is not as they were queued. The methods take these. */
+  entries?: readonly E[];
+  /** The entry as it stands after `prepare`, or after the user has chosen its newer form. */
+  current?(entry: E): E;
   /** Every reason why it needs a yes, by what is known so far. */
   holds(entry: E): Hold[];
   /** The entries that must go out first. */
   waitsFor(entry: E, hasGoneOut: (other: Entry) => boolean): Entry[];
+  dependencyOf?(entry: E): Dependency | undefined;
+  /** Those of `others` that were rewritten together with this entry, and so are one question with it. */
+  stackOf?(entry: E, others: readonly E[]): Promise<Entry[]>;
   /** Each entry that a newer one has replaced, and that newer one. */
   replaced?: ReadonlyMap<Entry, Entry>;
   /** Holds that must outlast their cause, such as a branch that was dropped. */
@@ -106,6 +130,10 @@ export interface Operation<E extends Entry = Entry> extends Kind<E> {
   isRepeatable: boolean;
   /** Whether it is asked about together with what it waits for. */
   sharesQuestion: boolean;
+  /** It runs on the user's terminal, so its results need not be printed again. */
+  showsOwnResults?: boolean;
+  /** A request for news is no work that has to go out. Its command still fails, no list shows it, and nobody is asked about it. */
+  isRequest?: boolean;
   /** What to do about this failure, where trying again would not help. */
   cureFor?(entry: E, reason: string): string | undefined;
   /** Where it would go unasked. */

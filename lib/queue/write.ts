@@ -103,14 +103,24 @@ export function sweepLeftovers(repository: Repository): void {
   }
 }
 
-export function logEntry(entry: Entry, event: LogEvent['event'], reason: string | null = null): void {
-  appendLog({ event, id: entry.id, repository: entry.worktree, summary: entry.summary, reason });
+export function logEntry(
+  entry: Entry,
+  event: LogEvent['event'],
+  reason: string | null = null,
+  results?: string[],
+): void {
+  appendLog({ event, id: entry.id, repository: entry.worktree, summary: entry.summary, reason, results });
 }
 
 /** Takes an entry out of the queue. One that was rewritten since it was read asks for something else, and stays. */
-export function dequeue(entry: Entry, event: LogEvent['event'], reason: string | null = null): void {
+export function dequeue(
+  entry: Entry,
+  event: LogEvent['event'],
+  reason: string | null = null,
+  results?: string[],
+): void {
   // The log comes first: a kill in between may repeat a line, and never loses one.
-  logEntry(entry, event, reason);
+  logEntry(entry, event, reason, results);
   if (attempt(() => sha256(readEntryBytes(entry.file))) === entry.digest) removeEntryFile(entry.file);
 }
 

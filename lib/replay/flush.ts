@@ -1,4 +1,6 @@
+import { swallow } from '../base/debug.js';
 import type { Repository } from '../git/repository.js';
+import { pruneCopies } from '../operations/fetch/prune.js';
 import { OPERATIONS } from '../operations/index.js';
 import type { Entry } from '../queue/entry.js';
 import { readQueue, type Problem } from '../queue/read.js';
@@ -31,12 +33,13 @@ export function flushRepository(
     if (entries.length === 0) return problems;
     sweepLeftovers(repository);
     forgetStaleVerdicts(repository, entries);
-    await withOpenQueue(repository, { entries, dropped: [], terminal: options.reviewer }, (queue) => {
+    await withOpenQueue(repository, { entries, dropped: [], terminal: options.reviewer }, async (queue) => {
       // What the newer entries take over is on disk before the older ones go.
       storeLastingHolds(queue, queue.memory());
       for (const [older, newer] of queue.replaced) dequeue(older, 'retired', `replaced by ${newer.id}`);
       const named = [...queue.replaced].flatMap(([older, newer]) => (options.ids?.has(older.id) ? newer.id : []));
-      return new Pass(queue, { ...options, ids: options.ids && new Set([...options.ids, ...named]) }).run();
+      await new Pass(queue, { ...options, ids: options.ids && new Set([...options.ids, ...named]) }).run();
+      await pruneCopies(queue.workspace).catch(swallow);
     });
     return problems;
   });

@@ -16,6 +16,8 @@ export interface Verdict extends Omit<Result, 'state'> {
   holds: Hold[];
   /** The entry that it waits for. No yes gets it past that. */
   blocker?: Entry;
+  /** That entry is in another repository's queue, such as a submodule's. */
+  waitsElsewhere?: boolean;
   /** Why it is going to fail. */
   forecast?: string;
 }
@@ -61,9 +63,7 @@ export class Judge {
 
   private holdsOf(entry: Entry): Hold[] {
     const stored = this.stored[entry.digest];
-    // What a hook has learned of a refusal says more than the entry's own note of it.
-    const refused: Hold[] = stored?.isRefusal ? [{ reason: stored.reason, doubt: 'refused' }] : refusalHolds(entry);
-    const own = [...refused, ...this.replayerOf(entry).holds(entry)];
+    const own = [...refusalHolds(entry, this.stored), ...this.replayerOf(entry).holds(entry)];
     if (stored?.state === 'held') return [...own, holdFor(stored.reason)];
     if (!stored || operationOf(entry).isRepeatable) return own;
     const isCutOff = stored.state === 'started';
@@ -86,6 +86,11 @@ export class Judge {
     if (blocker && (holds.length === 0 || !operationOf(entry).isRepeatable)) {
       const reason = `it waits for ${blocker.id}, which has not gone out`;
       return { entry, state: 'held', reason, next: reviewOrDrop(blocker, 'review'), holds, blocker };
+    }
+    const needed = blocker ? undefined : this.replayerOf(entry).dependencyOf?.(entry);
+    if (needed?.entry) {
+      const next = reviewOrDrop(needed.entry, 'review');
+      return { entry, state: 'held', reason: needed.reason, next, holds, blocker: needed.entry, waitsElsewhere: true };
     }
     if (holds.length === 0) return { entry, state: 'ready', reason: null, next: null, holds };
     const isAboutTrust = holds.every(({ doubt }) => doubt === 'untrusted' || doubt === 'changed');

@@ -1,12 +1,13 @@
 import { groupBy } from '../base/lists.js';
 import type { Repository } from '../git/repository.js';
-import { operationOf, OPERATIONS } from '../operations/index.js';
+import { isRequest, operationOf, OPERATIONS } from '../operations/index.js';
 import type { Replayer, Terminal } from '../operations/types.js';
 import { readDeparted, undelivered } from '../queue/departed.js';
 import type { Entry } from '../queue/entry.js';
 import { byPlace, readQueue, type Problem } from '../queue/read.js';
 import { withWorkspace, type Workspace } from '../trust/workspace.js';
 import { Judge, type Verdict } from './judge.js';
+import { refusalsAt } from './refusals.js';
 import { readMemory, readVerdicts } from './stored-verdicts.js';
 
 /** One look at one repository's queue. */
@@ -45,6 +46,7 @@ export function withOpenQueue<T>(
         all: () => all,
         dropped: dropped.filter((entry) => entry.kind === kind),
         hasFailed,
+        refusalsAt: (url: string) => refusalsAt(url, entries, stored),
         memory: memory[kind],
         terminal,
       };
@@ -53,8 +55,10 @@ export function withOpenQueue<T>(
     const replaced = new Map([...replayers.values()].flatMap((replayer) => [...(replayer.replaced ?? [])]));
     const lastingHolds = new Map([...replayers.values()].flatMap((replayer) => [...(replayer.lastingHolds ?? [])]));
     for (const [{ digest }, reason] of lastingHolds) stored[digest] = { state: 'held', reason };
-    all = entries.filter((entry) => !replaced.has(entry)).sort(byPlace);
-    const judge = new Judge(all, ({ kind }) => replayers.get(kind) as Replayer, stored);
+    const planned = new Map([...replayers.values()].flatMap((one) => one.entries ?? []).map((one) => [one.file, one]));
+    const staying = entries.filter((entry) => !replaced.has(entry)).map((entry) => planned.get(entry.file) ?? entry);
+    all = staying.sort(byPlace).filter((entry) => !isRequest(entry));
+    const judge = new Judge(staying, ({ kind }) => replayers.get(kind) as Replayer, stored);
     const currentMemory = (): Record<string, unknown> =>
       Object.fromEntries([...replayers].map(([kind, replayer]) => [kind, replayer.memory]));
     return work({ workspace, judge, replaced, lastingHolds, memory: currentMemory });
@@ -65,19 +69,24 @@ export function withOpenQueue<T>(
 export interface Listing {
   repository: Repository;
   verdicts: Verdict[];
+  /** The same for the requests for a fetch. */
+  requests: Verdict[];
   problems: Problem[];
 }
 
 /** The entries whose ids are in `forecastFor` also get the reason why they would fail, if one can be seen. */
 export async function listQueue(repository: Repository, forecastFor: readonly string[] = []): Promise<Listing> {
   const { entries, problems } = await readQueue(repository, OPERATIONS);
-  if (entries.length === 0) return { repository, verdicts: [], problems };
+  if (entries.length === 0) return { repository, verdicts: [], requests: [], problems };
   const dropped = undelivered(await readDeparted(repository, OPERATIONS));
   return withOpenQueue(repository, { entries, dropped }, async ({ judge }) => {
     const verdicts = judge.preview();
     for (const verdict of verdicts.filter(({ entry }) => forecastFor.includes(entry.id))) {
       verdict.forecast = await judge.replayerOf(verdict.entry).forecast?.(verdict.entry);
     }
-    return { repository, verdicts, problems };
+    const [requests = [], work = []] = [true, false].map((is) =>
+      verdicts.filter(({ entry }) => isRequest(entry) === is),
+    );
+    return { repository, verdicts: work, requests, problems };
   });
 }

@@ -1,15 +1,17 @@
 import { debug } from '../base/debug.js';
 import { lstat } from '../gate/look.js';
-import { operationOf } from '../operations/index.js';
+import { isRequest, operationOf } from '../operations/index.js';
 import type { Result } from '../operations/types.js';
 import { setAside } from '../queue/departed.js';
 import type { Entry } from '../queue/entry.js';
+import { leaveNews } from '../queue/news.js';
 import { dequeue, logEntry } from '../queue/write.js';
 import { recordDepartures } from './departures.js';
 import { verdictAfter, type Judge, type Verdict } from './judge.js';
 import type { OpenQueue } from './open.js';
 import { askAbout, type Reviewer } from './question.js';
 import { changeVerdicts, readVerdicts, type StoredVerdict } from './stored-verdicts.js';
+import { newsLines, shortened } from './wording.js';
 
 export interface PassOptions {
   /** A hook's replay leaves failed entries alone. */
@@ -26,6 +28,7 @@ export class Pass {
   /** For each entry, the reasons that the user has said yes to. */
   private readonly agreed = new Map<Entry, Set<string>>();
 
+  private readonly declined = new Set<Entry>();
   private readonly dropped = new Set<Entry>();
   private readonly judge: Judge;
 
@@ -42,11 +45,15 @@ export class Pass {
       const verdict: Verdict =
         turn && !this.dropped.has(entry) ? turn : { entry, state: 'dropped', reason: null, next: null, holds: [] };
       debug(`${entry.id} is ${verdict.state}${verdict.reason ? `: ${verdict.reason}` : ''}`);
-      this.options.onVerdict(verdict);
+      this.options.onVerdict({ ...verdict, entry: this.current(entry) });
     }
   }
 
-  private readonly isChosen = ({ id }: Entry): boolean => this.options.ids?.has(id) ?? true;
+  private readonly isChosen = (entry: Entry): boolean => !isRequest(entry) && (this.options.ids?.has(entry.id) ?? true);
+
+  private current(entry: Entry): Entry {
+    return this.judge.replayerOf(entry).current?.(entry) ?? entry;
+  }
 
   private async replay(entry: Entry): Promise<Verdict> {
     const { judge, options } = this;
@@ -54,7 +61,8 @@ export class Pass {
     const replayer = judge.replayerOf(entry);
     const isRetry = options.retriesFailed && (isRepeatable || options.reviewer !== undefined);
     const first = judge.verdictOn(entry, { isRetry });
-    if (first.state === 'failed' || (!isRepeatable && (first.blocker || !options.reviewer))) return first;
+    if (first.state === 'failed' || first.waitsElsewhere || (!isRepeatable && (first.blocker || !options.reviewer)))
+      return first;
     if (first.holds.some(({ doubt }) => doubt) && !(await this.isCleared(first))) return first;
 
     options.onStart?.(entry);
@@ -81,18 +89,40 @@ export class Pass {
     const { reviewer } = this.options;
     if (blocker) return false;
     if (holds.every(({ reason }) => this.agreed.get(entry)?.has(reason))) return true;
-    if (!reviewer) return false;
-    const followers = this.judge.followersOf(
-      entry,
-      (other) => this.isChosen(other) && operationOf(entry).sharesQuestion,
-    );
-    const answer = await askAbout(this.queue, [verdict, ...followers], reviewer);
-    if (answer === 'drop') await this.drop([entry, ...followers.map((follower) => follower.entry)]);
+    if (!reviewer || this.declined.has(entry)) return false;
+    const others = await this.askedWith(verdict);
+    const group = [entry, ...others.map((other) => other.entry)];
+    const answer = await askAbout(this.queue, [verdict, ...others], reviewer);
+    if (answer === 'drop') await this.drop(group);
+    if (answer === 'no') for (const one of group) this.declined.add(one);
     if (answer === 'no' || answer === 'drop') return false;
     // A yes to the branch as it is now says nothing about a tag or a publish of the old commit.
-    for (const one of answer === 'current' ? [verdict] : [verdict, ...followers])
+    for (const one of answer === 'current' ? [verdict] : [verdict, ...others])
       this.agreed.set(one.entry, new Set(one.holds.map(({ reason }) => reason)));
     return answer !== 'current' || this.isCleared(this.judge.verdictOn(entry, { isRetry: true }));
+  }
+
+  /** The held branches that were restacked with this one, and whatever waits only for one of them. */
+  private async askedWith({ entry }: Verdict): Promise<Verdict[]> {
+    const { judge } = this;
+    const replayer = judge.replayerOf(entry);
+    const isOpen = (other: Entry): boolean =>
+      this.isChosen(other) && ![this.dropped, this.declined].some((answered) => answered.has(other));
+    const later = judge.entries.slice(judge.entries.indexOf(entry) + 1).filter(isOpen);
+    const stack: Verdict[] = [];
+    for (const other of (await replayer.stackOf?.(
+      entry,
+      later.filter(({ kind }) => kind === entry.kind),
+    )) ?? []) {
+      // The question shows what the remote holds. One that has more to it than that gets a turn of its own.
+      const isDoubted = replayer.holds(other).some(({ doubt }) => doubt);
+      if (!isDoubted && (await replayer.prepare?.(other))) continue;
+      const verdict = judge.verdictOn(other, { isRetry: true });
+      if (verdict.holds.length > 0 && !verdict.blocker) stack.push(verdict);
+    }
+    const followersOf = (one: Entry): Verdict[] =>
+      operationOf(one).sharesQuestion ? judge.followersOf(one, isOpen) : [];
+    return [...followersOf(entry), ...stack.flatMap((verdict) => [verdict, ...followersOf(verdict.entry)])];
   }
 
   private async drop(entries: readonly Entry[]): Promise<void> {
@@ -105,16 +135,21 @@ export class Pass {
 
   /** `keepsHold` is for a failure that came before the question, which a retry must then still ask. */
   private finish(entry: Entry, result: Result, { keepsHold = false } = {}): Verdict {
-    if (result.state === 'done') {
-      dequeue(entry, 'replayed', result.reason);
+    const { state, reason } = result;
+    const [current, results] = [this.current(entry), shortened(result.results ?? [])];
+    const verdict = verdictAfter(current, { ...result, results });
+    if (state === 'done' || state === 'failed')
+      leaveNews(this.queue.workspace.repository, entry, newsLines(verdict), { isFailure: state === 'failed' });
+    if (state === 'done') {
+      dequeue(current, 'replayed', reason, results);
       this.store(entry, null);
       this.judge.goneOut.add(entry);
-    } else if (result.state === 'failed') {
+    } else if (state === 'failed') {
       const staysHeld = keepsHold && this.judge.stored[entry.digest]?.state === 'held';
-      if (!staysHeld) this.store(entry, { state: 'failed', reason: result.reason ?? '' });
-      logEntry(entry, 'failed', result.reason);
+      if (!staysHeld) this.store(entry, { state: 'failed', reason: reason ?? '' });
+      logEntry(current, 'failed', reason, results);
     }
-    return verdictAfter(entry, result);
+    return verdict;
   }
 
   /** On disk before it returns, so that it holds even if rw is killed next. */

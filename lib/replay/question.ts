@@ -25,7 +25,13 @@ async function describe(judge: Judge, { entry, holds }: Verdict, isFirst: boolea
   ];
 }
 
-/** Shows a held entry and those that follow from it, as one question. Trusts the repository, or re-pins the entry, if told to. */
+async function diffOf(judge: Judge, group: readonly Verdict[]): Promise<string[]> {
+  const lines: string[] = [];
+  for (const { entry } of group) lines.push(...((await judge.replayerOf(entry).diff?.(entry)) ?? []));
+  return lines;
+}
+
+/** Shows a held entry and those that go with it, as one question. Trusts the repository, or re-pins the entry, if told to. */
 export async function askAbout(
   { judge, workspace }: OpenQueue,
   group: readonly [Verdict, ...Verdict[]],
@@ -50,7 +56,7 @@ export async function askAbout(
   ];
 
   let answer = await reviewer.ask(lines, offers);
-  while (answer === 'diff') answer = await reviewer.ask((await replayer.diff?.(entry)) ?? [], offers);
+  while (answer === 'diff') answer = await reviewer.ask(await diffOf(judge, group), offers);
   if (answer === 'current') await newer?.take();
   if (answer === 'always') {
     workspace.trust = await trustAsItIs(repository, config, { only: [], stores });

@@ -2,12 +2,13 @@ import { listsHost } from '../agents/grants.js';
 import { findAgent, runningAgent } from '../agents/index.js';
 import type { Finding } from '../diagnose/types.js';
 import type { Repository } from '../git/repository.js';
-import { operationOf, OPERATIONS } from '../operations/index.js';
+import { hostOfUrl } from '../git/target.js';
+import { isRequest, operationOf, OPERATIONS } from '../operations/index.js';
 import { situationAt } from '../probe/situation.js';
 import type { Entry, Refusal } from '../queue/entry.js';
 import { readQueue } from '../queue/read.js';
 import type { Hold } from '../trust/holds.js';
-import { changeVerdicts, readVerdicts } from './stored-verdicts.js';
+import { changeVerdicts, readVerdicts, type StoredVerdicts } from './stored-verdicts.js';
 
 /**
  * Whether someone said no to this host, as far as can be told from inside the sandbox. Claude Code asks about each host
@@ -27,7 +28,10 @@ export async function refusalOf(findings: readonly Finding[]): Promise<Refusal |
   return undefined;
 }
 
-export function refusalHolds({ refusal }: Entry): Hold[] {
+/** What a hook has learned of a refusal says more than the entry's own note of it. */
+export function refusalHolds({ refusal, digest }: Entry, verdicts: StoredVerdicts): Hold[] {
+  const stored = verdicts[digest];
+  if (stored?.isRefusal) return [{ reason: stored.reason, doubt: 'refused' }];
   if (!refusal) return [];
   const title = findAgent(refusal.agent)?.title ?? 'the agent';
   const reason =
@@ -37,7 +41,15 @@ export function refusalHolds({ refusal }: Entry): Hold[] {
   return [{ reason, doubt: 'refused' }];
 }
 
-/** For what an agent's hook has learned: holds each entry for which `whyRefused` has a reason. Resolves to those that were not held before. */
+/** A no that was given to any of these entries is a no to a fetch from the same host. */
+export function refusalsAt(url: string, entries: readonly Entry[], verdicts: StoredVerdicts): Hold[] {
+  const host = hostOfUrl(url)?.toLowerCase();
+  return entries
+    .filter((entry) => host !== undefined && operationOf(entry).hostOf?.(entry)?.toLowerCase() === host)
+    .flatMap((entry) => refusalHolds(entry, verdicts));
+}
+
+/** For what an agent's hook has learned: holds each entry for which `whyRefused` has a reason. Resolves to the work that was not held before. */
 export async function holdRefused(
   repository: Repository,
   whyRefused: (host: string) => string | undefined,
@@ -53,5 +65,5 @@ export async function holdRefused(
   changeVerdicts(repository, (verdicts) => {
     for (const [{ digest }, reason] of refused) verdicts[digest] = { state: 'held', reason, isRefusal: true };
   });
-  return refused;
+  return refused.filter(([entry]) => !isRequest(entry));
 }

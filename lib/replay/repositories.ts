@@ -1,12 +1,20 @@
 import { unique } from '../base/lists.js';
-import { findRepository, repositoryAt, type Repository } from '../git/repository.js';
+import { allWorktrees, findRepository, repositoryAt, type Repository } from '../git/repository.js';
+import { allSubmodules } from '../git/submodules.js';
 import { readTrusts } from '../trust/store.js';
 import { visitedWorktrees } from './stored-verdicts.js';
 
+const oneOfEach = (found: readonly Repository[]): Repository[] =>
+  found.filter((one, index) => found.findIndex(({ commonDir }) => commonDir === one.commonDir) === index);
+
 /** One for each git directory, the first of its worktrees that is named. */
 export function repositoriesAt(worktrees: readonly string[]): Repository[] {
-  const found = unique(worktrees).flatMap((folder) => repositoryAt(folder) ?? []);
-  return found.filter((one, index) => found.findIndex(({ commonDir }) => commonDir === one.commonDir) === index);
+  return oneOfEach(unique(worktrees).flatMap((folder) => repositoryAt(folder) ?? []));
+}
+
+/** These and their submodules, each submodule before the repository whose pushes may wait for it. */
+export function withSubmodules(repositories: readonly Repository[]): Repository[] {
+  return oneOfEach(repositories.flatMap((one) => [...allWorktrees(one).flatMap(allSubmodules), one]));
 }
 
 export function trustedWorktrees(): string[] {
@@ -14,8 +22,10 @@ export function trustedWorktrees(): string[] {
   return readTrusts().flatMap(({ worktree, commonDir }) => [worktree, commonDir]);
 }
 
-/** The trusted ones, this one, and those in which a replay has seen a queue. */
+/** The trusted ones, this one, those in which a replay has seen a queue, and their submodules. */
 export function knownRepositories(): Repository[] {
   const here = findRepository();
-  return repositoriesAt([...trustedWorktrees(), ...(here ? [here.worktree] : []), ...visitedWorktrees()]);
+  return withSubmodules(
+    repositoriesAt([...trustedWorktrees(), ...(here ? [here.worktree] : []), ...visitedWorktrees()]),
+  );
 }

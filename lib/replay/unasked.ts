@@ -9,9 +9,10 @@ import { flushRepository } from './flush.js';
 import type { Verdict } from './judge.js';
 import { listQueue } from './open.js';
 import type { Report } from './reports.js';
-import { problemLine, verdictLines } from './wording.js';
+import { requestLine, serveRequests } from './requests.js';
+import { deliveryLines, problemLine, verdictLines } from './wording.js';
 
-const LINES_AT_A_PROMPT = 6;
+const LINES_AT_A_PROMPT = 8;
 
 function capped(lines: readonly string[], cure: string): string[] {
   const extra = lines.length - LINES_AT_A_PROMPT;
@@ -56,11 +57,24 @@ export async function replayUnasked(repository: Repository, patienceMs: number):
   notices.push(
     ...capped(problems === 'busy' ? [] : problems.map(problemLine), 'rw status').map((line) => notice(line)),
   );
-  const lines = capped(verdicts.filter(({ state }) => state === 'done').flatMap(verdictLines), 'rw log').map(label);
+  const lines = capped(verdicts.filter(({ state }) => state === 'done').flatMap(deliveryLines), 'rw log').map(label);
   return {
     lines,
     notices,
     waiting,
-    shouldRetry: problems === 'busy' || left.some(({ state }) => state === 'unreachable'),
+    shouldRetry:
+      problems === 'busy' || left.some(({ state, waitsElsewhere }) => state === 'unreachable' || waitsElsewhere),
+  };
+}
+
+/** The same for the requests for a fetch. One that is held is no news to the person. */
+export async function fetchUnasked(repository: Repository): Promise<Report> {
+  const served = readSettings().replay === 'ask' ? [] : await serveRequests(repository);
+  const verdicts = served === 'busy' ? [] : served;
+  const lines = verdicts.filter(({ state }) => state === 'done' || state === 'failed').map(requestLine);
+  return {
+    lines: lines.map((line) => `[${basename(repository.worktree)}] ${line}`),
+    notices: [],
+    shouldRetry: served === 'busy' || verdicts.some(({ state }) => state === 'unreachable'),
   };
 }

@@ -1,7 +1,10 @@
 import { abbreviateHome } from '../base/paths.js';
-import { operationOf } from '../operations/index.js';
+import { operationOf, OPERATIONS } from '../operations/index.js';
 import type { Problem } from '../queue/read.js';
 import type { Verdict } from './judge.js';
+
+const RESULT_LINES = 20;
+const RESULT_WIDTH = 300;
 
 const NOT_DONE = {
   ready: 'ready',
@@ -11,6 +14,9 @@ const NOT_DONE = {
   'needs-password': 'waiting',
 };
 
+/** One after a link would become part of it. */
+export const withFullStop = (line: string): string => (/([.:!?]|:\/\/\S+)$/.test(line) ? line : `${line}.`);
+
 export function verdictLines({ entry, state, reason, next, notes = [] }: Verdict): string[] {
   const { id, summary } = entry;
   if (state === 'dropped') return [`dropped ${id}: ${summary}`];
@@ -18,6 +24,27 @@ export function verdictLines({ entry, state, reason, next, notes = [] }: Verdict
   return [
     reason ? `nothing to do for ${summary}: ${reason}.` : `${operationOf(entry).words.done} ${summary}`,
     ...notes,
+  ];
+}
+
+/** The end of what the other side answered, which is where a link or an error stands. */
+export function shortened(results: readonly string[]): string[] {
+  return results.slice(-RESULT_LINES).map((line) => line.slice(0, RESULT_WIDTH));
+}
+
+/** For the person. A command's output they have just seen. */
+export function deliveryLines(verdict: Verdict): string[] {
+  return [...verdictLines(verdict), ...(operationOf(verdict.entry).showsOwnResults ? [] : (verdict.results ?? []))];
+}
+
+/** For the agent, later. Someone else wrote the results, so they stay a quotation. */
+export function newsLines(verdict: Verdict): string[] {
+  const { entry, state, results = [] } = verdict;
+  const [first = '', ...notes] = verdictLines(verdict);
+  return [
+    state === 'done' ? `${entry.id} is done: ${withFullStop(first)}` : first,
+    ...notes,
+    ...(results.length > 0 ? [`its result, quoted: ${JSON.stringify(results.join('\n'))}`] : []),
   ];
 }
 
@@ -31,4 +58,14 @@ export function failureLines(verdicts: readonly Verdict[]): string[] {
     .filter(({ state }) => state === 'failed')
     .slice(0, 2)
     .flatMap(verdictLines);
+}
+
+/** A report's lines, for a notification: "[app] pushed main" becomes "In app, rw pushed main." */
+export function asSentences(lines: readonly string[]): string {
+  const sentences = lines.map((line) => {
+    const [, place, text = line] = /^\[(.*?)\] (.*)$/s.exec(line) ?? [];
+    const isDeed = OPERATIONS.some(({ words }) => text.startsWith(`${words.done} `));
+    return `${place ? `In ${place}, rw` : 'rw'} ${isDeed ? '' : 'reports: '}${withFullStop(text)}`;
+  });
+  return sentences.join(' ');
 }

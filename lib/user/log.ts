@@ -15,6 +15,8 @@ const LogEvent = v.object({
   repository: v.string(),
   summary: v.string(),
   reason: v.nullable(v.string()),
+  /** What the other side answered, such as a link. */
+  results: v.optional(v.array(v.string())),
 });
 export type LogEvent = v.InferOutput<typeof LogEvent>;
 
@@ -22,9 +24,15 @@ const logFile = (): string => join(stateDir(), 'log.jsonl');
 
 /** Does nothing where the home folder is read-only: the log is a record, and no step depends on it. */
 export function appendLog(event: Omit<LogEvent, 'version' | 'at'>): void {
-  const { summary, reason } = event;
+  const { summary, reason, results = [] } = event;
   const stamp = { version: FORMAT_VERSION, at: new Date().toISOString() };
-  const line = JSON.stringify({ ...stamp, ...event, summary: redact(summary), reason: reason && redact(reason) });
+  const line = JSON.stringify({
+    ...stamp,
+    ...event,
+    summary: redact(summary),
+    reason: reason && redact(reason),
+    results: results.length > 0 ? results.map(redact) : undefined,
+  });
   attempt(() => append(logFile(), `${line}\n`, 0o600));
 }
 

@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { EXIT, UserError } from '../base/errors.js';
-import { configDir, wrappersDir } from '../base/paths.js';
-import { exists } from '../gate/look.js';
+import { configDir } from '../base/paths.js';
+import { hasRunSetup } from './set-up.js';
 import { readStored, updateStored } from './stored.js';
 
 const Settings = v.object({
   replay: v.optional(v.picklist(['auto', 'ask', 'turn']), 'auto'),
   queuedExitCode: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(255)), EXIT.queued),
   autoPush: v.optional(v.boolean(), false),
+  fetch: v.optional(v.boolean(), true),
 });
 export type Settings = v.InferOutput<typeof Settings>;
 
@@ -16,6 +17,7 @@ export const SETTING_VALUES: Record<keyof Settings, string> = {
   replay: 'auto, ask or turn',
   queuedExitCode: 'a whole number from 0 to 255',
   autoPush: 'true or false',
+  fetch: 'true or false',
 };
 
 const settingsFile = (): string => join(configDir(), 'config.json');
@@ -61,5 +63,5 @@ export async function writeSetting(key: keyof Settings, text: string): Promise<v
 
 /** Whether what is ready goes out at the user's next prompt, which takes `rw setup` as well as the setting. */
 export function replaysAtPrompt(): boolean {
-  return readSettings().replay !== 'ask' && exists(wrappersDir());
+  return readSettings().replay !== 'ask' && hasRunSetup();
 }

@@ -1,31 +1,54 @@
+import { runningAgent } from '../agents/index.js';
 import { debug, swallow } from '../base/debug.js';
 import { attempt, errorMessage, EXIT, UserError } from '../base/errors.js';
 import { fixLines } from '../diagnose/advice.js';
 import { causeLine, isOnlyLikely } from '../diagnose/describe.js';
 import type { Repository } from '../git/repository.js';
 import { OPERATIONS } from '../operations/index.js';
-import type { Blocked, Operation } from '../operations/types.js';
+import { OwnFault, type Blocked, type Operation } from '../operations/types.js';
 import type { Ending } from '../process/launch.js';
 import { recordDenials } from '../queue/denials.js';
 import type { Entry } from '../queue/entry.js';
+import { takeNews } from '../queue/news.js';
 import { readQueue } from '../queue/read.js';
 import { enqueue } from '../queue/write.js';
 import type { Verdict } from '../replay/judge.js';
 import { listQueue } from '../replay/open.js';
 import { refusalOf } from '../replay/refusals.js';
-import { failureLines } from '../replay/wording.js';
+import { failureLines, withFullStop } from '../replay/wording.js';
 import { explainHolds } from '../trust/holds.js';
 import { noteInJournal, runJournal } from '../user/journal.js';
 import { readSettings, replaysAtPrompt } from '../user/settings.js';
 import { tellAgent } from './tell.js';
 
-function outlookOf({ state, reason, holds, blocker, forecast }: Verdict): string {
-  if (state === 'failed') return `Its last replay failed: ${reason}.`;
+/** When what is ready goes out. */
+function whenReplayed(): string {
+  if (!replaysAtPrompt()) return 'when the user runs rw-flush';
+  const atTurnEnd = readSettings().replay === 'turn' && runningAgent()?.hooks !== undefined;
+  return `${atTurnEnd ? 'when this turn ends, or else ' : ''}in the user's next shell`;
+}
+
+function outlookOf({ state, reason, next, holds, blocker, waitsElsewhere, forecast }: Verdict): string {
+  if (state === 'failed') return `Its last replay failed: ${reason}. Next: ${next}.`;
   if (forecast) return `But ${forecast}.`;
-  if (state === 'ready')
-    return replaysAtPrompt() ? "It replays in the user's next shell." : 'It replays when the user runs rw-flush.';
+  if (state === 'ready') return `It replays ${whenReplayed()}.`;
+  if (waitsElsewhere) return `It waits: ${reason}.`;
   if (holds.length === 0) return `It waits for ${blocker?.id}, which has not gone out.`;
   return `It is held until the user runs rw-flush and says yes: ${explainHolds(holds, 1)}.`;
+}
+
+/** What will become of a request for a fetch. No yes gets a held one served. */
+async function requestOutlook(repository: Repository, entries: readonly Entry[]): Promise<string> {
+  const { requests } = await listQueue(repository);
+  const held = requests.find(({ entry, state }) => state !== 'ready' && entries.some(({ id }) => id === entry.id));
+  if (held) return `It will not fetch one: ${explainHolds(held.holds, 1)}.`;
+  return `It fetches a fresh one ${whenReplayed()}, for rw fetch to read here.`;
+}
+
+/** For an agent with no hooks, this is where it hears what became of its earlier work. */
+function newsLine(repository: Repository): string[] {
+  const news = attempt(() => takeNews(repository, { omitsFailures: true })) ?? [];
+  return news.length > 0 ? [`earlier: ${news.map(withFullStop).join(' ')}`] : [];
 }
 
 /** What will become of these entries, by the same judge as the replay's, and the news of any replay that failed. */
@@ -62,10 +85,11 @@ export function endAsQueued(repository: Repository): Ending {
   return { code: runJournal() ? EXIT.ok : (attempt(readSettings)?.queuedExitCode ?? EXIT.queued), signal: null };
 }
 
-/** Queues a blocked operation, and tells the agent. Undefined where nothing was queued. */
+/** Queues a blocked operation, and tells the agent. Undefined where the command is to fail as it did. */
 export async function queueBlocked(operation: Operation, blocked: Blocked): Promise<Ending | undefined> {
   const { repository, cause, otherwise } = blocked;
-  const { notDone, now } = operation.words;
+  const { notDone } = operation.words;
+  const now = blocked.now ?? operation.words.now;
   const [why, fixes] = typeof cause === 'string' ? [cause, []] : [causeLine(cause), await fixLines(cause, now)];
   if (typeof cause !== 'string') recordDenials(repository, cause);
   let entries: Entry[] | undefined;
@@ -76,13 +100,21 @@ export async function queueBlocked(operation: Operation, blocked: Blocked): Prom
     const refusal = typeof cause === 'string' || !operation.hostOf ? undefined : await refusalOf(cause.findings);
     entries = drafts?.map((draft) => enqueue(repository, operation, draft, { after, refusal }));
   } catch (error) {
+    // No permission would get it out, so none is named.
+    if (error instanceof OwnFault)
+      return void tellAgent(`${notDone}, and not queued: ${error.message}. The network would not help.`);
     const cure = otherwise ? ` ${otherwise.charAt(0).toUpperCase()}${otherwise.slice(1)}` : '';
     tellAgent(why, `${notDone}, and not queued: ${errorMessage(error)}.${cure}`, ...fixes);
     return undefined;
   }
   if (!entries) return void debug('not queued: the command has a fault of its own');
+  if (operation.isRequest) {
+    const parts = await Promise.all([blocked.remarks?.(), requestOutlook(repository, entries)]);
+    return void tellAgent(why, [`${notDone}.`, ...parts.flat()].join(' '), ...fixes);
+  }
   const lines = await Promise.all([queuedLines(repository, operation, entries), blocked.remarks?.().catch(swallow)]);
   tellAgent(
+    ...newsLine(repository),
     typeof cause === 'string' || isOnlyLikely(cause) ? why : `${why} The command itself is fine.`,
     ...lines.flatMap((some) => some ?? []),
     ...fixes,

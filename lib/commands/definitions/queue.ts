@@ -14,6 +14,9 @@ export function defineQueue(command: Define, version: string): void {
     .option('--dry-run', 'say what would happen, and contact nothing')
     .addHelpText('after', FLUSH_EXIT_CODES)
     .action(async (ids, options) => (await import('../flush.js')).flush(ids, options));
+  command('fetch [remote...]', "in a sandbox, read rw's copy of a remote; outside, refresh that copy").action(
+    async (remotes) => (await import('../fetch.js')).fetch(remotes),
+  );
   command('drop [id...]', 'discard queued entries')
     .option('--all', 'every entry of this repository')
     .action(async (ids, options) => (await import('../drop.js')).drop(ids, options));

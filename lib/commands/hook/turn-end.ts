@@ -3,47 +3,64 @@ import type { Agent, Situation } from '../../agents/types.js';
 import { shortList } from '../../base/text.js';
 import { printable } from '../../gate/show.js';
 import type { Repository } from '../../git/repository.js';
+import { hasQueueFiles } from '../../queue/places.js';
 import type { Verdict } from '../../replay/judge.js';
 import { listQueue } from '../../replay/open.js';
 import { takeReports } from '../../replay/reports.js';
+import { withSubmodules } from '../../replay/repositories.js';
 import { makeKnown } from '../../replay/stored-verdicts.js';
+import { asSentences, withFullStop } from '../../replay/wording.js';
 import { notify } from '../../user/notify.js';
 import { isFirstTime } from '../../user/once.js';
 import { readSettings, replaysAtPrompt } from '../../user/settings.js';
 import { replayInBackground } from './background.js';
 import { holdRefusedPushes } from './refusals.js';
 
-function waitingLine(verdicts: readonly Verdict[]): string {
-  const worst = verdicts.find(({ state }) => state === 'failed') ?? verdicts.find(({ state }) => state !== 'ready');
-  const what = `NOT sent yet: ${shortList(
+const summariesOf = (verdicts: readonly Verdict[]): string =>
+  shortList(
     verdicts.map(({ entry }) => entry.summary),
     3,
     '; ',
-  )}.`;
-  if (worst)
-    return `${what} ${worst.entry.id} ${worst.state === 'failed' ? 'FAILED' : 'is held'}: ${worst.reason}. In a terminal: ${worst.next}.`;
-  return `${what} ${replaysAtPrompt() ? 'Open a new terminal, or run rw-flush in one.' : 'Run rw-flush in a terminal.'}`;
+  );
+
+function nextStep(verdicts: readonly Verdict[]): string {
+  const worst = verdicts.find(({ state }) => state === 'failed') ?? verdicts.find(({ state }) => state !== 'ready');
+  if (!worst) return replaysAtPrompt() ? 'Open a new terminal, or run rw-flush in one.' : 'Run rw-flush in a terminal.';
+  const { entry, state, reason, next } = worst;
+  const lead = next?.startsWith('rw') ? 'In a terminal' : 'Next';
+  return `${entry.id} ${state === 'failed' ? 'FAILED' : 'is held'}: ${reason}. ${lead}: ${next}.`;
 }
 
-/** Resolves to what has been sent, if anything. A slow replay carries on, and reports at the next prompt. */
-async function replay({ worktree }: Repository): Promise<string[]> {
+/** Resolves to what has been sent. A slow replay carries on, and reports in a notification and at the next prompt. */
+async function replay({ worktree }: Repository): Promise<{ sent: string[]; isUnderWay: boolean }> {
   const owner = String(process.pid);
-  await replayInBackground('turn', owner, [worktree]);
-  return takeReports(owner, { orphans: false }).flatMap(({ lines }) => lines);
+  const hasFinished = await replayInBackground('turn', owner, [worktree]);
+  const reports = takeReports(owner, { orphans: false });
+  const hasReported = reports.some(({ waiting = [] }) => waiting.length > 0);
+  return { sent: reports.flatMap(({ lines }) => lines), isUnderWay: !hasFinished && !hasReported };
 }
 
 /** The one line for the person, on a repository that has a queue. */
 export async function atTurnEnd(agent: Agent, repository: Repository, situation: Situation): Promise<string> {
   makeKnown(repository);
-  await holdRefusedPushes(agent, repository, situation);
-  const sent = readSettings().replay === 'turn' ? await replay(repository) : [];
-  const { verdicts } = await listQueue(repository);
-  const line = [
-    ...sent.map((one) => `${one.replace(/\.$/, '')}.`),
-    ...(verdicts.length > 0 ? [waitingLine(verdicts)] : []),
-  ].join(' ');
-  if (agent.hooks?.tellPerson) return line;
-  const keys = verdicts.map(({ entry, state }) => `${entry.file} ${entry.createdAt} ${state === 'failed'}`);
-  if (isFirstTime(...keys)) notify(printable(`[${basename(repository.worktree)}] ${waitingLine(verdicts)}`));
-  return line;
+  const queues = withSubmodules([repository]).filter(hasQueueFiles);
+  for (const one of queues) await holdRefusedPushes(agent, one, situation);
+  const { sent, isUnderWay } =
+    readSettings().replay === 'turn' ? await replay(repository) : { sent: [], isUnderWay: false };
+  const verdicts = (await Promise.all(queues.map((one) => listQueue(one)))).flatMap((listing) => listing.verdicts);
+  const sending = verdicts.filter(({ state }) => isUnderWay && state === 'ready');
+  const waiting = verdicts.filter((verdict) => !sending.includes(verdict));
+  const notSent = waiting.length > 0 ? `NOT sent yet: ${summariesOf(waiting)}. ${nextStep(waiting)}` : '';
+  if (!agent.hooks?.tellPerson) {
+    const isNew = isFirstTime(
+      ...waiting.map(({ entry, state }) => `${entry.file} ${entry.createdAt} ${state === 'failed'}`),
+    );
+    const news = [
+      asSentences(sent.slice(0, 3)),
+      isNew && `In ${basename(repository.worktree)}, some work is ${notSent}`,
+    ];
+    if (news.some(Boolean)) notify(printable(news.filter(Boolean).join(' ')));
+  }
+  const stillSending = `Still sending ${summariesOf(sending)}. Your next prompt will say how it went, and so will rw log.`;
+  return [...sent.map(withFullStop), sending.length > 0 && stillSending, notSent].filter(Boolean).join(' ');
 }

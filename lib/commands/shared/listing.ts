@@ -14,6 +14,7 @@ export async function listQueues(repositories: readonly Repository[]): Promise<L
     const broken = (error: unknown): Listing => ({
       repository,
       verdicts: [],
+      requests: [],
       problems: [{ file: repository.commonDir, reason: errorMessage(error), droppable: false }],
     });
     listings.push(await listQueue(repository).catch(broken));

@@ -3,12 +3,12 @@ import { EXIT, UserError } from '../../base/errors.js';
 import { unique } from '../../base/lists.js';
 import { findRepository, type Repository } from '../../git/repository.js';
 import { hasQueueFiles, jsonFiles, readablePlaces } from '../../queue/places.js';
-import { knownRepositories } from '../../replay/repositories.js';
+import { knownRepositories, withSubmodules } from '../../replay/repositories.js';
 
-/** This repository; with `all`, or outside any, every known one. */
+/** This repository and its submodules; with `all`, or outside any, every known one. */
 export function chooseRepositories(all = false): Repository[] {
   const here = all ? undefined : findRepository();
-  return (here ? [here] : knownRepositories()).filter(hasQueueFiles);
+  return (here ? withSubmodules([here]) : knownRepositories()).filter(hasQueueFiles);
 }
 
 export interface Selection {

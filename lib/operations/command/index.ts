@@ -7,5 +7,6 @@ export const commandOperation: Operation<CommandEntry> = {
   words: { done: 'ran', notDone: 'NOT run', now: 'to run it now' },
   isRepeatable: false,
   sharesQuestion: false,
+  showsOwnResults: true,
   open: async (context) => (await import('./replay/index.js')).openCommands(context),
 };

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { commandLine, count, shortList } from '../../base/text.js';
+import { count, shortList } from '../../base/text.js';
 import { isFullRefName, isTag, refLabel, shortId, shortRef } from '../../git/refs.js';
 import {
   COMMON_FIELDS,
@@ -99,6 +99,6 @@ export function summarizePush({ updates, remote, url }: Draft<PushEntry>): strin
   return `${[shortList(parts, 3), tagCount].filter(Boolean).join(', ')} -> ${remote ?? url}`;
 }
 
-export function rebaseCure({ remote, url }: PushEntry, branch: string): string {
-  return `the remote has other commits, so fetch and rebase (${commandLine(['git', 'pull', '--rebase', remote ?? url, branch])}) and push again`;
+export function withUpdates(entry: PushEntry, updates: Update[]): PushEntry {
+  return { ...entry, updates, summary: summarizePush({ ...entry, updates }) };
 }

@@ -8,6 +8,7 @@ import { describeCheckout, readCheckout } from '../../checkout.js';
 import { earlierFromWorktree } from '../../earlier.js';
 import type { ReplayContext, Replayer } from '../../types.js';
 import type { CommandEntry } from '../entry.js';
+import { findRecorder, runRecorded } from './record.js';
 
 /** A command works on whatever is checked out when it runs, which an earlier command may just have changed. */
 async function checkoutLines({ checkout, worktree }: CommandEntry): Promise<string[]> {
@@ -22,7 +23,7 @@ async function checkoutLines({ checkout, worktree }: CommandEntry): Promise<stri
 }
 
 export function openCommands({ workspace, all }: ReplayContext<CommandEntry>): Replayer<CommandEntry> {
-  const { env } = workspace;
+  const { env, scratch } = workspace;
   return {
     holds: () => [holdFor('a deferred command always needs a yes')],
     waitsFor: (entry) => earlierFromWorktree(entry, all()),
@@ -35,16 +36,18 @@ export function openCommands({ workspace, all }: ReplayContext<CommandEntry>): R
       return [
         `run, outside any sandbox: ${commandLine(argv)}`,
         ...indent([`in ${cwd}`, `program: ${program}`, ...(await checkoutLines(entry))]),
+        `the agent will see its exit status${findRecorder() ? ' and the end of its output' : ''}`,
       ];
     },
     async perform({ argv: [name = '', ...args], cwd }) {
       const program = name.includes('/') ? name : findProgram(name);
       if (!program) return { state: 'failed', reason: `${name} is not on the PATH outside the project` };
-      const problem = await runApprovedInForeground([program, ...args], {
-        cwd,
-        env: { ...safeEnv(env), PWD: cwd, RW_DISABLE: '1' },
-      });
-      return problem ? { state: 'failed', reason: `it ${problem}` } : { state: 'done', reason: null };
+      const [recorder, place] = [findRecorder(), { cwd, env: { ...safeEnv(env), PWD: cwd, RW_DISABLE: '1' } }];
+      const { problem, output } = recorder
+        ? await runRecorded(recorder, [program, ...args], place, scratch)
+        : { problem: await runApprovedInForeground([program, ...args], place), output: [] };
+      if (problem) return { state: 'failed', reason: `it ${problem}`, results: output };
+      return { state: 'done', reason: null, results: [...output, '(exit status 0)'] };
     },
   };
 }

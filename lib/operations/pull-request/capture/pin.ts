@@ -98,7 +98,7 @@ export async function pinPullRequest(call: Call, repository: Repository): Promis
     listRefs(git),
     readCheckout(repository),
   ]);
-  const target = findTarget(config, options.repo ?? call.env.GH_REPO, call.env);
+  const target = await findTarget(config, options.repo ?? call.env.GH_REPO, call.env);
   const { head, headOwner } = options.head
     ? splitHead(options.head)
     : await findHead(repository, config, refs, checkout, target);

@@ -47,9 +47,9 @@ async function create(workspace: Workspace, entry: PullRequestEntry): Promise<Re
   const argv = [gh, 'pr', 'create', ...options, ...switches, '--body-file=-'];
   const { ok, stdout, stderr } = await runWithZx(argv, { cwd, env: { ...env, GIT_DIR: cwd }, input: entry.body });
   const urls = (text: string): string[] => text.match(/https?:\/\/\S+/g)?.slice(-1) ?? [];
-  if (ok) return { state: 'done', reason: null, notes: urls(stdout) };
+  if (ok) return { state: 'done', reason: null, results: urls(stdout) };
   if (/pull request .*already exists/i.test(stderr))
-    return { state: 'done', reason: 'it exists already', notes: urls(stderr) };
+    return { state: 'done', reason: 'it exists already', results: urls(stderr) };
   return { state: 'failed', reason: `gh said: ${complaintOf(stderr)}` };
 }
 

@@ -11,11 +11,19 @@ import { publicUrl } from '../../../git/url.js';
 import { readQueue } from '../../../queue/read.js';
 import type { Call } from '../../types.js';
 import { pushKind } from '../entry.js';
+import { inOrderAsked } from '../plan/replace.js';
 
 export interface LocalRef {
   oid: string;
   /** What an annotated tag points at; otherwise the same as `oid`. */
   peeled: string;
+}
+
+/** An upstream that a queued `git push -u` has yet to set. `remote` is a name or a URL. */
+export interface QueuedUpstream {
+  source: string;
+  remote: string;
+  destination: string;
 }
 
 /** A `git push` command, with everything about the repository that decides what it means. */
@@ -32,27 +40,27 @@ export interface PushContext {
   remote: string | null;
   /** It is one of a group of remotes that the command named. */
   isInGroup: boolean;
-  /** Git itself stopped at "no upstream", which only a queued push has yet to set. */
+  queuedUpstreams: QueuedUpstream[];
+  /** The command names no ref, and means what it will once a queued push has set the upstream. Git itself may have stopped at that. */
   hasQueuedUpstream: boolean;
   /** `actual` may hold a credential. */
   urls: { actual: string; shown: string }[];
 }
 
-/** The upstreams that queued pushes will set. Until they have gone out, a plain `git push` is taken to mean the same. */
-async function queuedUpstreams(repository: Repository, config: GitConfig): Promise<string[]> {
+async function readQueuedUpstreams(repository: Repository, config: GitConfig): Promise<QueuedUpstream[]> {
   const { entries } = await readQueue(repository, [pushKind]);
-  const upstreams = new Map<string, string[]>();
-  for (const { remote, url, updates } of entries) {
-    for (const { source, destination } of updates.filter(({ setUpstream }) => setUpstream)) {
-      const section = `branch.${shortRef(source ?? '')}`;
-
-      upstreams.set(section, [`${section}.remote=${remote ?? url}`, `${section}.merge=${destination}`]);
-    }
+  const last = new Map<string, QueuedUpstream>();
+  for (const { entry, update } of inOrderAsked(entries)) {
+    const { source, destination, setUpstream } = update;
+    if (setUpstream && source) last.set(source, { source, destination, remote: entry.remote ?? entry.url });
   }
-  return [...upstreams].flatMap(([section, settings]) =>
-    config.get(`${section}.merge`) === undefined ? settings : [],
-  );
+  return [...last.values()].filter((one) => settingsFor(one).some(([key, value]) => config.get(key) !== value));
 }
+
+const settingsFor = ({ source, remote, destination }: QueuedUpstream): [string, string][] => [
+  [`branch.${shortRef(source)}.remote`, remote],
+  [`branch.${shortRef(source)}.merge`, destination],
+];
 
 const REF_FORMAT = '--format=%(refname)\t%(objectname)\t%(*objectname)\t%(HEAD)\t%(symref)';
 
@@ -61,14 +69,22 @@ function parseLocalRefs(listing: string): Pick<PushContext, 'refs' | 'branch'> {
   let branch: string | undefined;
   for (const line of linesOf(listing)) {
     const [name = '', oid = '', peeled, head, symbolic] = line.split('\t');
-    if (!symbolic) refs.set(name, { oid, peeled: peeled || oid });
+    if (!symbolic || (name.startsWith('refs/remotes/') && !name.endsWith('/HEAD')))
+      refs.set(name, { oid, peeled: peeled || oid });
     if (head === '*') branch = name;
   }
   return { refs, branch };
 }
 
-/** One for each remote that the command pushes to. Undefined where an option is one that rw does not know. */
-export async function openPushes(call: Call, repository: Repository): Promise<PushContext[] | undefined> {
+/**
+ * One for each remote that the command pushes to. Undefined where an option is one that rw does not know. A push that has
+ * landed went by the upstream that git knew. Any other is taken to mean the one that a queued push will set.
+ */
+export async function openPushes(
+  call: Call,
+  repository: Repository,
+  { hasLanded = false } = {},
+): Promise<PushContext[] | undefined> {
   const gitFor = ({ globals }: Invocation): Git => makeGit([call.program, ...globals], {}, exec);
   const typed = parseInvocation(call.args);
   const listing = gitFor(typed)(['for-each-ref', REF_FORMAT]);
@@ -78,9 +94,9 @@ export async function openPushes(call: Call, repository: Repository): Promise<Pu
     (verb) => config.get(`alias.${verb.toLowerCase()}`) ?? config.get(`alias.${verb}.command`),
   );
   const { refs, branch } = parseLocalRefs((await listing).stdout);
-  const upstreams =
-    config.get(`branch.${shortRef(branch ?? '')}.merge`) === undefined ? await queuedUpstreams(repository, config) : [];
-  invocation.globals.push(...upstreams.flatMap((setting) => ['-c', setting]));
+  const queuedUpstreams = hasLanded ? [] : await readQueuedUpstreams(repository, config);
+  const upstream = queuedUpstreams.find(({ source }) => source === branch);
+  invocation.globals.push(...(upstream ? settingsFor(upstream) : []).flatMap((setting) => ['-c', setting.join('=')]));
   const git = gitFor(invocation);
   // An alias may bring options of its own, such as -c.
   if (invocation.globals.length > parseInvocation(call.args).globals.length) config = await GitConfig.read(git);
@@ -89,9 +105,7 @@ export async function openPushes(call: Call, repository: Repository): Promise<Pu
   await mustSucceed(listing);
   const group = config.all(`remotes.${args.target}`).flatMap((names) => names.split(/\s+/).filter(Boolean));
   const targets = group.length > 0 ? group : [args.target ?? defaultPushRemote(config, branch && shortRef(branch))];
-  const hasQueuedUpstream =
-    args.refspecs.length === 0 &&
-    upstreams.some((setting) => setting.startsWith(`branch.${shortRef(branch ?? '')}.merge=`));
+  const hasQueuedUpstream = args.refspecs.length === 0 && upstream !== undefined;
   return targets.map((target) => {
     const urls = pushUrls(config, target).map((actual) => ({ actual, shown: publicUrl(actual, repository.worktree) }));
     const remote = remoteNames(config).includes(target) ? target : null;
@@ -106,6 +120,7 @@ export async function openPushes(call: Call, repository: Repository): Promise<Pu
       urls,
       remote,
       isInGroup: group.length > 0,
+      queuedUpstreams,
       hasQueuedUpstream,
     };
   });

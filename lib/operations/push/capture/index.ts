@@ -17,7 +17,7 @@ export async function after(call: Call, ended: Ended): Promise<Blocked<PushEntry
   // Where Node cannot spell the way to the repository, the failure can still be explained.
   if (!hasLanded && (invocation.globals.some(isGarbled) || (!repository && isGarbled(process.cwd())))) return undefined;
   if (!repository || (hasLanded && !isUnrecorded && !hasQueueFiles(repository))) return 'handled';
-  const pushes = await (await import('./context.js')).openPushes(call, repository);
+  const pushes = await (await import('./context.js')).openPushes(call, repository, { hasLanded });
   if (!pushes) return hasLanded ? 'handled' : undefined;
   if (!hasLanded) return (await (await import('./blocked.js')).findBlockedPush(pushes, call, ended)) ?? 'handled';
   await (await import('./landed.js')).afterLanding(pushes, call, ended);

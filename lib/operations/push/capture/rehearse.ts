@@ -2,6 +2,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { withScratch } from '../../../gate/scratch.js';
 import { createBare, setRefs } from '../../../git/bare.js';
+import { complaintOf } from '../../../git/command.js';
 import { parsePushRows, type PushRow } from '../../../git/porcelain.js';
 import { shortRef } from '../../../git/refs.js';
 import { defaultFetchRemote } from '../../../git/remotes.js';
@@ -9,8 +10,8 @@ import type { PushContext } from './context.js';
 
 const STAND_IN = 'rw-rehearsal';
 
-/** Asks git what these options, which must make it a dry run, and these refspecs would push. Undefined if git itself refuses them. */
-export type Rehearse = (options: readonly string[], refspecs: readonly string[]) => Promise<PushRow[] | undefined>;
+/** Asks git what these options, which must make it a dry run, and these refspecs would push. Gives git's objection if it refuses them. */
+export type Rehearse = (options: readonly string[], refspecs: readonly string[]) => Promise<PushRow[] | string>;
 
 /**
  * A remote of another name takes the real one's refspecs and its place as the branch's upstream. Redirecting the real
@@ -46,9 +47,9 @@ export function withRehearsal<T>(
       const target = push.isInGroup ? `${STAND_IN}-group` : STAND_IN;
       return work(async (options, refspecs) => {
         const env = { GIT_ALLOW_PROTOCOL: 'file' };
-        const { ok, stdout } = await git([...command, ...options, '--', target, ...refspecs], { env });
+        const { ok, stdout, stderr } = await git([...command, ...options, '--', target, ...refspecs], { env });
         if (stdout.startsWith(`To ${folder}\n`) || stdout.includes(`\nTo ${folder}\n`)) return parsePushRows(stdout);
-        return ok ? [] : undefined;
+        return ok ? [] : complaintOf(stderr);
       });
     },
     [tmpdir(), '/tmp', repository.commonDir, repository.worktree],

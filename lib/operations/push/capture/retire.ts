@@ -1,65 +1,48 @@
 import { attempt } from '../../../base/errors.js';
-import { groupBy } from '../../../base/lists.js';
 import { shortList } from '../../../base/text.js';
 import { say } from '../../../gate/show.js';
 import { notContained } from '../../../git/history.js';
-import { isBranch } from '../../../git/refs.js';
 import { setAside } from '../../../queue/departed.js';
+import type { Draft } from '../../../queue/entry.js';
 import { readQueue } from '../../../queue/read.js';
-import { isForced, pushKind, type Update } from '../entry.js';
+import { enqueue } from '../../../queue/write.js';
+import { pushKind, type PushEntry, type Update } from '../entry.js';
+import { planLanding } from '../plan/landing.js';
+import { upstreamSettings } from '../upstream.js';
 import type { PushContext } from './context.js';
 import { whyUnqueueable } from './limits.js';
-import { planPush, type Plan } from './plan.js';
+import { pinPush } from './pin.js';
 
-/** Of the queued updates, those that this push has delivered, and those whose commit it has replaced. */
-async function findSettled(
-  { git }: PushContext,
-  plan: Plan,
-  queued: readonly Update[],
-): Promise<Map<Update, 'delivered' | 'replaced'>> {
-  const settled = new Map<Update, 'delivered' | 'replaced'>();
-  const byDestination = groupBy(queued, ({ destination }) => [destination]);
-  for (const { destination, source, oid: tip, followed } of plan.updates) {
-    const earlier = byDestination.get(destination) ?? [];
-    // --follow-tags passes over a tag that the remote has with another value, so it vouches only for a followed one.
-    for (const update of earlier)
-      if (update.oid === tip && (update.followed || !followed)) settled.set(update, 'delivered');
-    const others = earlier.filter((update) => update.oid !== tip && update.oid !== null);
-    if (tip === null || !isBranch(destination) || others.length === 0) continue;
-    const lacking = await notContained(
-      git,
-      others.map(({ oid }) => oid ?? ''),
-      [tip],
-    );
-    for (const update of others) {
-      const isSameSource = source !== null && update.source === source;
-      if (lacking.has(update.oid ?? '') ? isSameSource : isSameSource || !isForced(update))
-        settled.set(update, lacking.has(update.oid ?? '') ? 'replaced' : 'delivered');
-    }
+/**
+ * Sets the upstreams that the retired entries would have set. Where the sandbox guards git's configuration, the landed
+ * push is queued with -u: the replay finds that the remote has it, and sets them.
+ */
+async function passOnUpstreams(push: PushContext, landed: Draft<PushEntry>, upstreams: Update[]): Promise<void> {
+  const settings = upstreams.flatMap((update) => upstreamSettings(push.config, landed.remote ?? landed.url, update));
+  for (const setting of settings) {
+    if ((await push.git(['config', '--local', '--replace-all', ...setting])).ok) continue;
+    const updates = upstreams.map((update) => ({ ...update, force: false, lease: null, setUpstream: true }));
+    return void enqueue(push.repository, pushKind, { ...landed, updates, pushOptions: [] });
   }
-  return settled;
 }
 
 /** After a push that succeeded, takes out the entries that it has delivered or replaced. */
 export async function retireCovered(push: PushContext, startedAt: number): Promise<void> {
-  const { repository } = push;
+  const { repository, remote, urls, git } = push;
   const { entries } = await readQueue(repository, [pushKind]);
   // The refs are read after the push, and may have moved during it, so what was queued meanwhile is not judged by them.
-  const candidates = entries.filter(
-    ({ askedAt, url }) => Date.parse(askedAt) < startedAt && push.urls.some(({ shown }) => shown === url),
-  );
-  const plan = candidates.length > 0 && !whyUnqueueable(push) ? await planPush(push) : undefined;
-  if (!plan) return;
-  const settled = await findSettled(
-    push,
-    plan,
-    candidates.flatMap(({ updates }) => updates),
-  );
+  const queued = entries.filter(({ askedAt }) => Date.parse(askedAt) < startedAt);
+  const [some] = queued.filter(({ url }) => urls.some(({ shown }) => shown === url));
+  const pinned = some && !whyUnqueueable(push) ? await pinPush(push) : undefined;
+  if (!some || typeof pinned !== 'object') return;
+  const notIn = (tip: string, commits: readonly string[]): Promise<Set<string>> => notContained(git, commits, [tip]);
   const done = { delivered: [] as string[], replaced: [] as string[] };
-  for (const entry of candidates.filter(({ updates }) => updates.every((update) => settled.has(update)))) {
-    const how = entry.updates.some((update) => settled.get(update) === 'replaced') ? 'replaced' : 'delivered';
-    // Where the queue is read-only the entry stays, and the next replay finds that the remote has it.
-    attempt(() => (setAside(entry, how), done[how].push(entry.id)));
+  for (const { shown: url } of urls) {
+    const landed = { kind: 'push', remote, url, ...pinned, hookPending: false } as const;
+    const { retired, upstreams } = await planLanding(queued, { ...some, ...landed, id: 'landed' }, { notIn });
+    // Where the queue is read-only an entry stays, and the next replay finds that the remote has it.
+    for (const [entry, how] of retired) attempt(() => (setAside(entry, how), done[how].push(entry.id)));
+    await passOnUpstreams(push, landed, upstreams);
   }
   for (const [how, ids] of Object.entries(done))
     if (ids.length > 0) say(`this push ${how} what was queued as ${shortList(ids, 5)}.`);

@@ -3,13 +3,12 @@ import { readSmallText } from '../../../gate/read.js';
 import { inspectObjects, notContained } from '../../../git/history.js';
 import { isBranch, isTag, OBJECT_ID, refLabel, shortId, shortRef } from '../../../git/refs.js';
 import { allWorktrees } from '../../../git/repository.js';
-import { holdFor, type Hold } from '../../../trust/holds.js';
 import { usesReftable, type Workspace } from '../../../trust/workspace.js';
 import type { Update } from '../entry.js';
 
 export interface History {
-  /** For each update whose commit the user has since taken back. */
-  holds: Map<Update, Hold>;
+  /** Set where the user has since taken the update's commit back. */
+  whyTakenBack(update: Update): string | undefined;
   commitOf(oid: string): string | undefined;
   /** Which of these commits the tip does not contain. For a queued branch's tip that is mostly known already. */
   notIn(tip: string, commits: readonly string[]): Promise<Set<string>>;
@@ -18,7 +17,8 @@ export interface History {
 /** Stands for "any branch, tag or checked-out commit", where the push named no ref. */
 const ANYWHERE = '';
 
-const moved = (name: string): Hold => holdFor(`${name} was amended, reset or moved since it was queued`);
+const moved = (name: string): string => `${name} was amended, reset or moved since it was queued`;
+const keyOf = ({ source, oid, onBranch }: Update): string => `${source} ${oid} ${onBranch}`;
 
 async function everyTip({ repository, refs, config, view }: Workspace): Promise<string[]> {
   const heads = usesReftable(config)
@@ -35,7 +35,7 @@ export async function checkHistory(workspace: Workspace, updates: readonly Updat
     view,
     updates.flatMap(({ oid, base }) => [oid, base].filter((one) => one !== null)),
   );
-  const holds = new Map<Update, Hold>();
+  const reasons = new Map<string, string>();
   const mustContain = new Map<string, { update: Update; commit: string }[]>();
   for (const update of updates) {
     const { oid, source, onBranch } = update;
@@ -44,9 +44,9 @@ export async function checkHistory(workspace: Workspace, updates: readonly Updat
     const gone = [source, onBranch].find((ref) => ref !== null && !refs.has(ref));
     // A branch may grow. Anything else must be exactly where it was.
     const mayGrow = commit !== undefined && (source === null || !isTag(source));
-    if (gone) holds.set(update, holdFor(`${refLabel(gone)} was deleted since it was queued`));
-    else if (!objects.has(oid)) holds.set(update, holdFor(`object ${shortId(oid)} is no longer in the repository`));
-    else if (!mayGrow && refs.get(source ?? '') !== oid) holds.set(update, moved(refLabel(source ?? oid)));
+    if (gone) reasons.set(keyOf(update), `${refLabel(gone)} was deleted since it was queued`);
+    else if (!objects.has(oid)) reasons.set(keyOf(update), `object ${shortId(oid)} is no longer in the repository`);
+    else if (!mayGrow && refs.get(source ?? '') !== oid) reasons.set(keyOf(update), moved(refLabel(source ?? oid)));
     else if (commit !== undefined) {
       for (const ref of [...(mayGrow ? [source ?? ANYWHERE] : []), ...(onBranch ? [onBranch] : [])]) {
         if (!mustContain.has(ref)) mustContain.set(ref, []);
@@ -61,7 +61,7 @@ export async function checkHistory(workspace: Workspace, updates: readonly Updat
     const lost = await notContained(view, asked, ref === ANYWHERE ? await everyTip(workspace) : [tip]);
     answers.set(tip, { asked: new Set(asked), lost });
     for (const { update, commit } of checks.filter((check) => lost.has(check.commit))) {
-      holds.set(update, moved(ref === ANYWHERE ? `commit ${shortId(commit)}` : shortRef(ref)));
+      reasons.set(keyOf(update), moved(ref === ANYWHERE ? `commit ${shortId(commit)}` : shortRef(ref)));
     }
   }
   async function notIn(tip: string, commits: readonly string[]): Promise<Set<string>> {
@@ -69,5 +69,5 @@ export async function checkHistory(workspace: Workspace, updates: readonly Updat
     const isKnown = known && commits.every((commit) => known.asked.has(commit));
     return isKnown ? new Set(commits.filter((commit) => known.lost.has(commit))) : notContained(view, commits, [tip]);
   }
-  return { holds, commitOf: (oid) => objects.get(oid)?.commit, notIn };
+  return { whyTakenBack: (update) => reasons.get(keyOf(update)), commitOf: (oid) => objects.get(oid)?.commit, notIn };
 }

@@ -1,88 +1,118 @@
+// Carries out the plan of ../plan/. This half asks git and the remote, and decides nothing that the plan can.
+
 import { isDeepStrictEqual } from 'node:util';
+import { swallow } from '../../../base/debug.js';
 import { shortList } from '../../../base/text.js';
 import { lstat } from '../../../gate/look.js';
 import { wouldRun } from '../../../git/hook.js';
-import { isBranch, isTag, refLabel, shortRef } from '../../../git/refs.js';
+import { isBranch, refLabel } from '../../../git/refs.js';
 import { isFetchedFrom } from '../../../git/remotes.js';
+import { urlToCopy } from '../../../git/target.js';
 import type { Entry } from '../../../queue/entry.js';
-import { allowedRefs, urlHolds, type Hold } from '../../../trust/holds.js';
-import type { Workspace } from '../../../trust/workspace.js';
-import type { ReplayContext, Replayer, Result, Terminal } from '../../types.js';
-import { isForced, isOrdinary, rebaseCure, summarizePush, type PushEntry, type Update } from '../entry.js';
-import { believedTip, fitForce, objectToDeletion, resolveDestination, strayTags } from './fit.js';
+import { allowedRefs, holdFor, urlHolds, type Hold } from '../../../trust/holds.js';
+import { fetchHolds, refreshCopy } from '../../fetch/replay/refresh.js';
+import type { Dependency, ReplayContext, Replayer, Result } from '../../types.js';
+import { forecastOf } from '../cures.js';
+import { withUpdates, type PushEntry } from '../entry.js';
+import { afterDelivery, afterRejections, recall, type PushMemory } from '../plan/memory.js';
+import { planQueue } from '../plan/queue.js';
+import { findStack } from '../plan/stack.js';
+import { planStep } from '../plan/step.js';
+import type { Plan, PlannedPush, QueueFacts, Step } from '../plan/types.js';
+import { gatherFacts } from './facts.js';
 import { pushHolds } from './holds.js';
 import { tagsLeftBehind } from './left-behind.js';
-import { forget, inheritanceKey, refKey, type PushMemory } from './memory.js';
 import { hookOf, pendingHookTexts, runPendingHook, type HookText } from './pre-push.js';
-import { readPushQueue, type PushQueue } from './queue.js';
 import { Remote } from './remote.js';
 import { diffPush, reviewPush, updateLines, type PushView } from './review.js';
+import { send } from './send.js';
+import { findSubmoduleDependencies } from './submodules.js';
 import { recordPush } from './tracking.js';
-import { Transport, TransportError } from './transport.js';
+import { asResult, liveRemote } from './transport.js';
 
-/** Git's failure to talk to the remote, as a result. Any other error is not the entry's, and is thrown on. */
-function asResult(error: unknown): Result {
-  if (!(error instanceof TransportError)) throw error;
-  if (error.kind === 'refused') return { state: 'failed', reason: error.message };
-  const reason =
-    error.kind === 'needs-password'
-      ? 'it needs a password or a key'
-      : `the remote cannot be reached (${error.message})`;
-  return { state: error.kind, reason };
+/** What this replay has come to know about one planned push. */
+interface Progress {
+  planned: PlannedPush;
+  /** The planned entry, or the branch as it is now if the user has chosen that. */
+  chosen: PushEntry;
+  dependency: Dependency | undefined;
+  /** Set once its remote has answered. */
+  answer?: { step: Step; remote: Remote };
+  hooksAsShown?: HookText[];
+  isSettled?: boolean;
 }
 
 /** The pushes of one queue. Each remote is asked once what it holds. */
 export class Pusher implements Replayer<PushEntry> {
-  readonly replaced: PushQueue['replaced'];
-  readonly lastingHolds: PushQueue['lastingHolds'];
-  readonly memory: PushMemory;
+  readonly entries: PushEntry[];
+  readonly replaced: Plan['retired'];
+  readonly lastingHolds: Map<PushEntry, string>;
+  memory: PushMemory;
+  private readonly progress: Map<PushEntry, Progress>;
   private readonly remotes = new Map<string, Promise<Remote>>();
-  /** For each entry whose remote has answered: what that holds, and what it lacks. */
-  private readonly answered = new Map<PushEntry, PushView>();
-  private readonly hooksAsShown = new Map<PushEntry, HookText[]>();
-  private readonly leftOut = new Map<PushEntry, string>();
-  private readonly settled = new Set<PushEntry>();
 
   static async open(context: ReplayContext<PushEntry>): Promise<Pusher> {
-    const { workspace, terminal } = context;
-    return new Pusher(workspace, await readPushQueue(context), await allowedRefs(workspace.trust), terminal);
+    const { workspace, own } = context;
+    const facts = await gatherFacts(context);
+    const plan = await planQueue(own, recall(context.memory, own), facts);
+    const entries = plan.pushes.map(({ entry }) => entry);
+    const dependencies = await findSubmoduleDependencies(workspace, entries);
+    return new Pusher(context, facts, await allowedRefs(workspace.trust), plan, dependencies);
   }
 
   private constructor(
-    private readonly workspace: Workspace,
-    private readonly queue: PushQueue,
+    private readonly context: ReplayContext<PushEntry>,
+    private readonly facts: QueueFacts,
     private readonly isAllowed: (ref: string) => boolean,
-    private readonly terminal: Terminal | undefined,
+    { pushes, retired, memory }: Plan,
+    dependencies: ReadonlyMap<PushEntry, Dependency>,
   ) {
-    ({ replaced: this.replaced, lastingHolds: this.lastingHolds, memory: this.memory } = queue);
+    this.entries = pushes.map(({ entry }) => entry);
+    this.replaced = retired;
+    this.memory = memory;
+    this.lastingHolds = new Map(
+      pushes.flatMap(({ entry, lastingHold }) => (lastingHold ? [[entry, lastingHold]] : [])),
+    );
+    this.progress = new Map(
+      pushes.map((planned) => [
+        planned.entry,
+        { planned, chosen: planned.entry, dependency: dependencies.get(planned.entry) },
+      ]),
+    );
+  }
+
+  current(entry: PushEntry): PushEntry {
+    const { answer, chosen } = this.progressOf(entry);
+    return answer?.step.entry ?? chosen;
   }
 
   holds(entry: PushEntry): Hold[] {
-    const { holds, trust } = this.workspace;
+    const { holds, trust } = this.context.workspace;
+    const { planned, dependency } = this.progressOf(entry);
     const { updates } = this.viewOf(entry);
+    const reasons = [...planned.holds, ...updates.flatMap((update) => this.facts.whyTakenBack(update) ?? [])];
     return [
       ...holds,
       ...urlHolds(entry.url, trust),
-      ...this.queue.order.holds(entry),
-      ...updates.flatMap((update) => this.queue.history.holds.get(update) ?? []),
-      ...pushHolds(entry, updates, this.isAllowed),
+      ...[...reasons, ...(dependency ? [dependency.reason] : [])].map(holdFor),
+      ...pushHolds(this.current(entry), updates, this.isAllowed),
     ];
   }
 
   waitsFor(entry: PushEntry, hasGoneOut: (other: Entry) => boolean): Entry[] {
-    const { order, tags, entries } = this.queue;
-    return [...order.before(entry), ...tags.carriersOf(entry, entries, hasGoneOut)];
+    return [...this.progressOf(entry).planned.after, ...this.facts.tags.carriersOf(entry, this.entries, hasGoneOut)];
   }
 
-  async forecast(entry: PushEntry): Promise<string | undefined> {
-    for (const update of entry.updates.filter((one) => isOrdinary(one) && isBranch(one.destination))) {
-      const tip = believedTip({ entry, update }, this.memory);
-      if (tip === null || (await this.queue.history.notIn(update.oid ?? '', [tip])).size === 0) continue;
-      const name = shortRef(update.destination);
-      const rewrite = tip === update.base ? '; or, if you rewrote it on purpose, push with --force-with-lease' : '';
-      return `${name} will be rejected: ${rebaseCure(entry, name)}${rewrite}`;
-    }
-    return undefined;
+  dependencyOf(entry: PushEntry): Dependency | undefined {
+    return this.progressOf(entry).dependency;
+  }
+
+  stackOf(entry: PushEntry, others: readonly PushEntry[]): Promise<Entry[]> {
+    return findStack(entry, others, this.facts);
+  }
+
+  forecast(entry: PushEntry): Promise<string | undefined> {
+    return forecastOf(entry, this.memory, this.facts);
   }
 
   prepare(entry: PushEntry): Promise<Result | undefined> {
@@ -90,32 +120,38 @@ export class Pusher implements Replayer<PushEntry> {
   }
 
   async review(entry: PushEntry): Promise<string[]> {
-    const hooks = await pendingHookTexts(this.workspace, entry);
-    this.hooksAsShown.set(entry, hooks);
+    const { workspace } = this.context;
+    const hooks = await pendingHookTexts(workspace, this.current(entry));
+    this.progressOf(entry).hooksAsShown = hooks;
     const isDoubted = this.holds(entry).some(({ doubt }) => doubt);
-    return reviewPush(this.workspace, entry, { ...this.viewOf(entry), hooks, isDoubted });
+    return reviewPush(workspace, entry, { ...this.viewOf(entry), hooks, isDoubted });
   }
 
   diff(entry: PushEntry): Promise<string[]> {
-    return diffPush(this.workspace, this.viewOf(entry));
+    return diffPush(this.context.workspace, this.viewOf(entry));
   }
 
   async newer(entry: PushEntry): Promise<{ lines: string[]; take(): Promise<void> } | undefined> {
-    const { workspace } = this;
+    const { workspace } = this.context;
     const view = this.viewOf(entry);
     const moved = view.updates.flatMap((update) => {
       const oid = isBranch(update.source ?? '') ? workspace.refs.get(update.source ?? '') : undefined;
-      return oid && oid !== update.oid ? [{ update, oid }] : [];
+      return oid && oid !== update.oid ? [{ ...update, oid }] : [];
     });
     if (moved.length === 0) return undefined;
-    const lines = await Promise.all(
-      moved.map(({ update, oid }) => updateLines(workspace, { ...update, oid }, view.remoteRefs)),
-    );
+    const lines = await Promise.all(moved.map((update) => updateLines(workspace, update, view.remoteRefs)));
     const take = async (): Promise<void> => {
-      for (const { update, oid } of moved) this.queue.history.holds.delete(Object.assign(update, { oid }));
+      const progress = this.progressOf(entry);
+      const tips = new Map(moved.map(({ source, oid }) => [source, oid]));
+      const updates = progress.chosen.updates.map((one) => ({ ...one, oid: tips.get(one.source) ?? one.oid }));
       // The hook has not seen these commits.
-      entry.hookPending = wouldRun(await hookOf(workspace, entry));
-      entry.summary = summarizePush(entry);
+      const chosen = withUpdates(
+        { ...progress.chosen, hookPending: wouldRun(await hookOf(workspace, entry)) },
+        updates,
+      );
+      progress.chosen = chosen;
+      progress.dependency = (await findSubmoduleDependencies(workspace, [chosen])).get(chosen);
+      if (progress.answer) await this.plan(entry, progress.answer.remote);
     };
     return { lines: lines.flat(), take };
   }
@@ -124,124 +160,81 @@ export class Pusher implements Replayer<PushEntry> {
     return this.deliver(entry).catch(asResult);
   }
 
+  private progressOf(entry: PushEntry): Progress {
+    return this.progress.get(entry) as Progress;
+  }
+
   private viewOf(entry: PushEntry): PushView {
-    return this.answered.get(entry) ?? { updates: entry.updates };
+    const { answer, chosen } = this.progressOf(entry);
+    return answer ? { updates: answer.step.lacking, remoteRefs: answer.remote.refs } : { updates: chosen.updates };
   }
 
   private remoteOf(entry: PushEntry): Promise<Remote> {
     const key = `${entry.remote} ${entry.url}`;
-    const remote =
-      this.remotes.get(key) ??
-      new Remote(new Transport(this.workspace, entry, this.terminal), this.workspace.view).refresh();
+    const remote = this.remotes.get(key) ?? new Remote(this.context.workspace, entry, this.context.terminal).refresh();
     this.remotes.set(key, remote);
     return remote;
   }
 
-  private async askRemote(entry: PushEntry): Promise<Result | undefined> {
-    // While an earlier push of the same ref may yet go out, what the remote holds now settles nothing.
-    if (this.queue.order.before(entry).some((other) => !this.settled.has(other) && lstat(other.file))) return undefined;
-    const remote = await this.remoteOf(entry);
-    for (const update of entry.updates) {
-      await fitForce(this.workspace.view, { entry, update }, this.memory, remote.refs.get(update.destination) ?? null);
-      const objection = resolveDestination(update, remote.refs);
-      if (objection) return { state: 'failed', reason: objection };
-    }
-    // Where a newer push has replaced a branch of this one, its tags follow that push.
-    if (!this.memory.trimmed[entry.digest]) await this.leaveOutStrayTags(entry, remote);
-    entry.summary = summarizePush(entry);
-    const updates = await remote.lacking(entry.updates);
-    if (updates.length === 0) return this.settle(entry, remote, 'the remote already had it');
-    const objection = objectToDeletion(entry.updates, remote.refs);
-    if (objection) return { state: 'failed', reason: objection };
-    const isTracked = entry.remote !== null && isFetchedFrom(this.workspace.config, entry.remote, entry.url);
-    const gone = updates.find(
-      ({ destination, base, oid }) => isTracked && base && oid && !remote.refs.has(destination),
-    );
-    // A web page in place of the remote's answer reads as a remote with no refs.
-    if (gone && remote.refs.size === 0) await remote.requireGitServer();
-    this.answered.set(entry, { updates, remoteRefs: remote.refs });
-    return (
-      gone && {
-        state: 'held',
-        reason: `${shortRef(gone.destination)} is gone from the remote, and this would bring it back`,
-      }
-    );
+  private async plan(entry: PushEntry, remote: Remote): Promise<Step> {
+    const progress = this.progressOf(entry);
+    const isTracked = entry.remote !== null && isFetchedFrom(this.context.workspace.config, entry.remote, entry.url);
+    const step = await planStep(progress.chosen, this.memory, remote, { isTracked });
+    if (step.action !== 'fail') progress.answer = { step, remote };
+    return step;
   }
 
-  private async leaveOutStrayTags(entry: PushEntry, remote: Remote): Promise<void> {
-    const stray = await strayTags(this.workspace.view, entry.updates, remote.refs);
-    if (stray.size === 0) return;
-    entry.updates = entry.updates.filter((update) => !stray.has(update));
-    const names = [...stray].map(({ destination }) => refLabel(destination));
-    this.leftOut.set(
-      entry,
-      `--follow-tags left out ${shortList(names, 3)}: no branch of the remote is known to lead there`,
-    );
+  private async askRemote(entry: PushEntry): Promise<Result | undefined> {
+    // While an earlier push of the same ref may yet go out, what the remote holds now settles nothing.
+    const isPending = (other: PushEntry): boolean => !this.progressOf(other).isSettled && Boolean(lstat(other.file));
+    if (this.progressOf(entry).planned.after.some(isPending)) return undefined;
+    const remote = await this.remoteOf(entry);
+    const step = await this.plan(entry, remote);
+    if (step.action === 'fail') return { state: 'failed', reason: step.reason };
+    if (step.action === 'retire') return this.settle(entry, step, remote, { reason: 'the remote already had it' });
+    if (step.action !== 'hold') return undefined;
+    // A web page in place of the remote's answer reads as a remote with no refs.
+    if (remote.refs.size === 0) await remote.requireGitServer();
+    return { state: 'held', reason: step.reason };
   }
 
   private async deliver(entry: PushEntry): Promise<Result> {
-    const { workspace } = this;
-    const remote = await this.remoteOf(entry);
-    const { updates } = this.viewOf(entry);
-    if (
-      entry.hookPending &&
-      !isDeepStrictEqual(this.hooksAsShown.get(entry), await pendingHookTexts(workspace, entry))
-    ) {
-      return { state: 'held', reason: 'its pre-push hook changed while it was being shown' };
+    const { workspace } = this.context;
+    const { answer, hooksAsShown, planned } = this.progressOf(entry);
+    if (!answer) return { state: 'held', reason: 'an earlier push of the same ref has not gone out' };
+    const { step, remote } = answer;
+    if (step.entry.hookPending) {
+      if (!isDeepStrictEqual(hooksAsShown, await pendingHookTexts(workspace, step.entry)))
+        return { state: 'held', reason: 'its pre-push hook changed while it was being shown' };
+      const problem = await runPendingHook(workspace, step.entry, step.lacking, remote.refs);
+      if (problem) return { state: 'failed', reason: problem };
     }
-    const hookProblem = entry.hookPending ? await runPendingHook(workspace, entry, updates, remote.refs) : null;
-    if (hookProblem) return { state: 'failed', reason: hookProblem };
-    const hasBranches = updates.some(({ destination }) => isBranch(destination));
-    const leftBehind = hasBranches ? await tagsLeftBehind(workspace, entry, this.queue.entries, remote.refs) : [];
-    const rejection = await this.send(entry, updates, remote);
-    if (rejection === null) return this.settle(entry, remote, null, leftBehind);
-    await this.afterRejection(entry, remote);
-    return { state: 'failed', reason: rejection };
+    const hasBranches = step.lacking.some(({ destination }) => isBranch(destination));
+    const notes = hasBranches ? await tagsLeftBehind(workspace, step.entry, this.entries, remote.refs) : [];
+    const { reason, rejections, said } = await send(workspace, remote, step, planned.contained, this.facts.tags);
+    if (reason === null) return this.settle(entry, step, remote, { reason, notes, results: said });
+    this.memory = afterRejections(this.memory, entry, rejections);
+    const behind = rejections.filter(({ refusal }) => !refusal).map(({ update }) => update.destination);
+    if (behind.length > 0 && this.mayFetch(entry)) await refreshCopy(workspace, remote, behind).catch(swallow);
+    return { state: 'failed', reason };
   }
 
-  /** Branches first, and then only the tags that carry no commit of a rejected branch. */
-  private async send(entry: PushEntry, updates: readonly Update[], remote: Remote): Promise<string | null> {
-    if (entry.atomic) return remote.push(entry, updates);
-    const branches = updates.filter(({ destination }) => !isTag(destination));
-    const rejection = await remote.push(entry, branches);
-    const [arrived, rejected] = [true, false].map((has) =>
-      branches.filter((update) => remote.holds(update) === has),
-    ) as [Update[], Update[]];
-    const isFree = (tag: Update): boolean =>
-      rejection === null || !this.queue.tags.carries([tag], entry.url, rejected, arrived);
-    const tagRejection = await remote.push(
-      entry,
-      updates.filter((update) => isTag(update.destination) && isFree(update)),
-    );
-    return rejection ?? tagRejection;
-  }
-
-  private async afterRejection(entry: PushEntry, remote: Remote): Promise<void> {
-    await recordPush(
-      this.workspace,
-      entry,
-      entry.updates.filter((update) => remote.holds(update)),
-      remote.refs,
-    );
-    for (const update of entry.updates.filter((one) => !remote.holds(one) && isBranch(one.destination))) {
-      // Plain git would have sent the pushes that this one replaced, up to the first bad one.
-      for (const { older, newer, isContained } of this.queue.replacements) {
-        if (newer.update !== update || !isContained || isForced(older.update) || older.entry.hookPending) continue;
-        if ((await remote.push(older.entry, await remote.lacking([older.update]))) !== null) break;
-        await recordPush(this.workspace, older.entry, [older.update], remote.refs);
-      }
-      const tip = remote.refs.get(update.destination);
-      if (tip) this.memory.rejectedAt[refKey(entry, update)] = tip;
-      const inherited = this.memory.inherited[inheritanceKey(entry, update)];
-      if (inherited) inherited.forced = null;
-    }
+  /** An agent with no network can rebase only on rw's copy of the remote. A yes to a push is no yes to a fetch. */
+  private mayFetch(entry: PushEntry): boolean {
+    const { workspace } = this.context;
+    const name = liveRemote(workspace, entry);
+    const isCopied = name !== null && urlToCopy(workspace.config, name, workspace.repository.worktree) === entry.url;
+    return isCopied && [...fetchHolds(workspace, entry), ...this.context.refusalsAt(entry.url)].length === 0;
   }
 
   /** The workspace is brought up to date first: if rw is killed in between, the entry is still there to finish the job. */
-  private async settle(entry: PushEntry, remote: Remote, reason: string | null, more: string[] = []): Promise<Result> {
-    const notes = await recordPush(this.workspace, entry, entry.updates, remote.refs);
-    forget(this.memory, entry);
-    this.settled.add(entry);
-    return { state: 'done', reason, notes: [notes, this.leftOut.get(entry) ?? [], more].flat() };
+  private async settle(entry: PushEntry, step: Step, remote: Remote, result: Omit<Result, 'state'>): Promise<Result> {
+    const problems = await recordPush(this.context.workspace, entry, step.entry.updates, remote.refs);
+    this.memory = afterDelivery(this.memory, entry);
+    this.progressOf(entry).isSettled = true;
+    const names = step.leftOut.map(({ destination }) => refLabel(destination));
+    const leftOut = `--follow-tags left out ${shortList(names, 3)}: no branch of the remote is known to lead there`;
+    const notes = [...problems, ...(names.length > 0 ? [leftOut] : []), ...(result.notes ?? [])];
+    return { ...result, state: 'done', notes };
   }
 }

@@ -4,7 +4,7 @@ import { inspectObjects } from '../../../git/history.js';
 import { isBranch, isTag, shortRef } from '../../../git/refs.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import type { PushEntry } from '../entry.js';
-import { slotsOf } from './replace.js';
+import { refPushesOf } from '../plan/replace.js';
 
 /**
  * `git push && git push --tags` stops at its first half, so a tag may never have been queued. Names those on the
@@ -19,7 +19,7 @@ export async function tagsLeftBehind(
   const unsent = new Set([...refs.keys()].filter((name) => isTag(name) && !before.has(name)));
   const tips = entry.updates.flatMap(({ destination, oid }) => (isBranch(destination) && oid) || []);
   if (unsent.size === 0 || tips.length === 0) return [];
-  for (const { update } of slotsOf(queued)) unsent.delete(update.source ?? '');
+  for (const { update } of refPushesOf(queued)) unsent.delete(update.source ?? '');
   const input = `${[...tips, ...unique(before.values()).map((oid) => `^${oid}`)].join('\n')}\n`;
   const sent = new Set(linesOf((await view(['rev-list', '--ignore-missing', '--stdin'], { input })).stdout));
   const objects = await inspectObjects(

@@ -1,90 +1,151 @@
 import { unique } from '../../../base/lists.js';
 import { linesOf, shortList } from '../../../base/text.js';
 import { setRefs } from '../../../git/bare.js';
-import { parseRefs, type Git } from '../../../git/command.js';
-import { contains } from '../../../git/history.js';
+import { listRefs, parseRefs } from '../../../git/command.js';
+import { inspectObjects, notContained } from '../../../git/history.js';
 import { parsePushRows } from '../../../git/porcelain.js';
-import { isBranch, shortRef } from '../../../git/refs.js';
-import { isForced, type PushEntry, type Update } from '../entry.js';
-import { REMOTE, type Transport } from './transport.js';
+import { shortRef } from '../../../git/refs.js';
+import type { Target } from '../../../git/target.js';
+import type { Workspace } from '../../../trust/workspace.js';
+import type { Terminal } from '../../types.js';
+import { isRefusal } from '../cures.js';
+import type { PushEntry, Update } from '../entry.js';
+import type { Rejection } from '../plan/memory.js';
+import { findLacking } from '../plan/step.js';
+import type { RemoteFacts } from '../plan/types.js';
+import { REMOTE, Transport } from './transport.js';
 
-const LIST_TIMEOUT_MS = 30_000;
-const TRANSFER_TIMEOUT_MS = 30 * 60_000;
+const FETCH = ['-c', 'maintenance.auto=false', '-c', 'gc.auto=0', 'fetch', '--progress', '--no-write-fetch-head'];
+
+/** How a remote took a push. */
+export interface Answer {
+  /** Git's reason for a rejection, or null. */
+  reason: string | null;
+  rejections: Rejection[];
+  /** The remote's own lines, such as a link for a pull request. */
+  said: string[];
+}
 
 /** What one URL holds, and the pushes to it. Its methods throw a TransportError. */
-export class Remote {
+export class Remote implements RemoteFacts {
   refs = new Map<string, string>();
+  private readonly transport: Transport;
 
-  /** `view` sees the workspace's refs. */
   constructor(
-    private readonly transport: Transport,
-    private readonly view: Git,
-  ) {}
+    private readonly workspace: Workspace,
+    readonly target: Target,
+    terminal: Terminal | undefined,
+  ) {
+    this.transport = new Transport(workspace, target, terminal);
+  }
 
   async refresh(): Promise<this> {
-    const result = await this.transport.contact(['ls-remote', '--refs', REMOTE], LIST_TIMEOUT_MS);
+    const result = await this.transport.ask(['ls-remote', '--refs', REMOTE]);
     if (!result.ok) throw this.transport.errorFor(result);
     this.refs = parseRefs(result.stdout);
     return this;
   }
 
-  /** A dry run of a push, which unlike a listing takes no web page for an answer. */
+  /** A dry run of a deletion, which asks the half of the remote that takes pushes. That may see more than a listing does. */
+  async findUnlisted(name: string): Promise<string | undefined> {
+    const result = await this.transport.ask(['push', '--dry-run', '--porcelain', REMOTE, `:${name}`]);
+    const error = result.ok || result.exitCode === 1 ? undefined : this.transport.errorFor(result);
+    if (error) throw error;
+    return parsePushRows(result.stdout).find(({ rejected }) => !rejected)?.destination;
+  }
+
+  /** Unlike a listing, a dry run of a push takes no web page for an answer. */
   async requireGitServer(): Promise<void> {
-    const result = await this.transport.contact(['push', '--dry-run', REMOTE, ':refs/heads/rw/none'], LIST_TIMEOUT_MS);
+    const result = await this.transport.ask(['push', '--dry-run', REMOTE, ':refs/heads/rw/none']);
     const error = result.ok ? undefined : this.transport.errorFor(result);
     if (error?.kind === 'unreachable') throw error;
   }
 
-  holds({ destination, oid }: Update): boolean {
-    return (this.refs.get(destination) ?? null) === oid;
+  notIn(tip: string, commits: readonly string[]): Promise<Set<string>> {
+    return notContained(this.transport.git, commits, [tip]);
   }
 
-  /** Leaves out what the remote already has, or has moved past. */
-  async lacking(updates: readonly Update[]): Promise<Update[]> {
-    const lacking: Update[] = [];
-    for (const update of updates) if (!(await this.has(update))) lacking.push(update);
-    return lacking;
+  async hasMovedPast(update: Update, current: string): Promise<boolean> {
+    return (await this.isUnder(update, current)) && !(await this.wasTakenBack(update, current));
   }
 
-  private async has(update: Update): Promise<boolean> {
-    const { destination, oid, base, followed } = update;
-    const current = this.refs.get(destination) ?? null;
-    if (current === oid || (followed && current !== null)) return true;
-    if (current === null || oid === null || isForced(update) || !isBranch(destination)) return false;
-    // The tracking ref was already past this commit when it was queued, so git would have rejected it then.
-    if (base !== null && base !== oid && (await contains(this.transport.git, base, oid))) return false;
-    return (await this.isUnder(oid, current, destination)) && !(await this.wasTakenBack(update, current));
+  /** --follow-tags takes only a tag whose commit the remote has or gets. Until now the tracking refs stood in for the remote. */
+  async strayTags(updates: readonly Update[]): Promise<Update[]> {
+    const { view } = this.workspace;
+    const open = updates.filter(({ followed, destination }) => followed && !this.refs.has(destination));
+    if (open.length === 0) return [];
+    const objects = await inspectObjects(view, [...updates.flatMap(({ oid }) => oid ?? []), ...this.refs.values()]);
+    const commitOf = (oid: string | null): string[] => [objects.get(oid ?? '')?.commit ?? []].flat();
+    const tips = [...updates.filter(({ followed }) => !followed).map(({ oid }) => oid), ...this.refs.values()];
+    const stray = await notContained(
+      view,
+      open.flatMap(({ oid }) => commitOf(oid)),
+      tips.flatMap(commitOf),
+    );
+    return open.filter(({ oid }) => commitOf(oid).some((commit) => stray.has(commit)));
   }
 
   /** Whether the branch once held a commit that the remote has on top of this one. Tracking refs need not show that. */
   private async wasTakenBack({ source, oid }: Update, current: string): Promise<boolean> {
     if (source === null || oid === null) return false;
-    const newestFirst = linesOf((await this.view(['rev-list', '--walk-reflogs', source, '--'])).stdout);
+    const newestFirst = linesOf((await this.workspace.view(['rev-list', '--walk-reflogs', source, '--'])).stdout);
     const earlier = new Set(newestFirst.includes(oid) ? newestFirst.slice(newestFirst.indexOf(oid) + 1) : []);
     const onTop = await this.transport.git(['rev-list', '--ancestry-path', `${oid}..${current}`]);
     return linesOf(onTop.stdout).some((commit) => earlier.has(commit));
   }
 
-  private async isUnder(oid: string, current: string, destination: string): Promise<boolean> {
+  private async isUnder({ oid, destination }: Update, current: string): Promise<boolean> {
     const isAncestor = async (): Promise<number | null> =>
-      (await this.transport.git(['merge-base', '--is-ancestor', oid, current])).exitCode;
+      (await this.transport.git(['merge-base', '--is-ancestor', oid ?? '', current])).exitCode;
     const answer = await isAncestor();
     if (answer === 0 || answer === 1) return answer === 0;
     // Someone else has pushed. Only their commits can tell whether ours is underneath.
-    const fetch = ['-c', 'maintenance.auto=false', 'fetch', '--quiet', '--no-tags', REMOTE, destination];
-    await this.transport.contact(fetch, TRANSFER_TIMEOUT_MS);
+    await this.transport.transfer([...FETCH, '--no-tags', REMOTE, destination]);
     return (await isAncestor()) === 0;
   }
 
-  /** Resolves to git's reason for a rejection, or to null. */
-  async push(entry: PushEntry, updates: readonly Update[]): Promise<string | null> {
-    const rejection = updates.length > 0 ? await this.pushOnce(entry, updates) : null;
-    // A replay that was killed may have left its git running, and that one may have got there first.
-    return rejection !== null && (await (await this.refresh()).lacking(updates)).length > 0 ? rejection : null;
+  /** Fetches these refs, and the tags on them, into a new bare repository. That gets only what the workspace lacks. */
+  async fetch(names: readonly string[]): Promise<{ folder: string; refs: Map<string, string> }> {
+    const transport = this.transport.anew();
+    const input = names.map((name) => `+${name}:${name}\n`).join('');
+    // A partial clone's filter is left out, as a sandbox cannot fetch a missing file later.
+    const result = input ? await transport.transfer([...FETCH, '--no-filter', '--stdin', REMOTE], input) : undefined;
+    if (result && !result.ok) throw transport.errorFor(result);
+    if (this.refs.size === 0) await this.requireGitServer();
+    return { folder: transport.folder, refs: await listRefs(transport.git) };
   }
 
-  /** Pushes refs of rw's own by glob: no name can be mistaken for another, and thousands fit on one command line. */
-  private async pushOnce({ atomic, pushOptions }: PushEntry, updates: readonly Update[]): Promise<string | null> {
+  async push(entry: PushEntry, updates: readonly Update[]): Promise<Answer> {
+    if (updates.length === 0) return { reason: null, rejections: [], said: [] };
+    const { summaries, said } = await this.pushOnce(entry, updates);
+    if (summaries.size === 0) {
+      for (const { destination, oid } of updates) {
+        if (oid === null) this.refs.delete(destination);
+        else this.refs.set(destination, oid);
+      }
+      return { reason: null, rejections: [], said };
+    }
+    // A replay that was killed may have left its git running, and that one may have got there first.
+    const lacking = await findLacking(updates, await this.refresh());
+    const rejections = lacking
+      .filter(({ oid, destination }) => oid !== null || summaries.has(destination))
+      .map((update) => {
+        const summary = summaries.get(update.destination) ?? '';
+        return { update, tip: this.refs.get(update.destination), refusal: isRefusal(summary) ? summary : undefined };
+      });
+    const rows = [...summaries].map(([destination, summary]) => `${shortRef(destination)} ${summary}`);
+    const reason = [shortList(rows, 3), ...said.slice(0, 3)].join('; ').slice(0, 600);
+    return { reason: rejections.length > 0 ? reason : null, rejections, said: rejections.length > 0 ? said : [] };
+  }
+
+  /**
+   * Pushes refs of rw's own by glob: no name can be mistaken for another, and thousands fit on one command line.
+   * `summaries` has git's words for each ref that was rejected.
+   */
+  private async pushOnce(
+    { atomic, pushOptions }: PushEntry,
+    updates: readonly Update[],
+  ): Promise<{ summaries: Map<string, string>; said: string[] }> {
     const staged = updates.flatMap(({ destination, oid, force }) =>
       oid === null ? [] : [[destination.replace('refs/', force ? 'refs/forced/' : 'refs/plain/'), oid] as const],
     );
@@ -98,25 +159,21 @@ export class Remote {
     ];
     const deletions = updates.flatMap(({ destination, oid }) => (oid === null ? `:${destination}` : []));
     const refspecs = ['refs/plain/*:refs/*', '+refs/forced/*:refs/*', ...deletions];
-    const result = await this.transport.contact(
-      ['push', '--porcelain', ...options, REMOTE, ...refspecs],
-      TRANSFER_TIMEOUT_MS,
-    );
+    const result = await this.transport.transfer([
+      'push',
+      '--porcelain',
+      '--progress',
+      ...options,
+      REMOTE,
+      ...refspecs,
+    ]);
     const rejected = parsePushRows(result.stdout).filter(
       (row) => row.rejected && !row.summary.includes('[remote failure]'),
     );
     if (!result.ok && rejected.length === 0) throw this.transport.errorFor(result);
-    if (rejected.length > 0) {
-      const said = linesOf(result.stderr)
-        .filter((line) => /^remote: +\S/.test(line))
-        .map((line) => line.trim());
-      const rows = rejected.map((row) => `${shortRef(row.destination)} ${row.summary}`);
-      return [shortList(rows, 3), ...unique(said).slice(0, 3)].join('; ').slice(0, 600);
-    }
-    for (const { destination, oid } of updates) {
-      if (oid === null) this.refs.delete(destination);
-      else this.refs.set(destination, oid);
-    }
-    return null;
+    const said = linesOf(result.stderr)
+      .filter((line) => /^remote: +\S/.test(line))
+      .map((line) => line.trim().replace(/^remote: +/, 'remote: '));
+    return { summaries: new Map(rejected.map((row) => [row.destination, row.summary])), said: unique(said) };
   }
 }

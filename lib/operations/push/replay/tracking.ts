@@ -1,21 +1,13 @@
 import { join } from 'node:path';
-import { findLink, listFolder } from '../../../gate/look.js';
 import { complaintOf } from '../../../git/command.js';
 import { contains } from '../../../git/history.js';
-import { isBranch, isFullRefName, shortRef } from '../../../git/refs.js';
+import { isBranch, isFullRefName } from '../../../git/refs.js';
 import { trackingOf } from '../../../git/remotes.js';
-import { usesReftable, type Workspace } from '../../../trust/workspace.js';
+import type { Workspace } from '../../../trust/workspace.js';
+import { firstLink, updateRefs } from '../../update-refs.js';
 import type { PushEntry, Update } from '../entry.js';
+import { upstreamSettings } from '../upstream.js';
 import { liveRemote } from './transport.js';
-
-function firstLink({ repository: { commonDir } }: Workspace, names: readonly string[]): string | undefined {
-  return names.map((name) => findLink(commonDir, join(commonDir, name))).find(Boolean);
-}
-
-function filesBehind({ config, repository }: Workspace, refs: readonly string[]): string[] {
-  if (!usesReftable(config)) return ['packed-refs', ...refs.flatMap((ref) => [ref, `logs/${ref}`])];
-  return ['reftable', ...listFolder(join(repository.commonDir, 'reftable')).map((name) => `reftable/${name}`)];
-}
 
 async function moveTrackingRefs(
   workspace: Workspace,
@@ -33,21 +25,7 @@ async function moveTrackingRefs(
     const isMovedPast = oid !== null && current !== null && remoteRefs.get(destination) !== oid;
     if (!isMovedPast || !(await contains(view, current, oid))) moves.set(ref, oid);
   }
-  if (moves.size === 0) return undefined;
-  const link = firstLink(workspace, filesBehind(workspace, [...moves.keys()]));
-  if (link) return `${link} is a link`;
-  const input = [...moves].map(([ref, oid]) => (oid === null ? `delete ${ref}\n` : `update ${ref} ${oid}\n`)).join('');
-  // Detached, so that a kill of rw cannot leave git's lock file behind.
-  const { ok, stderr } = await view(['update-ref', '--no-deref', '-m', 'update by push', '--stdin'], {
-    input,
-    detached: true,
-  });
-  if (!ok) return complaintOf(stderr);
-  for (const [ref, oid] of moves) {
-    if (oid === null) refs.delete(ref);
-    else refs.set(ref, oid);
-  }
-  return undefined;
+  return updateRefs(workspace, moves, 'update by push');
 }
 
 async function setUpstreams(
@@ -56,16 +34,9 @@ async function setUpstreams(
   updates: readonly Update[],
 ): Promise<string | undefined> {
   const { view, config, repository, refs } = workspace;
-  const rebases = /^(always|remote)$/.test(config.get('branch.autosetuprebase') ?? '');
-  const settings = updates.flatMap(({ setUpstream, source, destination }) => {
-    if (!setUpstream || source === null || !isBranch(source) || !refs.has(source)) return [];
-    const values = {
-      remote: liveRemote(workspace, entry) ?? entry.url,
-      merge: destination,
-      ...(rebases && { rebase: 'true' }),
-    };
-    return Object.entries(values).map(([name, value]) => [`branch.${shortRef(source)}.${name}`, value]);
-  });
+  const settings = updates
+    .filter(({ setUpstream, source }) => setUpstream && source !== null && isBranch(source) && refs.has(source))
+    .flatMap((update) => upstreamSettings(config, liveRemote(workspace, entry) ?? entry.url, update));
   const link = settings.length > 0 ? firstLink(workspace, ['config']) : undefined;
   if (link) return `${link} is a link`;
   for (const setting of settings) {

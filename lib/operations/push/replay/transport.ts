@@ -1,20 +1,31 @@
 import { join } from 'node:path';
 import { anyOf, lineAfter } from '../../../base/text.js';
 import { safeEnv } from '../../../gate/environment.js';
-import { requireProgram, runApproved, type ExecResult } from '../../../gate/run.js';
+import { requireProgram, runApproved, type ExecOptions, type ExecResult } from '../../../gate/run.js';
 import { makeUniqueFolder, writeQuickly } from '../../../gate/write.js';
 import { createBare } from '../../../git/bare.js';
 import { complaintOf, makeGit, type Git } from '../../../git/command.js';
 import { isTrue, settingsAsEnv } from '../../../git/config.js';
 import { pushUrls, remoteNames } from '../../../git/remotes.js';
+import type { Target } from '../../../git/target.js';
 import { parseGitUrl, publicUrl } from '../../../git/url.js';
 import { transportSettings } from '../../../trust/transport-settings.js';
 import type { Workspace } from '../../../trust/workspace.js';
-import type { Terminal } from '../../types.js';
-import type { PushEntry } from '../entry.js';
+import type { Result, Terminal } from '../../types.js';
 
 /** The one remote of the repository that rw pushes from. */
 export const REMOTE = 'rw';
+
+const LIST_TIMEOUT_MS = 30_000;
+/** A transfer may take any time, as long as git reports progress. At a terminal someone may be typing a passphrase. */
+const SILENCE_MS = { unattended: 60_000, atTerminal: 5 * 60_000 };
+const PROGRESS =
+  /^(remote: )?((Enumerating|Counting|Compressing|Writing|Receiving|Unpacking|Resolving|Checking|Processing) [\w ]+: +(\d|\w+: \d)|Delta compression using|Total \d+ \(delta)/;
+
+function withoutProgress(result: ExecResult): ExecResult {
+  const lines = result.stderr.split(/[\r\n]+/).filter((line) => !PROGRESS.test(line));
+  return { ...result, stderr: lines.join('\n') };
+}
 
 /** Why git could not finish talking to a remote. */
 export class TransportError extends Error {
@@ -24,6 +35,17 @@ export class TransportError extends Error {
   ) {
     super(message);
   }
+}
+
+/** Git's failure to talk to the remote, as a result. Any other error is not the entry's, and is thrown on. */
+export function asResult(error: unknown): Result {
+  if (!(error instanceof TransportError)) throw error;
+  if (error.kind === 'refused') return { state: 'failed', reason: error.message };
+  const reason =
+    error.kind === 'needs-password'
+      ? 'it needs a password or a key'
+      : `the remote cannot be reached (${error.message})`;
+  return { state: error.kind, reason };
 }
 
 const NEEDS_PASSWORD =
@@ -42,8 +64,8 @@ const LACKS_OBJECTS = /from promisor remote/;
 
 const TYPED_PASSWORD_HELPER = `!f() { [ "$1" != get ] || printf 'username=%s\\npassword=%s\\n' "$RW_USERNAME" "$RW_PASSWORD"; }; f`;
 
-/** The configured URL that the entry's stands for: it may carry a credential that the entry does not. */
-export function actualUrl({ config, repository }: Workspace, { url, remote }: PushEntry): string {
+/** The configured URL that the target's stands for: it may carry a credential that the target does not. */
+export function actualUrl({ config, repository }: Workspace, { url, remote }: Target): string {
   const names = remoteNames(config).sort((a, b) => Number(b === remote) - Number(a === remote));
   const configured = names
     .flatMap((name) => pushUrls(config, name))
@@ -55,14 +77,14 @@ export function pushesTo({ config, repository }: Workspace, remote: string, url:
   return pushUrls(config, remote).some((one) => publicUrl(one, repository.worktree) === url);
 }
 
-/** The entry's remote, if that still pushes to the entry's URL. */
-export function liveRemote(workspace: Workspace, { url, remote }: PushEntry): string | null {
+/** The target's remote, if that still pushes to the target's URL. */
+export function liveRemote(workspace: Workspace, { url, remote }: Target): string | null {
   const isLive = remote !== null && pushesTo(workspace, remote, url);
   return isLive && remoteNames(workspace.config).includes(remote) ? remote : null;
 }
 
-function checkedSettings(workspace: Workspace, entry: PushEntry): [string, string][] {
-  const ownPrefix = `remote.${liveRemote(workspace, entry)}.`;
+function checkedSettings(workspace: Workspace, target: Target): [string, string][] {
+  const ownPrefix = `remote.${liveRemote(workspace, target)}.`;
   const settings = transportSettings(workspace.config).flatMap(({ key, value }): [string, string][] => {
     // The URL is already rewritten, and must not be again.
     if (key.startsWith('url.') || key.endsWith('.vcs')) return [];
@@ -79,7 +101,7 @@ function checkedSettings(workspace: Workspace, entry: PushEntry): [string, strin
       [`remote.${REMOTE}.promisor`, 'true'],
       [`remote.${REMOTE}.partialclonefilter`, 'blob:none'],
     );
-  return [...settings, [`remote.${REMOTE}.url`, actualUrl(workspace, entry)], ['core.hooksPath', '/dev/null']];
+  return [...settings, [`remote.${REMOTE}.url`, actualUrl(workspace, target)], ['core.hooksPath', '/dev/null']];
 }
 
 /** The git that serves a local remote reads `safe.directory` from the user's own files alone. */
@@ -95,20 +117,22 @@ function safeDirectories({ config }: Workspace): string {
 /** Git in a bare repository of rw's own that knows one URL, the checked settings, and the workspace's objects. */
 export class Transport {
   readonly folder: string;
-  private readonly settings: [string, string][];
+  private settings: [string, string][];
   private readonly protocol: string;
   private typed: NodeJS.ProcessEnv | undefined;
+  /** A remote that has hung once is not waited for again. */
+  private hang: ExecResult | undefined;
 
   constructor(
     private readonly workspace: Workspace,
-    private readonly entry: PushEntry,
+    private readonly target: Target,
     private readonly terminal: Terminal | undefined,
   ) {
     this.folder = makeUniqueFolder(join(workspace.scratch, 'push-'));
     createBare(this.folder, { like: workspace, borrow: [join(workspace.viewDir, 'objects')] });
     writeQuickly(join(this.folder, 'global'), safeDirectories(workspace));
-    this.settings = checkedSettings(workspace, entry);
-    this.protocol = parseGitUrl(entry.url)?.protocol ?? 'none';
+    this.settings = checkedSettings(workspace, target);
+    this.protocol = parseGitUrl(target.url)?.protocol ?? 'none';
   }
 
   get git(): Git {
@@ -129,23 +153,42 @@ export class Transport {
     return makeGit(git, approved, runApproved);
   }
 
-  /** Runs a command that contacts the remote. Only at a terminal may it ask for anything. */
-  async contact(args: readonly string[], timeoutMs: number): Promise<ExecResult> {
-    if (this.terminal && this.protocol === 'ssh') {
-      this.terminal.clear();
-      return this.git(args);
-    }
-    const env = { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', SSH_ASKPASS_REQUIRE: 'never' };
-    const result = await this.git(args, this.terminal ? { env } : { env, detached: true, timeoutMs });
-    const shouldAsk = !result.ok && this.terminal && !this.typed && NEEDS_PASSWORD.test(result.stderr);
-    return shouldAsk && (await this.askPassword()) ? this.contact(args, timeoutMs) : result;
+  /** Another repository for the same remote, which knows a password that was typed for this one. */
+  anew(): Transport {
+    const other = new Transport(this.workspace, this.target, this.terminal);
+    [other.settings, other.typed] = [[...this.settings], this.typed];
+    return other;
+  }
+
+  /** Runs a command that only asks the remote something. */
+  ask(args: readonly string[]): Promise<ExecResult> {
+    return this.contact(args, this.terminal ? {} : { timeoutMs: LIST_TIMEOUT_MS });
+  }
+
+  /** Runs a push or a fetch, which must have `--progress`. */
+  transfer(args: readonly string[], input?: string): Promise<ExecResult> {
+    return this.contact(args, { input });
+  }
+
+  /** Only at a terminal may git ask for anything. */
+  private async contact(args: readonly string[], options: ExecOptions): Promise<ExecResult> {
+    if (this.hang) return this.hang;
+    const { terminal } = this;
+    const mayPrompt = terminal && this.protocol === 'ssh';
+    if (mayPrompt) terminal.clear();
+    const env = mayPrompt ? {} : { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', SSH_ASKPASS_REQUIRE: 'never' };
+    const silenceMs = terminal ? SILENCE_MS.atTerminal : SILENCE_MS.unattended;
+    const result = withoutProgress(await this.git(args, { ...options, env, silenceMs, detached: !terminal }));
+    if (result.exitCode === null) this.hang = result;
+    const shouldAsk = !result.ok && terminal && !mayPrompt && !this.typed && NEEDS_PASSWORD.test(result.stderr);
+    return shouldAsk && (await this.askPassword()) ? this.contact(args, options) : result;
   }
 
   /** A replay connects more than once, so git asks here, once, and the answer is kept in memory. */
   private async askPassword(): Promise<boolean> {
     this.terminal?.clear();
     const { ok, stdout } = await this.git(['credential', 'fill'], {
-      input: `url=${actualUrl(this.workspace, this.entry)}\n\n`,
+      input: `url=${actualUrl(this.workspace, this.target)}\n\n`,
     });
     this.typed = { RW_USERNAME: lineAfter(stdout, 'username='), RW_PASSWORD: lineAfter(stdout, 'password=') };
     this.settings.push(['credential.helper', TYPED_PASSWORD_HELPER]);

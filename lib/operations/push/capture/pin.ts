@@ -8,7 +8,7 @@ import type { PushContext } from './context.js';
 import { effectiveRefspecs, isChosen, submoduleMode } from './limits.js';
 import { withRehearsal, type Rehearse } from './rehearse.js';
 
-export interface Plan {
+export interface Pinned {
   updates: Update[];
   atomic: boolean;
   pushOptions: string[];
@@ -46,8 +46,8 @@ function shortDestinations(push: PushContext): ShortDestination[] {
   });
 }
 
-/** Git deletes only what it sees on the remote, so the rehearsal's remote is given the likeliest ref of that name. */
-function guessDeleted({ refs }: PushContext, name: string, believed: ReadonlyMap<string, string>): string {
+/** Where git needs to see a ref on the remote, as to delete it, the rehearsal's remote is given the likeliest of that name. */
+function guessRemoteRef({ refs }: PushContext, name: string, believed: ReadonlyMap<string, string>): string {
   const candidates = /^(refs|heads|tags)\//.test(name)
     ? [name.replace(/^(refs\/)?/, 'refs/')]
     : [`refs/heads/${name}`, `refs/tags/${name}`];
@@ -70,13 +70,16 @@ async function leaseOf(push: PushContext, destination: string, base: string | nu
   return expected === undefined ? (base ?? '') : expected && resolveObject(push, expected);
 }
 
+const destinationsOf = (rows: PushRow[] | string): Set<string> =>
+  new Set(typeof rows === 'string' ? [] : rows.map((row) => row.destination));
+
 /** A dry run shows force only where the stale tracking ref needed it, so the `+` refspecs are rehearsed by themselves. */
 async function forcedDestinations(push: PushContext, rehearse: Rehearse): Promise<Set<string>> {
   const refspecs = effectiveRefspecs(push) ?? [];
   const forced = [...refspecs, ...mappingRefspecs(push, refspecs)].filter((spec) => spec.startsWith('+'));
   const rows =
     forced.length > 0 ? await rehearse([...OWN_OPTIONS, '--no-follow-tags', '--no-recurse-submodules'], forced) : [];
-  return new Set(rows?.map((row) => row.destination));
+  return destinationsOf(rows);
 }
 
 function wantsUpstream(push: PushContext): boolean {
@@ -85,47 +88,64 @@ function wantsUpstream(push: PushContext): boolean {
   return args.options.has('set-upstream') || (lacksUpstream && config.isOn('push.autosetupremote'));
 }
 
-async function rehearseAll(
-  push: PushContext,
-  rehearse: Rehearse,
-): Promise<{ rows: PushRow[]; asked: Set<string> } | undefined> {
+interface Rehearsed {
+  rows: PushRow[];
+  /** The destinations that the command names, and not --follow-tags. */
+  asked: Set<string>;
+  forced: Set<string>;
+}
+
+async function rehearseAll(push: PushContext, rehearse: Rehearse): Promise<Rehearsed | string> {
   const { refspecs, spelledOut } = push.args;
   // Git is shown every option, so that one which it refuses is not taken for the sandbox's doing.
   const selecting = [...spelledOut, ...OWN_OPTIONS];
   const rows = await rehearse([...selecting, '--no-recurse-submodules'], refspecs);
-  if (!rows || spelledOut.some((option) => option.includes('\n'))) return undefined;
+  if (typeof rows === 'string') return rows;
+  if (spelledOut.some((option) => option.includes('\n'))) return 'an option has a line break in it';
   if (rows.some((row) => row.summary.includes('remote ref updated since checkout'))) {
     throw new UserError('--force-if-includes would refuse it, as the tracking ref has commits that were never merged');
   }
   const checksSubmodules = /^(check|on-demand)$/.test(submoduleMode(push) ?? '');
-  if (checksSubmodules && !(await rehearse([...selecting, '--recurse-submodules=check'], refspecs))) {
+  if (
+    checksSubmodules &&
+    typeof (await rehearse([...selecting, '--recurse-submodules=check'], refspecs)) === 'string'
+  ) {
     throw new UserError('it needs submodule commits that are on no remote; push those first');
   }
   const followsTags = isChosen(push, 'follow-tags', 'push.followtags');
   const asked = followsTags
     ? await rehearse([...selecting, '--no-follow-tags', '--no-recurse-submodules'], refspecs)
     : rows;
-  return { rows, asked: new Set(asked?.map((row) => row.destination)) };
+  return { rows, asked: destinationsOf(asked), forced: await forcedDestinations(push, rehearse) };
 }
 
-/** Pins what the push means right now. Undefined where git would refuse the command, network or no network. */
-export async function planPush(push: PushContext): Promise<Plan | undefined> {
+/** Pins what the push means right now. Gives git's objection where it would refuse the command, network or no network. */
+export async function pinPush(push: PushContext): Promise<Pinned | string> {
   const { args, branch, config, git, refs } = push;
   const believed = believedRemoteRefs(push);
   const short = shortDestinations(push);
-  const deleted = short.filter(({ isDeletion }) => isDeletion).map(({ name }) => guessDeleted(push, name, believed));
   const [anyRef] = refs.values();
-  const seed = new Map([...deleted.flatMap((ref) => (anyRef ? [[ref, anyRef.peeled] as const] : [])), ...believed]);
-  const rehearsed = await withRehearsal(push, seed, async (rehearse) => {
-    const all = await rehearseAll(push, rehearse);
-    return all && { ...all, forced: await forcedDestinations(push, rehearse) };
-  });
-  if (!rehearsed) return undefined;
+  const rehearseWith = (assumed: readonly ShortDestination[]): Promise<Rehearsed | string> => {
+    const guessed = assumed.map(({ name }) => [guessRemoteRef(push, name, believed), anyRef?.peeled ?? ''] as const);
+    return withRehearsal(push, new Map([...(anyRef ? guessed : []), ...believed]), (rehearse) =>
+      rehearseAll(push, rehearse),
+    );
+  };
+  const first = await rehearseWith(short.filter(({ isDeletion }) => isDeletion));
+  // From a detached HEAD a short destination works only if the remote has it, which the replay will find out.
+  const rehearsed =
+    typeof first === 'string' && first.includes('not a full refname') ? await rehearseWith(short) : first;
+  if (typeof rehearsed === 'string') return rehearsed;
 
   const { rows, asked, forced } = rehearsed;
   const hasTags = branch && rows.some((row) => isTag(row.destination));
   const tagsOnBranch = hasTags ? await listRefs(git, `--merged=${branch}`, 'refs/tags') : undefined;
   const setsUpstream = wantsUpstream(push);
+  // The entry with the -u may be replaced before it goes out, and a sandbox does not see what that hands on.
+  const awaitsUpstream = (source: string, destination: string): boolean =>
+    push.queuedUpstreams.some(
+      (one) => one.source === source && one.destination === destination && one.remote === push.target,
+    );
   const updates: Update[] = [];
   for (const row of rows) {
     const isDeletion = row.source === '' || row.source === '(delete)';
@@ -141,7 +161,7 @@ export async function planPush(push: PushContext): Promise<Plan | undefined> {
       base,
       force,
       lease: force ? null : await leaseOf(push, destination, base),
-      setUpstream: setsUpstream && isBranch(name) && isBranch(destination),
+      setUpstream: (setsUpstream || awaitsUpstream(name, destination)) && isBranch(name) && isBranch(destination),
       followed: !isDeletion && !asked.has(destination),
       onBranch: tagsOnBranch?.has(name) ? (branch ?? null) : null,
       typedSource: isDeletion || row.source === source ? undefined : row.source,

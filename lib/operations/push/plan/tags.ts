@@ -1,28 +1,14 @@
 import { unique } from '../../../base/lists.js';
-import { linesOf } from '../../../base/text.js';
-import { mustSucceed } from '../../../git/command.js';
 import { isTag } from '../../../git/refs.js';
-import { remoteNames } from '../../../git/remotes.js';
-import type { Workspace } from '../../../trust/workspace.js';
 import type { PushEntry, Update } from '../entry.js';
-import type { History } from './history.js';
 import type { Replacement } from './replace.js';
-import { pushesTo } from './transport.js';
 
-type Parents = ReadonlyMap<string, readonly string[]>;
+export type Parents = ReadonlyMap<string, readonly string[]>;
 
-const branchesOf = ({ updates }: PushEntry): Update[] =>
+export const branchesOf = ({ updates }: PushEntry): Update[] =>
   updates.filter(({ destination, oid }) => oid && !isTag(destination));
-const tagsOf = ({ updates }: PushEntry): Update[] =>
+export const tagsOf = ({ updates }: PushEntry): Update[] =>
   updates.filter(({ destination, oid }) => oid && isTag(destination));
-
-/** The tracking refs that speak for an entry's remote. For a URL of no remote, any will have to do. */
-function trackedFor(workspace: Workspace, { remote, url }: PushEntry): string[] {
-  const { config, refs } = workspace;
-  const name = remote ?? remoteNames(config).find((one) => pushesTo(workspace, one, url));
-  const prefix = name === undefined ? 'refs/remotes/' : `refs/remotes/${name}/`;
-  return [...refs].flatMap(([ref, oid]) => (ref.startsWith(prefix) ? oid : []));
-}
 
 /** Knows which queued tags would carry out commits of a queued branch that the remote is not known to have. */
 export class TagReach {
@@ -33,25 +19,6 @@ export class TagReach {
     private readonly unpushed: ReadonlyMap<string, Parents>,
     private readonly commitOf: (oid: string) => string | undefined,
   ) {}
-
-  static async read(workspace: Workspace, entries: readonly PushEntry[], history: History): Promise<TagReach> {
-    const unpushed = new Map<string, Parents>();
-    const tips = entries.flatMap(({ updates }) => updates.flatMap(({ oid }) => oid ?? []));
-    const withBranches = entries.some((entry) => tagsOf(entry).length > 0)
-      ? entries.filter((entry) => branchesOf(entry).length > 0)
-      : [];
-    for (const [url, entry] of new Map(withBranches.map((one) => [one.url, one]))) {
-      const input = `${[...unique(tips), ...trackedFor(workspace, entry).map((oid) => `^${oid}`)].join('\n')}\n`;
-      const rows = linesOf(
-        await mustSucceed(workspace.view(['rev-list', '--ignore-missing', '--parents', '--stdin'], { input })),
-      );
-      unpushed.set(
-        url,
-        new Map(rows.map((row) => row.split(' ')).map(([commit = '', ...parents]) => [commit, parents])),
-      );
-    }
-    return new TagReach(unpushed, history.commitOf);
-  }
 
   private historyOf(url: string, updates: readonly Update[]): Set<string> {
     const tips = unique(updates.map(({ oid }) => this.commitOf(oid ?? '') ?? ''));

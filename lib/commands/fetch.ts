@@ -1,0 +1,148 @@
+import { hasAgentSign } from '../agents/index.js';
+import { EXIT, UserError } from '../base/errors.js';
+import { age, count, shortList } from '../base/text.js';
+import { fixLines } from '../diagnose/advice.js';
+import { realDenials } from '../diagnose/confirm.js';
+import { causeLine } from '../diagnose/describe.js';
+import { probesFromHere } from '../diagnose/evidence/probes.js';
+import { print, say } from '../gate/show.js';
+import { isFullRefName, refLabel, shortId, shortRef } from '../git/refs.js';
+import { defaultFetchRemote, remoteNames } from '../git/remotes.js';
+import { requireRepository } from '../git/repository.js';
+import { urlToCopy, type Target } from '../git/target.js';
+import { readCheckout } from '../operations/checkout.js';
+import { applyCopy, type Move } from '../operations/fetch/apply.js';
+import { fetchKind } from '../operations/fetch/entry.js';
+import { pruneCopies } from '../operations/fetch/prune.js';
+import { fetchHolds, refreshCopy } from '../operations/fetch/replay/refresh.js';
+import { readCopy } from '../operations/fetch/store.js';
+import { OPERATIONS } from '../operations/index.js';
+import { Remote } from '../operations/push/replay/remote.js';
+import { asResult } from '../operations/push/replay/transport.js';
+import { isWriteDenied } from '../probe/files.js';
+import { detectSandbox } from '../probe/sandbox.js';
+import { readQueue } from '../queue/read.js';
+import { refusalsAt } from '../replay/refusals.js';
+import { markServed } from '../replay/requests.js';
+import { readVerdicts } from '../replay/stored-verdicts.js';
+import { explainHolds, type Hold } from '../trust/holds.js';
+import { withWorkspace, type Workspace } from '../trust/workspace.js';
+import { readSettings } from '../user/settings.js';
+import { hasPersonAtTerminal, makeSpinner } from './shared/terminal.js';
+
+const MOVES_SHOWN = 20;
+
+type Named = Target & { remote: string };
+
+/** Without names: the remote of a plain `git fetch`, and any other of which rw has a copy. */
+async function chooseRemotes({ config, repository }: Workspace, names: readonly string[]): Promise<Named[]> {
+  const { worktree, commonDir } = repository;
+  const known = remoteNames(config)
+    .filter((remote) => isFullRefName(`refs/remotes/${remote}`))
+    .map((remote) => ({ remote, url: urlToCopy(config, remote, worktree) }));
+  const choice = shortList(
+    known.map(({ remote }) => remote),
+    5,
+  );
+  if (known.length === 0) throw new UserError('this repository has no remote. Add one with git remote add.');
+  const unknown = names.find((name) => !known.some(({ remote }) => remote === name));
+  if (unknown !== undefined)
+    throw new UserError(`"${unknown}" is no remote. rw fetch takes only the names of remotes: ${choice}.`, EXIT.usage);
+  if (names.length > 0) return known.filter(({ remote }) => names.includes(remote));
+  const { branch } = await readCheckout(repository);
+  const usual = defaultFetchRemote(config, branch ? shortRef(branch) : undefined);
+  const chosen = known.filter(({ remote, url }) => remote === usual || readCopy({ commonDir, url }));
+  if (chosen.length === 0) throw new UserError(`name a remote: ${choice}.`, EXIT.usage);
+  return chosen;
+}
+
+function moveLine({ ref, from, to }: Move): string {
+  const change = to === null ? 'deleted' : from === null ? `new, ${shortId(to)}` : `${shortId(from)} -> ${shortId(to)}`;
+  return `  ${refLabel(ref)}: ${change}`;
+}
+
+async function refusalsOf({ repository }: Workspace, { url }: Target): Promise<Hold[]> {
+  return refusalsAt(url, (await readQueue(repository, OPERATIONS)).entries, readVerdicts(repository.commonDir));
+}
+
+async function explainReadOnly(commonDir: string): Promise<void> {
+  const diagnosis = await realDenials([{ capability: 'git-write', resource: commonDir }], await probesFromHere());
+  if (diagnosis.findings.length > 0) say(causeLine(diagnosis), ...(await fixLines(diagnosis)));
+}
+
+/** Resolves to whether there was a copy. */
+async function readIn(workspace: Workspace, target: Named): Promise<boolean> {
+  const { commonDir } = workspace.repository;
+  const { remote, url } = target;
+  const copy = readCopy({ commonDir, url });
+  const holds = [...(await refusalsOf(workspace, target)), ...fetchHolds(workspace, target)];
+  const fresh =
+    holds.length > 0
+      ? `rw does not fetch from it: ${explainHolds(holds, 1)}.`
+      : `git fetch ${remote} asks for a fresh one, even where it is blocked.`;
+  if (!copy) {
+    say(`rw has no copy of ${remote} that can be read from here. ${fresh}`);
+    return false;
+  }
+  if (isWriteDenied(commonDir)) {
+    say(`the copy of ${remote} was NOT read, as the git directory cannot be written to.`);
+    await explainReadOnly(commonDir);
+    return false;
+  }
+  const moves = await applyCopy(workspace, remote, copy);
+  const more = moves.length - MOVES_SHOWN;
+  print([
+    `Read rw's copy of ${remote}, made ${age(copy.fetchedAt)}${moves.length > 0 ? ':' : '. It has nothing new.'}`,
+    ...moves.slice(0, MOVES_SHOWN).map(moveLine),
+    ...(more > 0 ? [`  and ${count(more, 'more ref')}`] : []),
+    `The remote may have moved since. ${fresh}`,
+  ]);
+  return true;
+}
+
+/** Resolves to whether the copy is fresh. */
+async function refresh(workspace: Workspace, target: Named): Promise<boolean> {
+  const { remote } = target;
+  // A person at a terminal may take their own no back.
+  const holds = [
+    ...(hasPersonAtTerminal() ? [] : await refusalsOf(workspace, target)),
+    ...fetchHolds(workspace, target),
+  ];
+  if (holds.length > 0) {
+    const isAboutTrust = holds.every(({ doubt }) => doubt === 'untrusted' || doubt === 'changed');
+    say(
+      `did not fetch ${remote}: ${explainHolds(holds)}.${isAboutTrust ? ' rw init trusts the repository and its push URLs.' : ''}`,
+    );
+    return false;
+  }
+  const requests = (await readQueue(workspace.repository, [fetchKind])).entries.filter(({ url }) => url === target.url);
+  const branches = requests.flatMap((request) => request.branches);
+  const spinner = await makeSpinner();
+  spinner.show(`fetching ${remote}`);
+  const failure = await refreshCopy(
+    workspace,
+    new Remote(workspace, target, hasPersonAtTerminal() ? spinner : undefined),
+    branches,
+  )
+    .catch(asResult)
+    .finally(spinner.clear);
+  for (const request of failure ? [] : requests) markServed(workspace.repository, request);
+  if (!failure) print([`rw's copy of ${remote} is fresh. In a sandbox, rw fetch now reads it. No ref has moved here.`]);
+  else say(`did not fetch ${remote}: ${failure.reason}.`);
+  // A sandbox that shows no sign of itself looks like this.
+  const mayBeSandboxed = failure?.state === 'unreachable' && !hasPersonAtTerminal();
+  return !failure || (mayBeSandboxed && readIn(workspace, target));
+}
+
+export async function fetch(names: string[]): Promise<void> {
+  const repository = requireRepository();
+  if (!readSettings().fetch)
+    throw new UserError('the setting fetch is false, so rw keeps no copies. The user can run rw config fetch true.');
+  const isInside = hasAgentSign() || (await detectSandbox()) !== null;
+  await withWorkspace(repository, async (workspace) => {
+    for (const target of await chooseRemotes(workspace, names)) {
+      if (!(await (isInside ? readIn : refresh)(workspace, target))) process.exitCode = EXIT.failed;
+    }
+    if (!isInside) await pruneCopies(workspace);
+  });
+}

@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import { makeFolder, remove, rename } from '../../../gate/write.js';
+import { listRefs } from '../../../git/command.js';
+import { isFullRefName } from '../../../git/refs.js';
+import { trackingOf } from '../../../git/remotes.js';
+import type { Target } from '../../../git/target.js';
+import { holdFor, urlHolds, type Hold } from '../../../trust/holds.js';
+import type { Workspace } from '../../../trust/workspace.js';
+import { readSettings } from '../../../user/settings.js';
+import type { Remote } from '../../push/replay/remote.js';
+import { TransportError } from '../../push/replay/transport.js';
+import { folderOf, readCopy, withCopyLock, writeCopy } from '../store.js';
+
+const PATIENCE_MS = 30_000;
+
+/** A fetch goes only where an ordinary push would go unasked. No yes lifts these. */
+export function fetchHolds({ holds, trust }: Workspace, { url }: Target): Hold[] {
+  return [...(readSettings().fetch ? [] : [holdFor('the setting fetch is false')]), ...holds, ...urlHolds(url, trust)];
+}
+
+/**
+ * Makes the copy anew, so that it holds just what the repository lacks now. It has the branches that the remote's
+ * refspecs track, and `branches`. The repository is not changed. Throws a TransportError.
+ */
+export async function refreshCopy(workspace: Workspace, remote: Remote, branches: readonly string[]): Promise<void> {
+  const key = { commonDir: workspace.repository.commonDir, url: remote.target.url };
+  const outcome = await withCopyLock(key, PATIENCE_MS, async () => {
+    const fetchedAt = new Date().toISOString();
+    const tracked = await listRefs(workspace.view, 'refs/remotes');
+    const { trackingRefOf } = trackingOf(workspace.config, remote.target.remote);
+    const named = new Set([...branches, ...Object.keys(readCopy(key)?.refs ?? {})]);
+    // Only names that the remote has listed go back to it, and so none that a sandbox made up.
+    const wanted = [...(await remote.refresh()).refs.keys()].filter(
+      (ref) => isFullRefName(ref) && (trackingRefOf(ref) !== undefined || named.has(ref)),
+    );
+    const { folder, refs } = await remote.fetch(wanted);
+    const objects = `objects-${Date.now()}`;
+    remove(join(folder, 'objects/info'));
+    makeFolder(folderOf(key), 0o700);
+    rename(join(folder, 'objects'), join(folderOf(key), objects));
+    writeCopy({ ...key, fetchedAt, objects, refs: Object.fromEntries(refs), tracked: Object.fromEntries(tracked) });
+  });
+  if (outcome === 'busy') throw new TransportError('unreachable', 'another rw is still fetching from it');
+}

@@ -1,0 +1,28 @@
+import { isBranch } from '../../../git/refs.js';
+import type { Update } from '../entry.js';
+import type { Inheritance } from './memory.js';
+import type { Ancestry } from './types.js';
+
+export async function contains(ancestry: Ancestry, tip: string, commit: string): Promise<boolean> {
+  return tip === commit || (await ancestry.notIn(tip, [commit])).size === 0;
+}
+
+/**
+ * A push that replaced another gets the least force that puts it in the place of `current`: none for a fast-forward, a
+ * lease on a commit of its own series, and otherwise the first force of that series.
+ */
+export async function fitForce(
+  update: Update,
+  inheritance: Inheritance | undefined,
+  current: string | null,
+  ancestry: Ancestry,
+): Promise<Update> {
+  const { oid, destination } = update;
+  if (!inheritance?.forced || oid === null) return update;
+  if (current === null || current === oid || (isBranch(destination) && (await contains(ancestry, oid, current))))
+    return { ...update, force: false, lease: null };
+  return {
+    ...update,
+    ...(inheritance.commits.includes(current) ? { force: false, lease: current } : inheritance.forced),
+  };
+}

@@ -1,0 +1,91 @@
+// An entry means "this ref, at that URL, should hold this commit". Agents amend and rebase all day, so the newest
+// request is the wish, and takes the place of the older ones.
+
+import { groupBy, unique } from '../../../base/lists.js';
+import { isBranch } from '../../../git/refs.js';
+import { isForced, type PushEntry } from '../entry.js';
+import { inheritanceKey, refKey, type Force, type Inheritance, type PushMemory } from './memory.js';
+import type { RefPush, ReplacementFacts } from './types.js';
+
+const COMMITS_REMEMBERED = 20;
+
+export interface Replacement {
+  older: RefPush;
+  newer: RefPush;
+  /** The older commit is in the newer one's history. Otherwise it was discarded. */
+  isContained: boolean;
+}
+
+export const refPushesOf = (entries: readonly PushEntry[]): RefPush[] =>
+  entries.flatMap((entry) => entry.updates.map((update) => ({ entry, update })));
+
+/** Asking again moves an entry to the end of this order, though it keeps its place in the queue. */
+export const inOrderAsked = (entries: readonly PushEntry[]): RefPush[] =>
+  refPushesOf(entries.toSorted((a, b) => Date.parse(a.askedAt) - Date.parse(b.askedAt)));
+
+/** The rule for replacing, ref by ref. `asked` is in the order in which they were asked for. */
+export async function findReplacements(asked: readonly RefPush[], facts: ReplacementFacts): Promise<Replacement[]> {
+  const pushed = asked.filter(({ update }) => update.oid !== null);
+  const found: Replacement[] = [];
+  for (const series of groupBy(pushed, ({ entry, update }) => [`${refKey(entry, update)} ${update.source}`]).values()) {
+    const [newer, olders] = [series.at(-1), series.slice(0, -1)];
+    if (!newer || olders.length === 0) continue;
+    const { oid: tip, destination } = newer.update;
+    const others = olders.map(({ update }) => update.oid ?? '').filter((oid) => oid !== tip);
+    const outside = isBranch(destination) ? await facts.notIn(tip ?? '', others) : new Set(others);
+    for (const older of olders) {
+      const isContained = !outside.has(older.update.oid ?? '');
+      // A push option, such as one that opens a merge request, is part of what was asked for.
+      const asksMore =
+        older.entry.pushOptions.some((option) => !newer.entry.pushOptions.includes(option)) &&
+        !facts.hasFailed(older.entry);
+      if (isContained ? !asksMore : facts.whyTakenBack(older.update)) found.push({ older, newer, isContained });
+    }
+  }
+  return found;
+}
+
+/** One lease for a whole series of rewrites: what the remote held before the first force among them. */
+function firstForce(series: readonly RefPush[], memory: PushMemory, facts: ReplacementFacts): Force | null {
+  for (const [index, { entry, update }] of series.entries()) {
+    // A force that has failed was made on a wrong belief about the remote.
+    if (index < series.length - 1 && facts.hasFailed(entry)) continue;
+    const inherited = memory.inherited[inheritanceKey(entry, update)]?.forced;
+    if (inherited) return inherited;
+    if (!isForced(update)) continue;
+    const isOnQueuedCommit = series.some((one) => one.update.oid === update.lease);
+    const lease = update.lease === null ? update.base : isOnQueuedCommit ? (update.base ?? '') : update.lease;
+    return { force: lease === null, lease };
+  }
+  return null;
+}
+
+/** What each newer push takes over from those that it replaces, by `inheritanceKey`. */
+export function findInheritances(
+  asked: readonly RefPush[],
+  replacements: readonly Replacement[],
+  memory: PushMemory,
+  facts: ReplacementFacts,
+): PushMemory['inherited'] {
+  const earlier = ({ entry, update }: RefPush): Inheritance | undefined =>
+    memory.inherited[inheritanceKey(entry, update)];
+  // A branch has one upstream, so only its last -u counts.
+  const lastUpstream = new Map(
+    asked.flatMap(({ entry, update }) => (update.setUpstream ? [[update.source, refKey(entry, update)]] : [])),
+  );
+  const inheritances = [...groupBy(replacements, ({ newer }) => [newer])].map(([newer, own]) => {
+    const series = [...own.map(({ older }) => older), newer];
+    const upstream = lastUpstream.get(newer.update.source);
+    const commits = unique(series.flatMap((one) => [...(earlier(one)?.commits ?? []), one.update.oid ?? '']));
+    const inheritance: Inheritance = {
+      since: series.map((one) => earlier(one)?.since ?? one.entry.createdAt).sort()[0] ?? newer.entry.createdAt,
+      forced: firstForce(series, memory, facts),
+      commits: commits.slice(-COMMITS_REMEMBERED),
+      setUpstream: upstream
+        ? upstream === refKey(newer.entry, newer.update)
+        : series.some((one) => earlier(one)?.setUpstream),
+    };
+    return [inheritanceKey(newer.entry, newer.update), inheritance] as const;
+  });
+  return Object.fromEntries(inheritances);
+}

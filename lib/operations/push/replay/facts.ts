@@ -1,0 +1,53 @@
+import { unique } from '../../../base/lists.js';
+import { linesOf } from '../../../base/text.js';
+import { mustSucceed } from '../../../git/command.js';
+import { remoteNames } from '../../../git/remotes.js';
+import type { Workspace } from '../../../trust/workspace.js';
+import type { ReplayContext } from '../../types.js';
+import type { PushEntry } from '../entry.js';
+import { branchesOf, TagReach, tagsOf, type Parents } from '../plan/tags.js';
+import type { QueueFacts } from '../plan/types.js';
+import { checkHistory } from './history.js';
+import { pushesTo } from './transport.js';
+
+/** The tracking refs that speak for an entry's remote. For a URL of no remote, any will have to do. */
+function trackedFor(workspace: Workspace, { remote, url }: PushEntry): string[] {
+  const { config, refs } = workspace;
+  const name = remote ?? remoteNames(config).find((one) => pushesTo(workspace, one, url));
+  const prefix = name === undefined ? 'refs/remotes/' : `refs/remotes/${name}/`;
+  return [...refs].flatMap(([ref, oid]) => (ref.startsWith(prefix) ? oid : []));
+}
+
+/** For each URL, every queued commit that its tracking refs lack. Only a queue with tags needs them. */
+async function readUnpushed(workspace: Workspace, entries: readonly PushEntry[]): Promise<Map<string, Parents>> {
+  const unpushed = new Map<string, Parents>();
+  if (!entries.some((entry) => tagsOf(entry).length > 0)) return unpushed;
+  const tips = unique(entries.flatMap(({ updates }) => updates.flatMap(({ oid }) => oid ?? [])));
+  const withBranches = entries.filter((entry) => branchesOf(entry).length > 0);
+  for (const [url, entry] of new Map(withBranches.map((one) => [one.url, one]))) {
+    const input = `${[...tips, ...trackedFor(workspace, entry).map((oid) => `^${oid}`)].join('\n')}\n`;
+    const rows = linesOf(
+      await mustSucceed(workspace.view(['rev-list', '--ignore-missing', '--parents', '--stdin'], { input })),
+    );
+    unpushed.set(url, new Map(rows.map((row) => row.split(' ')).map(([commit = '', ...parents]) => [commit, parents])));
+  }
+  return unpushed;
+}
+
+/** What the plan must know of the repository. */
+export async function gatherFacts({
+  workspace,
+  own,
+  dropped,
+  hasFailed,
+}: ReplayContext<PushEntry>): Promise<QueueFacts> {
+  const entries = [...own, ...dropped];
+  const [{ notIn, whyTakenBack, commitOf }, unpushed] = await Promise.all([
+    checkHistory(
+      workspace,
+      entries.flatMap(({ updates }) => updates),
+    ),
+    readUnpushed(workspace, entries),
+  ]);
+  return { notIn, whyTakenBack, hasFailed, dropped, tags: new TagReach(unpushed, commitOf) };
+}

@@ -1,0 +1,66 @@
+// A commit that points at a submodule's commit which no remote has breaks every recursive clone.
+
+import { join } from 'node:path';
+import { unique } from '../../../base/lists.js';
+import { linesOf } from '../../../base/text.js';
+import { lstat } from '../../../gate/look.js';
+import { inspectingGit } from '../../../git/inspect.js';
+import { shortId } from '../../../git/refs.js';
+import { allWorktrees } from '../../../git/repository.js';
+import { submodulesOf, type Submodule } from '../../../git/submodules.js';
+import { readQueue } from '../../../queue/read.js';
+import type { Workspace } from '../../../trust/workspace.js';
+import type { Dependency } from '../../types.js';
+import { pushKind, type PushEntry } from '../entry.js';
+
+/** The commits of this submodule that the push's new commits point at. */
+async function commitsNeeded({ view, refs }: Workspace, { updates }: PushEntry, path: string): Promise<string[]> {
+  const tips = updates.flatMap(({ oid }) => oid ?? []);
+  const pushed = [...refs].flatMap(([ref, oid]) => (ref.startsWith('refs/remotes/') ? `^${oid}` : []));
+  if (tips.length === 0) return [];
+  const changes = ['--format=', '--raw', '--no-abbrev', '--no-renames', '--root', '--full-history', '-c'];
+  const plain = ['--no-show-signature', '--ignore-submodules=none', '--ignore-missing', '--stdin'];
+  const input = `${[...tips, ...unique(pushed)].join('\n')}\n`;
+  const { stdout } = await view(['--literal-pathspecs', 'log', ...changes, ...plain, '--', path], { input });
+  // Each line has the modes, then the ids, with the result's last in both.
+  return unique(linesOf(stdout).flatMap((line) => / 160000 (?:\w{40,} )+?(\w{40,}) [A-Z]+\t/.exec(line)?.[1] ?? []));
+}
+
+async function dependencyOn({ path, repository }: Submodule, needed: string[]): Promise<Dependency | undefined> {
+  const git = inspectingGit(repository);
+  const commitsOf = async (tips: readonly string[]): Promise<Set<string>> => {
+    const input = `${tips.join('\n')}\n`;
+    const { stdout } = await git(['rev-list', '--ignore-missing', '--stdin', '--not', '--remotes'], { input });
+    return new Set(linesOf(stdout));
+  };
+  const unpushed = await commitsOf(needed);
+  const commit = needed.find((one) => unpushed.has(one));
+  if (commit === undefined) return undefined;
+  const what = `commit ${shortId(commit)} of the submodule ${path}`;
+  for (const entry of (await readQueue(repository, [pushKind])).entries.toReversed()) {
+    if ((await commitsOf(entry.updates.flatMap(({ oid }) => oid ?? []))).has(commit))
+      return { reason: `it needs ${what}, whose push ${entry.id} has not gone out`, entry };
+  }
+  // A shallow clone's tracking refs do not show what its remote has.
+  return lstat(join(repository.commonDir, 'shallow'))
+    ? undefined
+    : { reason: `it needs ${what}, which is on no remote: push that first` };
+}
+
+/** For each push that would go out ahead of a submodule's commit: what it needs. */
+export async function findSubmoduleDependencies(
+  workspace: Workspace,
+  entries: readonly PushEntry[],
+): Promise<Map<PushEntry, Dependency>> {
+  const found = new Map<PushEntry, Dependency>();
+  const { repository } = workspace;
+  const submodules = new Map(allWorktrees(repository).map((one) => [one.worktree, submodulesOf(one)]));
+  for (const entry of entries) {
+    for (const submodule of submodules.get(entry.worktree) ?? submodules.get(repository.worktree) ?? []) {
+      const needed = found.has(entry) ? [] : await commitsNeeded(workspace, entry, submodule.path);
+      const dependency = needed.length > 0 ? await dependencyOn(submodule, needed) : undefined;
+      if (dependency) found.set(entry, dependency);
+    }
+  }
+  return found;
+}

@@ -1,0 +1,53 @@
+// The requests for a fetch. They are judged like any entry, but have a lock of their own, and nobody is asked about them.
+
+import type { Repository } from '../git/repository.js';
+import type { FetchEntry } from '../operations/fetch/entry.js';
+import { fetchCommand } from '../operations/fetch/wording.js';
+import { isRequest, OPERATIONS } from '../operations/index.js';
+import type { Terminal } from '../operations/types.js';
+import type { Entry } from '../queue/entry.js';
+import { leaveNews } from '../queue/news.js';
+import { readQueue } from '../queue/read.js';
+import { dequeue } from '../queue/write.js';
+import { withLock } from '../user/lock.js';
+import { verdictAfter, type Verdict } from './judge.js';
+import { withOpenQueue, type OpenQueue } from './open.js';
+import { repositoryKey } from './stored-verdicts.js';
+
+/** By then the agent that asked has moved on. */
+const KEPT_MS = 86_400_000;
+
+export function requestLine({ entry, state, reason }: Verdict): string {
+  return state === 'done' ? `fetched ${entry.summary} for the agent` : `did not fetch ${entry.summary}: ${reason}.`;
+}
+
+export function markServed(repository: Repository, entry: FetchEntry): void {
+  const line = `the copy of ${entry.remote} that you asked for is here: run ${fetchCommand(entry.remote)}, then merge or rebase.`;
+  leaveNews(repository, entry, [line]);
+  dequeue(entry, 'replayed');
+}
+
+async function serve({ judge, workspace }: OpenQueue, entry: FetchEntry): Promise<Verdict> {
+  const before = judge.verdictOn(entry);
+  const verdict = before.state === 'ready' ? verdictAfter(entry, await judge.replayerOf(entry).perform(entry)) : before;
+  const { state, reason } = verdict;
+  if (state === 'done') markServed(workspace.repository, entry);
+  else if (state === 'failed') {
+    leaveNews(workspace.repository, entry, [requestLine(verdict)]);
+    dequeue(entry, 'failed', reason);
+  } else if (Math.abs(Date.now() - Date.parse(entry.askedAt)) > KEPT_MS) dequeue(entry, 'dropped', reason);
+  return verdict;
+}
+
+export async function serveRequests(repository: Repository, terminal?: Terminal): Promise<Verdict[] | 'busy'> {
+  const read = async (): Promise<Entry[]> => (await readQueue(repository, OPERATIONS)).entries;
+  if (!(await read()).some(isRequest)) return [];
+  return withLock(`${repositoryKey(repository.commonDir)}-requests`, 0, async () => {
+    const entries = await read();
+    return withOpenQueue(repository, { entries, dropped: [], terminal }, async (queue) => {
+      const verdicts: Verdict[] = [];
+      for (const entry of entries.filter(isRequest)) verdicts.push(await serve(queue, entry as FetchEntry));
+      return verdicts;
+    });
+  });
+}
