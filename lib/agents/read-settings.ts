@@ -27,6 +27,11 @@ export class Layers {
     return this.all(key).at(-1);
   }
 
+  /** The keys and values of that table in every layer. */
+  entries(...key: string[]): [string, unknown][] {
+    return this.all(key).flatMap((table) => (typeof table === 'object' ? Object.entries(table ?? {}) : []));
+  }
+
   /** The strings of that list in every layer. */
   list(...key: string[]): string[] {
     return this.all(key)

@@ -1,16 +1,21 @@
-import { applyEdits, modify, parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { applyEdits, modify, parse, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
 import { errorMessage, UserError } from '../base/errors.js';
 import { abbreviateHome } from '../base/paths.js';
+import { removeFromJson, removeFromToml } from './remove-setting.js';
 
 type Table = Record<string, unknown>;
 
-/** `value` adds to a list, or with `true` turns a switch on. `set` replaces what is there, or as undefined removes it. */
-export type SettingChange = { key: string[]; value: string | true } | { key: string[]; set: unknown };
+/** `add` and `without` are for a list's entries. `set` replaces what is there, or as undefined removes it. */
+export type SettingChange = { key: string[] } & ({ add: string } | { without: string } | { set: unknown });
 
 const AS_SECTIONS = { inlineTableStart: 9 };
 const BOM = /^\uFEFF/;
+/** The header of a table that holds only the table after it. */
+const IDLE_HEADER = /^\[(.+)\]\r?\n\r?\n(?=\[\1\.)/gm;
+
 const isTable = (value: unknown): value is Table =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
+const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
 function refuse(file: string, why: string): UserError {
   return new UserError(`cannot use ${abbreviateHome(file)}: ${why}. It was not changed; mend it and run this again.`);
@@ -21,10 +26,13 @@ export function parseSettings(file: string, text: string): Table {
   const errors: ParseError[] = [];
   const data: unknown = parse(text.replace(BOM, ' '), errors, { allowTrailingComma: true });
   const [error] = errors;
-  if (error)
-    throw refuse(file, `${printParseErrorCode(error.error)} on line ${text.slice(0, error.offset).split('\n').length}`);
+  if (error) throw refuse(file, `${printParseErrorCode(error.error)} on line ${lineAt(text, error.offset)}`);
   if (!isTable(data)) throw refuse(file, 'it does not hold an object');
   return data;
+}
+
+export function valueAt(data: unknown, key: readonly string[]): unknown {
+  return key.reduce((value, part) => (isTable(value) && Object.hasOwn(value, part) ? value[part] : undefined), data);
 }
 
 /** The table that holds the key's last part. Missing tables are made. */
@@ -49,20 +57,36 @@ function apply(
   change: SettingChange,
 ): [path: (string | number)[], value: unknown] | undefined {
   const { key } = change;
-  const table = parentOf(file, data, key);
   const name = key.at(-1) ?? '';
-  const wanted = 'set' in change ? change.set : change.value;
-  if ('set' in change || wanted === true) {
-    if (JSON.stringify(table[name]) === JSON.stringify(wanted)) return undefined;
-    if (wanted === undefined) delete table[name];
-    else table[name] = wanted;
-    return [key, wanted];
+  if ('set' in change) {
+    if (JSON.stringify(valueAt(data, key)) === JSON.stringify(change.set)) return undefined;
+    if (change.set === undefined) delete parentOf(file, data, key)[name];
+    else parentOf(file, data, key)[name] = change.set;
+    return [key, change.set];
   }
-  const { value } = change;
   const list = listAt(file, data, key);
-  if (list?.includes(value)) return undefined;
-  table[name] = [...(list ?? []), value];
-  return list ? [[...key, -1], value] : [key, [value]];
+  if ('without' in change) {
+    const index = list?.lastIndexOf(change.without) ?? -1;
+    if (index < 0) return undefined;
+    list?.splice(index, 1);
+    return [[...key, index], undefined];
+  }
+  if (list?.includes(change.add)) return undefined;
+  parentOf(file, data, key)[name] = [...(list ?? []), change.add];
+  return list ? [[...key, -1], change.add] : [key, [change.add]];
+}
+
+/** Of two copies of a key the agent takes the last, and an edit would go to the first. */
+export function refuseDuplicates(file: string, text: string, key: readonly string[]): void {
+  let node: Node | undefined = parseTree(text, [], { allowTrailingComma: true });
+  for (const part of key) {
+    const copies: Node[] = node?.children?.filter(({ children }) => children?.[0]?.value === part) ?? [];
+    if (copies.length > 1) {
+      const lines = copies.map(({ offset }) => lineAt(text, offset)).join(' and ');
+      throw refuse(file, `"${part}" is set more than once, on lines ${lines}, and only the last one counts`);
+    }
+    node = copies[0]?.children?.[1];
+  }
 }
 
 function changeJson(file: string, text: string, changes: readonly SettingChange[]): string {
@@ -75,8 +99,11 @@ function changeJson(file: string, text: string, changes: readonly SettingChange[
   const start = text.trim() === '' ? '{}\n' : text;
   const data = parseSettings(file, start);
   const edited = changes.reduce((current, change) => {
+    refuseDuplicates(file, current, change.key);
     const edit = apply(file, data, change);
-    return edit ? applyEdits(current, modify(current, ...edit, { formattingOptions })) : current;
+    if (!edit) return current;
+    if (edit[1] === undefined) return removeFromJson(current, edit[0]);
+    return applyEdits(current, modify(current, ...edit, { formattingOptions }));
   }, start);
   return edited === start ? text : edited;
 }
@@ -94,18 +121,27 @@ async function parseToml(file: string, text: string): Promise<Table> {
 }
 
 export async function parseAnySettings(file: string, text: string): Promise<Table> {
-  return file.endsWith('.toml') ? parseToml(file, text) : parseSettings(file, text);
+  if (file.endsWith('.toml')) return parseToml(file, text);
+  return text.trim() === '' ? {} : parseSettings(file, text);
 }
 
 async function changeToml(file: string, text: string, changes: readonly SettingChange[]): Promise<string> {
   const toml = await import('@decimalturn/toml-patch');
   const data = await parseToml(file, text);
-  const edits = changes.filter((change) => apply(file, data, change));
-  return edits.length === 0
-    ? text
-    : text.trim() === ''
-      ? toml.stringify(data, AS_SECTIONS)
-      : toml.patch(text, data, AS_SECTIONS);
+  let [edited, isBehind] = [text, false];
+  for (const change of changes) {
+    const edit = apply(file, data, change);
+    if (!edit) continue;
+    const isRemoval = 'set' in change && change.set === undefined && !isBehind;
+    const rest: string | undefined = isRemoval
+      ? removeFromToml(edited, change.key.at(-1) ?? '', data, toml.parse)
+      : undefined;
+    if (rest === undefined) isBehind = true;
+    else edited = rest;
+  }
+  if (!isBehind) return edited;
+  const whole = edited.trim() === '' ? toml.stringify(data, AS_SECTIONS) : toml.patch(edited, data, AS_SECTIONS);
+  return whole.replace(IDLE_HEADER, (header) => (text.includes(header.trim()) ? header : ''));
 }
 
 /** The text of a JSON or TOML settings file with the changes made, and its comments, order and other keys kept. */

@@ -1,8 +1,19 @@
-import type { Cures } from '../cures.js';
-import { grantByKeys, isLoopback, listsHost, ON_DENY_LIST, PRIVATE_LOOPBACK, type Permission } from '../grants.js';
-import type { Need } from '../needs.js';
+import { join } from 'node:path';
+import { abbreviateHome } from '../../base/paths.js';
+import type { Cures, Grant, GrantNeed } from '../cures.js';
+import {
+  addVariables,
+  grantByKeys,
+  isLoopback,
+  listsHost,
+  ON_DENY_LIST,
+  PRIVATE_LOOPBACK,
+  WORKS_ANYWAY,
+  type Verdict,
+} from '../grants.js';
 import type { Situation } from '../types.js';
-import { LOCAL_SETTINGS, readLayers } from './settings.js';
+import { once } from './once.js';
+import { LOCAL_SETTINGS, mainCheckout, readLayers } from './settings.js';
 
 export async function cures(situation: Situation): Promise<Cures> {
   const settings = await readLayers(situation);
@@ -15,37 +26,44 @@ export async function cures(situation: Situation): Promise<Cures> {
     ...settings.list('permissions', rules).flatMap((rule) => /^WebFetch\(domain:(.*)\)$/.exec(rule)?.[1] ?? []),
   ];
   const [allowed, denied] = [hostsOf('allowedDomains', 'allow'), hostsOf('deniedDomains', 'deny')];
-  function permissionFor({ capability, resource, detail }: Need): Permission | string | undefined {
-    const key = (group: string, name: string): string[] => ['sandbox', group, name];
+  const key = (group: string, name: string): string[] => ['sandbox', group, name];
+  const paths = (name: string): Verdict => {
+    const list = key('filesystem', name);
+    return { key: list, has: settings.list(...list), understandsTilde: true };
+  };
+  const binding = key('network', 'allowLocalBinding');
+  const ports: Verdict = { key: binding, opens: 'ports', isOn: settings.get(...binding) === true };
+
+  function permissionFor({ capability, resource, detail, variables }: GrantNeed): Verdict {
     if (capability === 'network') {
-      if (isLoopback(resource))
-        return isMac ? { key: key('network', 'allowLocalBinding'), opens: 'every local port' } : PRIVATE_LOOPBACK;
+      if (isLoopback(resource)) return isMac ? ports : PRIVATE_LOOPBACK;
       if (isMac && detail === 'ssh') return 'on macOS, ssh does not get through its proxy';
-      if (listsHost(allowed, resource ?? '')) return 'it is allowed already';
-      return listsHost(denied, resource ?? '') ? ON_DENY_LIST : { key: key('network', 'allowedDomains') };
+      if (listsHost(denied, resource ?? '')) return ON_DENY_LIST;
+      return listsHost(allowed, resource ?? '') ? WORKS_ANYWAY : { key: key('network', 'allowedDomains') };
     }
-    if (capability === 'write' || capability === 'read')
-      return { key: key('filesystem', capability === 'write' ? 'allowWrite' : 'allowRead') };
-    return capability === 'listen' && isMac
-      ? { key: key('network', 'allowLocalBinding'), opens: 'every local port' }
-      : undefined;
+    if (capability === 'write') return variables ? WORKS_ANYWAY : paths('allowWrite');
+    if (capability === 'read') return paths('allowRead');
+    // On Linux each command has a loopback of its own to listen on.
+    return capability === 'listen' ? (isMac ? ports : WORKS_ANYWAY) : undefined;
   }
+
+  function forGood(needs: readonly GrantNeed[]): Grant {
+    const main = mainCheckout(situation);
+    const file = main === situation.project ? LOCAL_SETTINGS : join(main, LOCAL_SETTINGS);
+    const grant = grantByKeys(file, needs, permissionFor);
+    for (const need of needs.filter(({ variables }) => variables)) {
+      addVariables(grant, need, main, ['env'], (name) => settings.get('env', name));
+      // The other worktrees get the same variables, and so must be able to write there.
+      for (const path of grant.opens.has(need) ? Object.values(need.variables ?? {}) : [])
+        grant.changes.push({ key: key('filesystem', 'allowWrite'), add: abbreviateHome(join(main, path)), need });
+    }
+    return { ...grant, staysOutOfGit: true };
+  }
+
   return {
-    once(needs) {
-      const isHost = (need: Need): boolean =>
-        need.capability === 'network' &&
-        need.resource !== null &&
-        typeof permissionFor(need) === 'object' &&
-        !isLoopback(need.resource);
-      const hosts = JSON.stringify(needs.map(({ resource }) => resource));
-      return [
-        ...(needs.every(isHost) ? [{ text: `allowed_domains: ${hosts} if you are in auto mode` }] : []),
-        ...(settings.get('sandbox', 'allowUnsandboxedCommands') === false
-          ? []
-          : [{ text: 'dangerouslyDisableSandbox: true', liftsEverything: true }]),
-      ];
-    },
-    forGood: (needs) => grantByKeys(LOCAL_SETTINGS, needs, permissionFor),
+    once: (needs) => once(needs, settings, (need) => typeof permissionFor(need) === 'object'),
+    forGood,
+    isOff: settings.get('sandbox', 'enabled') !== true,
     denyList: denied,
     wouldAskAbout: (host) => !asksNobody && !listsHost([...allowed, ...denied], host),
   };

@@ -1,21 +1,43 @@
-import type { Cures } from '../cures.js';
+import { join } from 'node:path';
+import type { Cures, Repair } from '../cures.js';
 import type { Situation } from '../types.js';
+import { findRepair } from './git-rules.js';
 import { grantForCodex } from './grant.js';
-import { findTranscript, readSession } from './session.js';
-import { readCodexConfig } from './settings.js';
+import { once } from './once.js';
+import { hostsWith, readCodexConfig, type CodexConfig } from './settings.js';
 
-export const ESCALATION = 'sandbox_permissions: "require_escalated" and a justification';
+export { ESCALATION } from './once.js';
 
-export async function cures(situation: Situation): Promise<Cures> {
-  const config = await readCodexConfig(situation);
-  const session = readSession(findTranscript(situation.env));
-  const canAsk = session.canAsk ?? config.layers.get('approval_policy') !== 'never';
+function trialOf({ isTrusted, isForProject, own, profile, mode = 'workspace-write' }: CodexConfig): Cures['trial'] {
+  if (isForProject && !isTrusted) return 'Codex does not trust the project yet';
+  const inMode = (name: string): string[] => ['codex', 'sandbox', '-c', `sandbox_mode=${JSON.stringify(name)}`, '--'];
   return {
-    once: () => (canAsk ? [{ text: ESCALATION, liftsEverything: true }] : []),
+    // This command takes a profile from the files, and a mode only from its arguments.
+    withSettings: profile ? ['codex', 'sandbox', '--'] : inMode(mode),
+    withoutSettings: inMode('read-only'),
+    variables: isForProject ? own.entries('shell_environment_policy', 'set').map(([name]) => name) : [],
+  };
+}
+
+function repairsOf({ layers, user, userFile, own, file, isForProject }: CodexConfig, { project }: Situation): Repair[] {
+  const inProject = isForProject ? findRepair(join(project, file), own, layers, false) : undefined;
+  return [inProject, findRepair(userFile, user, user, true)].flatMap((repair) => repair ?? []);
+}
+
+export async function cures(situation: Situation, isAhead = false): Promise<Cures> {
+  const config = await readCodexConfig(situation, isAhead);
+  const isOff = config.mode === 'danger-full-access';
+  return {
+    once: () => once(config, situation),
     forGood: (needs, choices) => grantForCodex(config, situation, needs, choices?.hostsOnly ?? false),
-    denyList: Object.entries(
-      config.layers.get('permissions', config.profile ?? '', 'network', 'domains') ?? {},
-    ).flatMap(([host, access]) => (access === 'deny' ? host : [])),
-    foreseen: config.mode === 'danger-full-access' ? [] : [{ capability: 'git-write', resource: null }],
+    denyList: hostsWith(config, 'deny'),
+    isOff,
+    foreseen:
+      isOff || !situation.commonDir
+        ? []
+        : [{ need: { capability: 'git-write', resource: null }, why: 'to commit and tag' }],
+    repairs: repairsOf(config, situation),
+    trial: trialOf(config),
+    onceTrusted: () => cures(situation, true),
   };
 }

@@ -1,15 +1,26 @@
-import { join } from 'node:path';
-import type { Grant } from '../cures.js';
-import { addPermission, emptyGrant, isLoopback, refuseNeed, showPath, valueFor } from '../grants.js';
-import type { Need } from '../needs.js';
+import { abbreviateHome, expandHome } from '../../base/paths.js';
+import type { Grant, GrantChange, GrantNeed as Need } from '../cures.js';
+import {
+  addPermission,
+  addVariables,
+  emptyGrant,
+  isLinkedWorktree,
+  isLoopback,
+  listsHost,
+  noSettingFor,
+  ON_DENY_LIST,
+  showPath,
+  spell,
+  valueFor,
+} from '../grants.js';
 import type { Situation } from '../types.js';
-import type { CodexConfig } from './settings.js';
+import { gitRules, TABLE, temporaryFolderRules } from './git-rules.js';
+import { hostsWith, type CodexConfig } from './settings.js';
 
 const OWN_PROFILE = 'rw-flush';
-const TABLE = 'sandbox_workspace_write';
 
 const OPENS_GIT =
-  'This lets Codex commit, tag and move branches. The hooks and the configuration stay read-only. The rest of .git does not: a file there such as commondir can point your own git at other hooks.';
+  'The hooks and the configuration stay read-only, but .git/commondir can point your own git at other hooks.';
 
 /** On Linux one switch governs every socket, and with them the pipes of Node's children. It does nothing for a Mach port. */
 function needsSockets({ capability, detail }: Need, platform: NodeJS.Platform): boolean {
@@ -19,28 +30,54 @@ function needsSockets({ capability, detail }: Need, platform: NodeJS.Platform): 
   );
 }
 
-/** Moves to a profile of rw's naming, which keeps all that the other system allowed. */
-function startProfile({ layers, own, profile }: CodexConfig, grant: Grant): void {
-  const set = (key: string[], value: unknown): void => void grant.changes.push({ key, set: value });
-  if (own.get('sandbox_mode') !== undefined) set(['sandbox_mode'], undefined);
-  set(['default_permissions'], OWN_PROFILE);
-  set(['permissions', OWN_PROFILE, 'extends'], ':workspace');
+const customProfile = ({ profile }: CodexConfig): string | undefined =>
+  profile?.startsWith(':') ? undefined : profile;
+
+/** A list in the project's file replaces the user's. */
+const writableRoots = ({ layers }: CodexConfig): string[] =>
+  [layers.get(TABLE, 'writable_roots')].flat().filter((root) => typeof root === 'string');
+
+/** What the system of settings that is in force allows. */
+function allowedBy(config: CodexConfig): { paths: Map<string, unknown>; hasNetwork: boolean } {
+  const { layers, profile, mode } = config;
   if (profile === undefined) {
-    for (const path of [layers.get(TABLE, 'writable_roots')].flat())
-      if (typeof path === 'string') set(['permissions', OWN_PROFILE, 'filesystem', path], 'write');
-    if (layers.get(TABLE, 'network_access') === true) set(['permissions', OWN_PROFILE, 'network', 'enabled'], true);
+    const isInForce = mode !== 'read-only';
+    return {
+      paths: new Map((isInForce ? writableRoots(config) : []).map((root) => [expandHome(root), 'write'])),
+      hasNetwork: isInForce && layers.get(TABLE, 'network_access') === true,
+    };
   }
-  grant.remarks.push(
-    `A profile takes the place of sandbox_mode and [${TABLE}], and keeps what those allowed. Starting Codex with --sandbox overrides it.`,
-  );
+  return {
+    paths: new Map(
+      layers.entries('permissions', profile, 'filesystem').map(([path, access]) => [expandHome(path), access]),
+    ),
+    hasNetwork: layers.get('permissions', profile, 'network', 'enabled') === true,
+  };
 }
 
-function gitRules({ project, commonDir = join(project, '.git') }: Situation): [key: string[], access: string][] {
-  const rules = Object.entries({ '': 'write', '/hooks': 'read', '/config': 'read' });
-  return rules.map(([below, access]) => [
-    commonDir === join(project, '.git') ? [':workspace_roots', `.git${below}`] : [commonDir + below],
-    access,
-  ]);
+/** Moves to a profile of rw's naming, which allows and shuts all that the other system did. */
+function startProfile(config: CodexConfig, grant: Grant): GrantChange[] {
+  const { layers, own } = config;
+  const inProfile = (...key: string[]): string[] => ['permissions', OWN_PROFILE, ...key];
+  const changes: GrantChange[] = [
+    ...(own.get('sandbox_mode') === undefined ? [] : [{ key: ['sandbox_mode'], set: undefined }]),
+    { key: ['default_permissions'], set: OWN_PROFILE },
+    { key: inProfile('extends'), set: ':workspace' },
+  ];
+  if (config.profile !== undefined) return changes;
+  grant.remarks.push(
+    `A permission profile replaces sandbox_mode, and keeps what that allows and shuts. Codex's --sandbox overrides it.`,
+  );
+  for (const add of writableRoots(config)) {
+    const copyOf = { key: [TABLE, 'writable_roots'], add };
+    changes.push({ key: inProfile('filesystem', spell(grant, add)), set: 'write', copyOf });
+  }
+  for (const [path, set] of temporaryFolderRules(layers)) changes.push({ key: inProfile('filesystem', path), set });
+  if (layers.get(TABLE, 'network_access') === true) {
+    const copyOf = { key: [TABLE, 'network_access'], set: true };
+    changes.push({ key: inProfile('network', 'enabled'), set: true, copyOf });
+  }
+  return changes;
 }
 
 export function grantForCodex(
@@ -52,71 +89,114 @@ export function grantForCodex(
   const { layers, isForProject } = config;
   const grant = emptyGrant(config.file);
   const scope = isForProject ? 'in this project' : 'in every project';
-  const custom = config.profile?.startsWith(':') ? undefined : config.profile;
+  const custom = customProfile(config);
+  const { paths, hasNetwork } = allowedBy(config);
   const hasProxy = custom !== undefined && Boolean(layers.get('features', 'network_proxy'));
+  // A proxy in front of a network that is open would break what works.
+  const isByHost = hasProxy || (wantsHostsOnly && !hasNetwork);
   const isHost = ({ capability, resource }: Need): boolean =>
-    (wantsHostsOnly || hasProxy) && capability === 'network' && !isLoopback(resource);
+    isByHost && capability === 'network' && !isLoopback(resource);
   const usesProfile =
     config.profile !== undefined || needs.some((need) => need.capability === 'git-write' || isHost(need));
   const profile = ['permissions', custom ?? OWN_PROFILE];
-  const set = (key: string[], value: unknown): void => void grant.changes.push({ key, set: value });
+
+  function leaveReadOnly(need: Need): void {
+    if (!custom) grant.opens.set(need, { kind: 'project' });
+    grant.steps.push(
+      config.profile ? 'set default_permissions = ":workspace"' : 'set sandbox_mode = "workspace-write"',
+    );
+  }
+
+  function openGit(need: Need): void {
+    if (/\/(config|config\.lock|hooks)(\/|$)/.test(need.resource?.replace(/.*\.git\b/, '') ?? ''))
+      return void grant.refusals.set(need, "git's hooks and configuration run outside the sandbox");
+    const rules = gitRules(situation);
+    if (rules.some(([path]) => /[*?[\]]/.test(abbreviateHome(path))))
+      return void grant.refusals.set(need, 'Codex would take its path, which holds one of * ? [ ], for a pattern');
+    if (rules.every(([path, access]) => paths.get(path) === access)) return;
+    for (const [path, set] of rules)
+      grant.changes.push({ key: [...profile, 'filesystem', abbreviateHome(path)], set, need });
+    grant.opens.set(need, { kind: 'git' });
+    grant.staysOutOfGit = true;
+    grant.steps.push(
+      `use a permission profile that makes .git writable, but for its hooks and configuration, ${scope}`,
+    );
+    grant.remarks.push(OPENS_GIT);
+  }
+
+  function openHost(need: Need): void {
+    if (need.bypassesProxy) return void grant.refusals.set(need, noSettingFor(need.bypassesProxy, 'require_escalated'));
+    const host = valueFor(grant, need, needs, hasProxy && hasNetwork ? hostsWith(config, 'allow') : []);
+    if (host === undefined) return;
+    grant.changes.push(
+      { key: ['features', 'network_proxy'], set: true, need },
+      { key: [...profile, 'network', 'enabled'], set: true, need },
+      { key: [...profile, 'network', 'domains', host], set: 'allow', need },
+    );
+    grant.steps.push(`set "${host}" = "allow" in ${profile.join('.')}.network.domains`);
+    grant.remarks.push(
+      'Its proxy is experimental. Behind it a push to any other host ends with no output, and is not queued.',
+    );
+  }
+
+  function openNetwork(need: Need): void {
+    const key = usesProfile ? [...profile, 'network', 'enabled'] : [TABLE, 'network_access'];
+    addPermission(grant, need, needs, { key, opens: 'network', scope, isOn: hasNetwork });
+    if (hasNetwork || need.capability !== 'network' || need.resource === null || isLoopback(need.resource)) return;
+    grant.steps.push('or allow only the host, with rw grant --hosts-only');
+    grant.remarks.push('To allow only the hosts that are named, run rw grant --hosts-only.');
+  }
+
+  function moveCache(need: Need): void {
+    const key = ['shell_environment_policy', 'set'];
+    if (isForProject) addVariables(grant, need, situation.project, key, (name) => layers.get(...key, name));
+  }
+
+  function openFolder(need: Need): void {
+    const writable = [...paths].flatMap(([path, access]) => (access === 'write' ? path : []));
+    const path = valueFor(grant, need, needs, writable);
+    if (path === undefined) return;
+    if (usesProfile) {
+      grant.changes.push({ key: [...profile, 'filesystem', spell(grant, path)], set: 'write', need });
+      grant.steps.push(`make ${showPath(path)} "write" in ${profile.join('.')}.filesystem`);
+    } else {
+      const key = [TABLE, 'writable_roots'];
+      grant.changes.push(...writableRoots(config).map((add) => ({ key, add })), { key, add: spell(grant, path), need });
+      grant.steps.push(`add ${showPath(path)} to ${key.join('.')}`);
+    }
+  }
 
   for (const need of needs) {
-    if (need.detail === 'read-only') {
-      grant.steps.push(
-        config.profile ? 'set default_permissions = ":workspace"' : 'set sandbox_mode = "workspace-write"',
-      );
-      if (!usesProfile) set(['sandbox_mode'], 'workspace-write');
-    } else if (need.capability === 'git-write') {
-      if (/\/(config|config\.lock|hooks)(\/|$)/.test(need.resource?.replace(/.*\.git\b/, '') ?? '')) {
-        refuseNeed(grant, need, "git's hooks and configuration run outside the sandbox");
-        continue;
-      }
-      for (const [key, access] of gitRules(situation)) set([...profile, 'filesystem', ...key], access);
-      grant.steps.push(
-        `use a permission profile that makes .git writable, but for its hooks and configuration, ${scope}`,
-      );
-      grant.remarks.push(OPENS_GIT);
-    } else if (isHost(need)) {
-      const host = valueFor(grant, need, needs);
-      if (host === undefined) continue;
-      set(['features', 'network_proxy'], true);
-      set([...profile, 'network', 'enabled'], true);
-      set([...profile, 'network', 'domains', host], 'allow');
-      grant.steps.push(`set "${host}" = "allow" in ${profile.join('.')}.network.domains`);
-      grant.remarks.push(
-        "Codex's proxy is experimental. Behind it a push to any other host ends with no output, and is not queued.",
-      );
-    } else if (needsSockets(need, situation.platform) && !hasProxy) {
-      const key = usesProfile ? [...profile, 'network', 'enabled'] : [TABLE, 'network_access'];
-      addPermission(grant, need, needs, { key, opens: `the whole network, ${scope}` });
-      if (need.capability !== 'network' || need.resource === null || isLoopback(need.resource)) continue;
-      grant.steps.push('or allow only the host, with rw grant --hosts-only');
-      grant.remarks.push('To allow only the hosts that were denied, run rw grant --hosts-only.');
-    } else if (need.capability === 'write') {
-      const path = valueFor(grant, need, needs);
-      if (path === undefined) continue;
-      // A list in the project's file replaces the user's.
-      const roots = [...[layers.get(TABLE, 'writable_roots')].flat().filter((root) => typeof root === 'string'), path];
-      if (usesProfile) set([...profile, 'filesystem', path], 'write');
-      else grant.changes.push(...roots.map((value) => ({ key: [TABLE, 'writable_roots'], value })));
-      grant.steps.push(
-        usesProfile
-          ? `make ${showPath(path)} "write" in ${profile.join('.')}.filesystem`
-          : `add ${showPath(path)} to ${TABLE}.writable_roots`,
-      );
-    } else refuseNeed(grant, need, 'Codex has no setting for it');
+    if (need.detail === 'read-only') leaveReadOnly(need);
+    else if (need.capability === 'git-write') openGit(need);
+    else if (need.variables) moveCache(need);
+    else if (need.capability === 'write') openFolder(need);
+    else if (need.capability === 'network' && listsHost(hostsWith(config, 'deny'), need.resource ?? ''))
+      grant.refusals.set(need, ON_DENY_LIST);
+    else if (isHost(need)) openHost(need);
+    else if (needsSockets(need, situation.platform) && !isByHost) openNetwork(need);
+    // Behind the proxy, a command has a loopback of its own to listen on.
+    else if (need.capability !== 'listen' || situation.platform !== 'linux')
+      grant.refusals.set(need, 'Codex has no setting for it');
   }
-  if (grant.steps.length === 0) return grant;
-  const later = grant.changes.splice(0);
-  if (usesProfile && !custom) startProfile(config, grant);
-  grant.changes.push(...later);
+  if (grant.opens.size === 0) return grant;
+
+  if (usesProfile && !custom) grant.changes.unshift(...startProfile(config, grant));
+  const isReadOnly = config.mode === 'read-only' || needs.some(({ detail }) => detail === 'read-only');
+  if (isReadOnly && !usesProfile) grant.changes.push({ key: ['sandbox_mode'], set: 'workspace-write' });
   if (config.mode === 'read-only')
-    grant.remarks.push(`The sandbox is read-only now. This makes the project's files writable too, ${scope}.`);
-  if (config.mode === 'read-only' && !usesProfile) set(['sandbox_mode'], 'workspace-write');
-  if (!isForProject)
-    grant.remarks.push(
-      "Codex reads a project's own settings only where you trust it. Trust this one in Codex first, to keep the change to it.",
-    );
+    grant.remarks.push(`Its sandbox is read-only now. This makes the project's files writable too, ${scope}.`);
+  grant.isPerWorktree = isForProject && isLinkedWorktree(situation);
+  grant.remarks.push(...placeRemarks(config, grant));
   return grant;
+}
+
+function placeRemarks({ isTrusted, isForProject, file }: CodexConfig, { opens }: Grant): string[] {
+  if (isTrusted) return [];
+  if (isForProject)
+    return ['This takes effect once you trust the project in Codex, which asks when it first starts here.'];
+  const git = [...opens.values()].some(({ kind }) => kind === 'git') ? ", this repository's .git included" : '';
+  return [
+    `It does not trust this project, so this goes into ${abbreviateHome(file)}, and is open to its sessions in every other project too${git}. To keep it to this one, answer no, and trust the project in Codex first.`,
+  ];
 }

@@ -1,53 +1,57 @@
-import { dirname, join } from 'node:path';
-import { configDir, dataDir, packageRoot, stateDir } from '../../base/paths.js';
-import { exists, realPath } from '../../gate/look.js';
-import type { Cures, Grant, Way } from '../cures.js';
-import { grantByKeys, isLoopback, listsHost, ON_DENY_LIST, PRIVATE_LOOPBACK, type Permission } from '../grants.js';
-import type { Need } from '../needs.js';
+import type { Cures, GrantNeed } from '../cures.js';
+import {
+  grantByKeys,
+  isLinkedWorktree,
+  isLoopback,
+  listsHost,
+  noSettingFor,
+  ON_DENY_LIST,
+  ownFolders,
+  PRIVATE_LOOPBACK,
+  WORKS_ANYWAY,
+  type Verdict,
+} from '../grants.js';
 import type { Situation } from '../types.js';
+import { once } from './once.js';
 import { deniedHosts, readLayers, SETTINGS } from './settings.js';
 
-/** An open network also lets a command listen. */
-const isAboutNetwork = ({ capability }: Need): boolean => capability === 'network' || capability === 'listen';
-
-function once(needs: readonly Need[]): Way[] {
-  if (needs.every(isAboutNetwork))
-    return [{ text: "required_permissions: ['full_network'] ('network' in builds of 2025)" }];
-  const older = needs.every(({ capability }) => capability === 'git-write') ? " ('git_write' in builds of 2025)" : '';
-  return [{ text: `required_permissions: ['all']${older}`, liftsEverything: true }];
-}
-
-/** Under the read boundary the wrappers step aside until rw's own files, and its Node, can be read. */
-function addOwnFolders(grant: Grant): void {
-  const node = dirname(dirname(realPath(process.execPath)));
-  const installed = exists(join(dataDir(), 'package')) ? [] : [packageRoot];
-  for (const value of [dataDir(), configDir(), stateDir(), ...installed, ...(node.startsWith('/usr') ? [] : [node])]) {
-    grant.changes.push({ key: ['additionalReadPaths'], value });
-  }
-  grant.remarks.push(
-    'Under readBoundary "workspace" rw does nothing until it can read its own folders. They show which repositories you trust.',
-  );
-}
+const READ_PATHS = 'additionalReadPaths';
+const FULL_NETWORK = "required_permissions: ['full_network']";
 
 export async function cures(situation: Situation): Promise<Cures> {
   const settings = await readLayers(situation);
   const hasBoundary = settings.get('readBoundary') === 'workspace';
-  function permissionFor({ capability, resource }: Need): Permission | string | undefined {
+  // The project's list replaces the user's, where the other lists add up.
+  const readable = [settings.get(READ_PATHS)].flat().filter((path) => typeof path === 'string');
+  const list = (...key: string[]): Verdict => ({ key, has: settings.list(...key) });
+
+  function permissionFor({ capability, resource, variables, bypassesProxy }: GrantNeed): Verdict {
     if (capability === 'network') {
       if (isLoopback(resource)) return PRIVATE_LOOPBACK;
-      return listsHost(deniedHosts(settings), resource ?? '') ? ON_DENY_LIST : { key: ['networkPolicy', 'allow'] };
+      if (bypassesProxy) return noSettingFor(bypassesProxy, FULL_NETWORK);
+      return listsHost(deniedHosts(settings), resource ?? '') ? ON_DENY_LIST : list('networkPolicy', 'allow');
     }
-    if (capability === 'write') return { key: ['additionalReadwritePaths'] };
+    if (capability === 'listen')
+      return settings.get('networkPolicy', 'default') === 'allow'
+        ? WORKS_ANYWAY
+        : `there is no setting for that alone. The agent can ask for ${FULL_NETWORK}`;
+    if (capability === 'write') return variables ? undefined : list('additionalReadwritePaths');
     // Without the boundary, what cannot be read is what .cursorignore lists.
-    return capability === 'read' && hasBoundary ? { key: ['additionalReadPaths'] } : undefined;
+    return capability === 'read' && hasBoundary ? { key: [READ_PATHS], has: readable } : undefined;
   }
+
   return {
     once,
     denyList: deniedHosts(settings),
+    isOff: settings.get('type') === 'insecure_none',
+    foreseen: hasBoundary ? ownFolders() : [],
     forGood(needs) {
       const grant = grantByKeys(SETTINGS, needs, permissionFor);
-      if (hasBoundary) addOwnFolders(grant);
-      return grant;
+      if (grant.changes.some(({ key }) => key[0] === READ_PATHS))
+        grant.changes.unshift(...readable.map((add) => ({ key: [READ_PATHS], add })));
+      if (needs.some((need) => need.capability === 'read' && need.isKnown && grant.opens.has(need)))
+        grant.remarks.push("rw's folders show which repositories you trust.");
+      return { ...grant, isPerWorktree: isLinkedWorktree(situation) };
     },
   };
 }

@@ -4,8 +4,8 @@ import { parse } from '@decimalturn/toml-patch';
 import { changeSettings, parseSettings } from '../../../build/agents/settings-text.js';
 
 const CHANGES = [
-  { key: ['box', 'on'], value: true },
-  { key: ['box', 'roots'], value: '/ä "b"' },
+  { key: ['box', 'on'], set: true },
+  { key: ['box', 'roots'], add: '/ä "b"' },
 ];
 const plain = (value) => JSON.parse(JSON.stringify(value));
 
@@ -58,6 +58,8 @@ test('a file that is broken, or has another shape, is refused', async () => {
     ['a.toml', 'box = 1'],
     ['a.json', '{"a":'],
     ['a.json', '[]'],
+    ['a.json', '{"box":{"roots":[]},\n"box":{}}'],
+    ['a.json', '{"box":{"on":false,"on":false}}'],
     ['a.json', '{"box":{"roots":"/a"}}'],
   ]) {
     await assert.rejects(changeSettings(name, text, CHANGES), /It was not changed/, text);

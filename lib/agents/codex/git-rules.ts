@@ -1,0 +1,71 @@
+// Opening a git directory to Codex. The paths are absolute: in a linked worktree `.git` is a file, and a rule for a
+// path below it makes every command there crash.
+
+import { join } from 'node:path';
+import { abbreviateHome } from '../../base/paths.js';
+import { exists, listWithTypes } from '../../gate/look.js';
+import { readSmallText } from '../../gate/read.js';
+import type { Repair } from '../cures.js';
+import type { Layers } from '../read-settings.js';
+import type { Situation } from '../types.js';
+
+export type Rule = [path: string, access: 'read' | 'write'];
+
+export const TABLE = 'sandbox_workspace_write';
+const MODULE_DEPTH = 6;
+
+/** A submodule's name may hold slashes, and it may have submodules of its own. */
+function submodulesIn(folder: string, depth = MODULE_DEPTH): string[] {
+  return listWithTypes(folder)
+    .filter((entry) => entry.isDirectory() && depth > 0)
+    .map(({ name }) => join(folder, name))
+    .flatMap((one) =>
+      exists(join(one, 'HEAD'))
+        ? [one, ...submodulesIn(join(one, 'modules'), depth - 1)]
+        : submodulesIn(one, depth - 1),
+    );
+}
+
+export function gitRules({ project, commonDir = join(project, '.git'), gitDir = commonDir }: Situation): Rule[] {
+  // Codex shuts a linked worktree's own directory, even inside one that is open.
+  const open = [...new Set([commonDir, gitDir])];
+  const repositories = [commonDir, ...open.flatMap((folder) => submodulesIn(join(folder, 'modules')))];
+  const hasOwnConfig = /worktreeconfig/i.test(readSmallText(join(commonDir, 'config')) ?? '');
+  const shut = [
+    ...repositories.flatMap((folder) => [join(folder, 'hooks'), join(folder, 'config')]),
+    ...(hasOwnConfig ? open.map((folder) => join(folder, 'config.worktree')) : []),
+  ];
+  return [...open.map((path): Rule => [path, 'write']), ...shut.map((path): Rule => [path, 'read'])];
+}
+
+/** What `[sandbox_workspace_write]` shuts, and a profile would open again. */
+export function temporaryFolderRules(layers: Layers): Rule[] {
+  return Object.entries({ exclude_slash_tmp: ':slash_tmp', exclude_tmpdir_env_var: ':tmpdir' })
+    .filter(([name]) => layers.get(TABLE, name) === true)
+    .map(([, path]) => [path, 'read']);
+}
+
+/** An earlier rw opened `.git` by rules relative to the workspace. `own` is that one file's settings. */
+export function findRepair(file: string, own: Layers, layers: Layers, isUsers: boolean): Repair | undefined {
+  const filesystem = (profile: string): string[] => ['permissions', profile, 'filesystem'];
+  const relative = (profile: string): string[] => [...filesystem(profile), ':workspace_roots'];
+  const broken = Object.keys(own.get('permissions') ?? {}).filter((name) => own.get(...relative(name), '.git/hooks'));
+  if (broken.length === 0) return undefined;
+  const changes = broken.flatMap((profile) => {
+    const rules = Object.entries(own.get(...relative(profile)) ?? {});
+    const ours = rules.filter(([path]) => ['.git', '.git/hooks', '.git/config'].includes(path));
+    return [
+      ...ours.map(([path]) => ({ key: [...relative(profile), path], set: undefined })),
+      ...(ours.length === rules.length ? [{ key: relative(profile), set: undefined }] : []),
+    ];
+  });
+  const dropped = broken.includes('rw-flush') ? temporaryFolderRules(layers) : [];
+  return {
+    file,
+    changes: [...changes, ...dropped.map(([path, set]) => ({ key: [...filesystem('rw-flush'), path], set }))],
+    problem: `its rule for .git/hooks makes every command in a linked worktree crash`,
+    remarks: isUsers
+      ? [`${abbreviateHome(file)} opened .git in every repository. Once it is mended, each needs its own rw grant.`]
+      : [],
+  };
+}

@@ -1,0 +1,33 @@
+import { print, printWhole } from '../../gate/show.js';
+import { inProjectInsteadOf, type Item, type Proposal } from '../../grant/proposal.js';
+import { saveChoices } from '../../grant/declined.js';
+import { askForKey, isYes } from '../shared/keys.js';
+import { UNFAMILIAR, UNUSUAL, whatLines } from './table.js';
+
+async function askAbout(item: Item): Promise<string> {
+  printWhole([
+    '',
+    `${whatLines(item).join(', ')}: ${item.why}`,
+    ...(item.isUnfamiliar ? [`  ${UNFAMILIAR}`] : []),
+    ...(item.isUnusual ? [`  Warning: ${UNUSUAL}`] : []),
+    ...(item.cache?.inProject ? [`  With p: ${item.cache.inProject}.`] : []),
+  ]);
+  const keys = `${item.isChosen ? 'Y/n' : 'y/N'}${item.cache?.inProject ? '/p' : ''}`;
+  return askForKey(`Include it? [${keys}]`);
+}
+
+/** Goes through the items, where Enter leaves one as it is. A no is remembered, whatever becomes of the rest. */
+export async function choose(proposal: Proposal): Promise<void> {
+  const choices = { yes: [] as string[], no: [] as string[] };
+  for (const item of [...proposal.items]) {
+    const answer = await askAbout(item);
+    const isMoved = answer === 'p' && item.cache?.inProject !== undefined;
+    if (!isMoved && !isYes(answer) && !/^no?$/.test(answer)) continue;
+    item.isChosen = isYes(answer);
+    item.wasDeclined = !item.isChosen;
+    choices[item.isChosen ? 'yes' : 'no'].push(item.id);
+    if (isMoved) inProjectInsteadOf(item, proposal);
+  }
+  if (choices.yes.length + choices.no.length > 0) await saveChoices(proposal.repository?.commonDir ?? '', choices);
+  print(['']);
+}

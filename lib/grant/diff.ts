@@ -1,0 +1,23 @@
+import { structuredPatch } from 'diff';
+import type { SettingChange } from '../agents/settings-text.js';
+
+/** A quoted string, a comment, or a bare word. */
+const WORD = /"(?:\\.|[^"\\])*"|'[^']*'|(?:#|\/\/|\/\*).*|[^\s"'#[\]{},.:=]+/g;
+const HARMLESS = ['true', 'false', 'read', 'write', 'deny', 'read-only', 'workspace-write', 'danger-full-access'];
+
+/**
+ * The changed lines alone, with "…" for each word in them that is no part of the change. A settings file may hold
+ * tokens, and one may share a line with what rw edits.
+ */
+export function diffLines(before: string, after: string, changes: readonly SettingChange[]): string[] {
+  const own = changes.flatMap(({ key, ...value }) => [...key, ...Object.values(value).map(String)]);
+  const shown = new Set([...HARMLESS, ...own].flatMap((word) => [word, JSON.stringify(word), `'${word}'`]));
+  const mask = (line: string): string =>
+    line.replace(WORD, (word) => (shown.has(word) ? word : word.startsWith('"') ? '"…"' : '…'));
+  return structuredPatch('', '', before, after, '', '', { context: 0 }).hunks.flatMap((hunk) => [
+    `@@ line ${hunk.newStart} @@`,
+    ...hunk.lines
+      .filter((line) => !line.startsWith('\\'))
+      .map((line) => line.charAt(0) + mask(line.slice(1).replace(/^\uFEFF|\r$/g, '')).replaceAll('\t', '  ')),
+  ]);
+}
