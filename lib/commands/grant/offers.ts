@@ -9,7 +9,7 @@ import { print } from '../../gate/show.js';
 import { findRepository, type Repository } from '../../git/repository.js';
 import { hasAnything, propose, type Proposal } from '../../grant/proposal.js';
 import { listGranted } from '../../grant/undo.js';
-import type { Check } from '../doctor/check.js';
+import { firstProblem, type Check } from '../doctor/check.js';
 import { askForKey, isYes } from '../shared/keys.js';
 import { hasPersonAtTerminal } from '../shared/terminal.js';
 import { grantedLines, takeBack } from './granted.js';
@@ -59,7 +59,7 @@ function checkOf(agent: Agent, { items, repairs, repository, wanted }: Proposal)
     : here.length > 0
       ? `lacks ${named(here)}`
       : elsewhere.length > 0 && `another worktree lacks ${named(elsewhere)}`;
-  if (problem) return [{ name, status: 'warn', detail: `${problem}: run rw grant` }];
+  if (problem) return [firstProblem(name, '', { problem, cure: 'run rw grant' })];
   const needed = wanted.get(agent) ?? [];
   const detail =
     declined.length > 0
