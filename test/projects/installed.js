@@ -17,3 +17,11 @@ function mounted(name, folder) {
 export const toolchains = mounted('toolchains', 'test/real/tools/toolchains');
 export const realModules = mounted('real/node_modules', 'test/real/tools/node_modules');
 export const projectModules = mounted('projects/node_modules', 'test/projects/tools/node_modules');
+
+export const javaVariables = (world) => ({
+  JAVA_HOME: join(toolchains, 'lib/jvm'),
+  // Java takes its home folder from the password file.
+  GRADLE_USER_HOME: world.path('../.gradle'),
+  // A build this short never earns back what the optimising compiler costs.
+  _JAVA_OPTIONS: '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC',
+});

@@ -51,7 +51,7 @@ const TOOLS = {
     fetch: 'GRADLE_USER_HOME=.g gradle --no-daemon help',
     fetchSays: /blocks listening/,
     store: 'gradle --no-daemon -q help',
-    env: { JAVA_HOME: join(toolchains, 'lib/jvm') },
+    env: { JAVA_HOME: join(toolchains, 'lib/jvm'), _JAVA_OPTIONS: '-XX:TieredStopAtLevel=1 -XX:+UseSerialGC' },
     files: () => ({ 'settings.gradle': '' }),
   },
 };

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { unique } from '../../base/lists.js';
+import { packageRoot } from '../../base/paths.js';
+import { commandLine } from '../../base/text.js';
 import { listFolder } from '../../gate/look.js';
 import { knownCache } from '../project/caches.js';
 import { PROPERTIES, TEXT } from '../project/formats.js';
@@ -34,8 +36,14 @@ function initScripts(home: string): Promise<Document[]> {
   return Promise.all(names.map((name) => userFile(join(home, name), TEXT)));
 }
 
-async function readRepositories(survey: Survey, paths: string[], home: string): Promise<void> {
-  const files = [...(await initScripts(home)), ...(await Promise.all(paths.map((path) => survey.read(path, TEXT))))];
+/** Java takes a proxy from its own properties alone. This script sets them from a sandbox's variable. */
+function proxyCure(home: string): string {
+  const [script, folder] = [join(packageRoot, 'hooks/gradle/sandbox-proxy.gradle'), join(home, 'init.d')];
+  return `${commandLine(['mkdir', '-p', folder])} && ${commandLine(['cp', script, folder])}`;
+}
+
+async function readRepositories(survey: Survey, paths: string[], home: string, inits: Document[]): Promise<void> {
+  const files = [...inits, ...(await Promise.all(paths.map((path) => survey.read(path, TEXT))))];
   const scripts = files.map((file) => ({ file, ...readScript(typeof file.data === 'string' ? file.data : '') }));
   const properties = [
     await userFile(join(home, 'gradle.properties'), PROPERTIES),
@@ -62,13 +70,14 @@ export const gradleReader: Reader = {
     const paths = survey.paths.filter((path) => /\.gradle(\.kts)?$/.test(path) && path !== '.gradle');
     const [first] = paths;
     if (first === undefined) return;
-    await readRepositories(survey, paths, gradleHome().folder ?? inHome('.gradle'));
+    const home = gradleHome().folder ?? inHome('.gradle');
+    const inits = await initScripts(home);
+    await readRepositories(survey, paths, home, inits);
     for (const path of survey.named('gradle-wrapper.properties'))
       survey.needHosts(TOOL, "the Gradle wrapper's download", [
         settingAt([await survey.read(path, PROPERTIES)], 'distributionUrl'),
       ]);
-    // Java takes a proxy from its own properties alone.
-    survey.ignoresProxy(TOOL);
+    if (!inits.some(({ data }) => /https?_proxy/i.test(String(data)))) survey.ignoresProxy(TOOL, proxyCure(home));
     survey.needCaches(await caches());
     survey.needPort(TOOL, "Gradle's daemon", first);
   },

@@ -37,6 +37,7 @@ export class Survey {
   readonly #byName: Map<string, string[]>;
   readonly #documents = new Map<string, Promise<Document>>();
   readonly #needs = new Map<string, ProjectNeed>();
+  readonly #proxyCures = new Map<string, string>();
   readonly #familiar = new Set<string>();
   readonly #notes = new Set<string>();
   #bytesRead = 0;
@@ -131,9 +132,8 @@ export class Survey {
   }
 
   /** Says of the hosts that this tool needs that it will not go to them through a sandbox's proxy. */
-  ignoresProxy(tool: string): void {
-    for (const need of this.#needs.values())
-      if (need.tool === tool && need.capability === 'network') need.ignoresProxy = true;
+  ignoresProxy(tool: string, proxyCure: string): void {
+    this.#proxyCures.set(tool, proxyCure);
   }
 
   needPort(tool: string, why: string, source: string): void {
@@ -146,10 +146,12 @@ export class Survey {
   }
 
   result(): ProjectNeeds {
-    const needs = [...this.#needs.values()].map((need) => ({
-      ...need,
-      isUnfamiliar: need.capability === 'network' && !this.#familiar.has(need.resource ?? ''),
-    }));
+    const needs = [...this.#needs.values()].map((need): ProjectNeed => {
+      if (need.capability !== 'network') return need;
+      const proxyCure = this.#proxyCures.get(need.tool);
+      const isUnfamiliar = !this.#familiar.has(need.resource ?? '');
+      return { ...need, isUnfamiliar, ...(proxyCure && { ignoresProxy: true, proxyCure }) };
+    });
     // Nobody can check a longer list, and one host could hide in it.
     const surplus = new Set(needs.filter(({ isUnfamiliar }) => isUnfamiliar).slice(UNFAMILIAR_HOSTS_LIMIT));
     const notes = [...this.#notes].slice(0, NOTES_LIMIT);

@@ -17,6 +17,8 @@ export interface ProjectNeed {
   variables?: InProject['variables'];
   /** True of a host whose tool reads no HTTP_PROXY, so that an allowlist behind such a proxy does not help it. */
   ignoresProxy?: true;
+  /** With that, the command that changes the user's settings for the tool so that it does. */
+  proxyCure?: string;
 }
 
 export interface ProjectNeeds {

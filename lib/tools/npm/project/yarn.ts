@@ -63,6 +63,9 @@ export const yarn1: Manager = {
   },
 };
 
+/** Yarn 2 and later read no HTTPS_PROXY. `yarn config set` would do, but that runs the project's Yarn. */
+const PROXY_CURE = `printf '\\n%s\\n' 'httpProxy: "\${HTTP_PROXY:-}"' 'httpsProxy: "\${HTTPS_PROXY:-}"' >>~/.yarnrc.yml`;
+
 /** Yarn 2 and later, which shares only its name and its lockfile's with Yarn 1. */
 export const yarnBerry: Manager = {
   ...yarn1,
@@ -77,6 +80,10 @@ export const yarnBerry: Manager = {
   async configuration(survey, folder) {
     const own = await survey.read(join(folder, '.yarnrc.yml'), YAML);
     const files = [own, await userYarnrcYml()];
+    const hasProxy =
+      variable('YARN_HTTP_PROXY', 'YARN_HTTPS_PROXY') ??
+      files.some(({ data }) => keysAt(data).some((key) => /^https?Proxy$/.test(key)));
+    if (!hasProxy) survey.ignoresProxy('Yarn', PROXY_CURE);
     return {
       registry: variable('YARN_NPM_REGISTRY_SERVER') ?? settingAt(files, 'npmRegistryServer'),
       scoped: scopesAt(files, ['npmScopes'], 'npmRegistryServer'),
