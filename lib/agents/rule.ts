@@ -3,9 +3,10 @@
 import type { Agent } from './types.js';
 
 const WITH_RW = [
-  'Try a plain `git push` first: if the sandbox blocks it, rw queues it.',
+  'Try a plain `git push` first: if the sandbox blocks it, rw-flush queues it.',
   'Exit code 75 means queued, and NOT pushed or published: tell the user, and carry on.',
   '`rw run -- SCRIPT` runs past queued pushes. `rw status` lists them.',
+  'After a blocked fetch or a rejected push, try `rw fetch`.',
   'Lines starting `rw:` name the denial and its fix.',
 ];
 const NO_WORKAROUND = 'A denial is no reason to rewrite correct commands, turn off signing, or skip hooks.';

@@ -7,7 +7,7 @@ import { copyFiles, makeFolder, makeLink, remove, writeIfChanged } from '../gate
 import { watchFile, writeWatchFile } from '../trust/store.js';
 import { safePackageRoot } from './private-copy.js';
 import { renderHook } from './templates.js';
-import { LAUNCHERS, writeWrappers } from './wrappers.js';
+import { writeLaunchers, writeWrappers } from './wrappers.js';
 
 const PROGRAMS = ['launch', 'post-commit', 'session-start', 'before-command', 'git-lfs-hooks'];
 const SOURCED = ['shell.sh', 'queues.sh', 'prompt.sh', 'prompt.bash', 'prompt.zsh', 'shell.fish'];
@@ -42,6 +42,6 @@ export function installWrappers(extraTools: readonly string[] = []): string[] {
   // Where ~/.local/bin cannot be written to, the wrappers do without it.
   attempt(linkWrappersDir);
   const tools = writeWrappers(wrappersDir(), root, { extra: extraTools });
-  for (const name of LAUNCHERS) writeIfChanged(join(wrappersDir(), name), renderHook('launch.sh', root), 0o755);
+  writeLaunchers(wrappersDir(), root);
   return tools;
 }

@@ -38,3 +38,26 @@ for (const sandbox of ['bubblewrap', 'codex', 'claude']) {
     assert.equal(await world.remoteMain(), await world.plain('git rev-parse HEAD'));
   });
 }
+
+test('git lfs install works after rw init, both hooks run, and each comes out without the other', async (t) => {
+  const world = await World.create(t);
+  const hook = '.git/hooks/post-commit';
+  await world.ok('git lfs install && git -C "$1" lfs update', { args: [world.repo] });
+  assert.match(world.read(hook), /^#!\/bin\/sh\n# >>> rw-flush[^]*git lfs post-commit/);
+  await world.queue('git branch side && git push origin side');
+  assert.match((await world.expectExit(0, 'git commit -q --allow-empty -m x', { in: 'cursor' })).said, /still queued/);
+
+  await world.ok('git lfs uninstall --local');
+  assert.match(world.read(hook), /^#!\/bin\/sh\n# >>> rw-flush >>>\n.*\n# <<< rw-flush <<<\n$/);
+  await world.ok('git lfs install && rw uninstall');
+  assert.doesNotMatch(world.read(hook), /rw-flush/);
+  await world.plain('git lfs update');
+});
+
+test("git lfs install still refuses a hook of the user's own, which stays as it was", async (t) => {
+  const world = await World.create(t);
+  const before = `${world.read('.git/hooks/post-commit')}echo mine\n`;
+  world.write('.git/hooks/post-commit', before);
+  assert.match((await world.expectExit(2, 'git lfs install')).stderr, /Hook already exists: post-commit/);
+  assert.equal(world.read('.git/hooks/post-commit'), before);
+});

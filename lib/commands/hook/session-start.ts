@@ -4,17 +4,48 @@ import type { HookInput } from '../../agents/events.js';
 import { sessionRule } from '../../agents/rule.js';
 import type { Agent, Situation } from '../../agents/types.js';
 import { printable } from '../../gate/show.js';
+import { findRepository } from '../../git/repository.js';
 import { hasRuleFile } from '../../install/has-rule.js';
+import { sessionNews } from '../../replay/news.js';
+import { isFirstTime } from '../../user/once.js';
 
-/** The rule, unless the sandbox is off or the project has it in a file. */
-async function atSessionStart(agent: Agent, situation: Situation): Promise<string[]> {
-  return (await hasRuleFile(agent, situation)) ? [] : sessionRule(agent);
+const WORD_LIMIT = 149;
+/** Enough for an id and what it stands for. */
+const SHORTEST_LINE = 12;
+const MORE = 'More: rw status, rw log.';
+
+const wordsOf = (line: string): string[] => line.trim().split(/\s+/);
+const wordCount = (lines: readonly string[]): number => lines.flatMap(wordsOf).length;
+
+/** Shortens the longest lines first, and then drops the last, which matter least. */
+function fit(lines: readonly string[], room: number): string[] {
+  if (wordCount(lines) <= room) return [...lines];
+  const cutTo = (length: number): string[] =>
+    lines.map(wordsOf).map((words) => words.slice(0, length).join(' ') + (words.length > length ? '…' : ''));
+  const isTooLong = (kept: string[]): boolean => wordCount([...kept, MORE]) > room;
+  let length = room;
+  while (length > SHORTEST_LINE && isTooLong(cutTo(length))) length--;
+  const kept = cutTo(length);
+  while (kept.length > 0 && isTooLong(kept)) kept.pop();
+  return [...kept, MORE];
+}
+
+async function atSessionStart(agent: Agent, input: HookInput, situation: Situation): Promise<string[]> {
+  const repository = findRepository(situation.project);
+  if (!repository) return [];
+  const hasTeamFiles = await hasRuleFile(agent, situation);
+  const rule = hasTeamFiles ? [] : sessionRule(agent);
+  const news = (await sessionNews(repository))
+    // With the team's files, the event may reach their hook as well as the user's.
+    .filter((line) => !hasTeamFiles || isFirstTime(`${input.session_id} ${input.source} ${line}`))
+    // Gemini CLI would hand the arrow on as "-&gt;".
+    .map((line) => `rw: ${line.replaceAll(' -> ', ' to ')}`);
+  return [...rule, ...fit(news, WORD_LIMIT - wordCount(rule))];
 }
 
 export async function beforeWork(agent: Agent, input: HookInput, situation: Situation): Promise<object | undefined> {
   const { hooks } = agent;
-  if (hooks.isForeign?.(input)) return undefined;
   if (input.hook_event_name === 'BeforeTool') return hooks.addWrappers?.(input);
-  const lines = await atSessionStart(agent, situation);
-  return lines.length > 0 ? hooks.tellModel(['rw-flush:', ...lines].map(printable).join('\n'), input) : undefined;
+  const lines = await atSessionStart(agent, input, situation);
+  return lines.length > 0 ? hooks.tellModel(lines.map(printable).join('\n'), input) : undefined;
 }

@@ -1,0 +1,40 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { World } from '../world/world.js';
+
+const next = async (world, options) => JSON.parse(await world.ok('rw doctor --json', options)).next;
+
+test('each next step, once taken, leads on to the one after it', async (t) => {
+  const world = await World.create(t, { setup: false, init: false });
+  world.write('../.claude/settings.json', '{"disableAllHooks": true}');
+  // A team's file is no sign that this user has the agent.
+  world.write('GEMINI.md', '');
+  assert.equal(await next(world), 'run rw setup');
+  await world.ok('rw setup');
+  assert.equal(await next(world), 'restart this shell or agent');
+  world.env.PATH = `${world.wrappers}:${world.plainPath}`;
+  assert.equal(await next(world, { env: { RW_DISABLE: '1' } }), 'unset RW_DISABLE');
+  assert.equal(await next(world), 'run rw init');
+  await world.ok('rw init');
+  assert.equal(await next(world), 'run rw agents --user claude');
+  await world.ok('rw agents --user claude');
+  assert.match(await next(world), /^take disableAllHooks out/);
+  world.write('../.claude/settings.json', world.read('../.claude/settings.json').replace('true', 'false'));
+  assert.match(
+    await world.ok('rw doctor'),
+    /Claude Code +ok +hooks in every repository\n[^]*Next: nothing, as rw is ready\.$/,
+  );
+  fs.rmSync(world.path('.git/hooks/post-commit'));
+  assert.equal(await next(world), 'run rw init');
+});
+
+test('after the answer a, nothing is left to do, unless autoPush needs the hook', async (t) => {
+  const world = await World.create(t, { init: false });
+  await world.commit();
+  await world.queue();
+  assert.equal((await world.answer(['a'])).code, 0);
+  assert.doesNotMatch(await world.ok('rw doctor'), /rw init/);
+  await world.ok('rw config autoPush true');
+  assert.equal(await next(world), 'run rw init');
+});

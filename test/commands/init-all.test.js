@@ -1,0 +1,56 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { World } from '../world/world.js';
+
+const trusted = (world) =>
+  JSON.parse(world.read('../.config/rw-flush/trust.json'))
+    .repositories.map(({ worktree }) => worktree.replace(`${world.home}/`, ''))
+    .sort();
+
+test('rw init --all trusts and lists the repositories below a folder, and none that a sandbox could have made', async (t) => {
+  const world = await World.create(t, { init: false });
+  await world.plain(
+    `cd .. && for name in code/a 'code/team/b ü' code/a/made code/spoilt/made code/.cache/c code/node_modules/d; do
+       git clone -q "$1" "$name"; done
+     git -C code/a worktree add -q ../a-topic && git init -q code/a-topic/made && git init -q --bare code/mirror.git
+     mkdir code/pointer code/spoilt/.git && echo "gitdir: $2/.git" >code/pointer/.git`,
+    world.url,
+    world.repo,
+  );
+  fs.symlinkSync(world.repo, world.path('../code/link'));
+  const listing = await world.ok('rw init --all ~/code', { cwd: '/' });
+  assert.deepEqual(trusted(world), ['code/a', 'code/team/b ü']);
+  assert.ok(listing.startsWith(`Trusted ~/code/a\n  Ordinary pushes now replay unasked to ${world.url}\n`), listing);
+  assert.match(listing, /a-topic: it is a worktree of ~\/code\/a,[^]*pointer: its git directory lies elsewhere/);
+
+  const cwd = '../code/a-topic';
+  await world.queue('git push origin a-topic', { cwd, workspace: '../code' });
+  await world.promptSays(await world.shell(), /pushed a-topic/);
+
+  // A second run does not bless what has changed meanwhile.
+  await world.plain('git -C ../code/a remote set-url origin "$1"', world.urlOf('other'));
+  assert.match(
+    await world.ok("rw init --all ../code --only 'agent/*'"),
+    /^Passed over ~\/code\/a: its remotes[^]*of agent/,
+  );
+  assert.doesNotMatch(world.read('../.config/rw-flush/trust.json'), /other/);
+
+  await world.ok('rw init --all ../code --undo');
+  assert.deepEqual(trusted(world), []);
+  assert.ok(!world.exists('../code/a/.git/hooks/post-commit'));
+});
+
+test('a folder inside a repository, an empty one and a missing one are refused', async (t) => {
+  const world = await World.create(t, { init: false });
+  await world.plain('git init -q vendor/made && mkdir ../empty');
+  for (const [folder, why] of [
+    ['vendor', /lies inside the repository ~\/my äpp/],
+    ['../empty', /there is no repository below ~\/empty/],
+    ['../missing', /"..\/missing" is not a folder/],
+  ])
+    assert.match((await world.expectExit(1, ['rw', 'init', '--all', folder])).said, why);
+  // The home folder's own repository hides nothing, and is not trusted.
+  await world.ok('git init -q ~ && rw init --all ~');
+  assert.deepEqual(trusted(world), ['my äpp']);
+});
