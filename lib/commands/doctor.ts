@@ -9,6 +9,7 @@ import { accessChecks } from './doctor/access.js';
 import { agentChecks } from './doctor/agents.js';
 import type { Check } from './doctor/check.js';
 import { installChecks, isHomeHidden } from './doctor/install.js';
+import { grantChecks } from './grant/offers.js';
 import { makeSpinner } from './shared/terminal.js';
 
 const LABELS = { ok: 'ok', blocked: 'BLOCKED', warn: 'WARNING' };
@@ -25,13 +26,14 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
   const here = repository && { repository, config: await readWorkspaceConfig(repository) };
   const spinner = await makeSpinner();
   spinner.show('probing');
-  const [sandbox, access, install, forAgents] = await Promise.all([
+  const [sandbox, access, install, forAgents, grants] = await Promise.all([
     detectSandbox(),
     accessChecks(here),
     installChecks(here),
     isHomeHidden() ? [] : agentChecks(),
+    isHomeHidden() ? [] : grantChecks(repository),
   ]).finally(spinner.clear);
-  const checks = [...access, ...install, ...forAgents];
+  const checks = [...access, ...install, ...forAgents, ...grants];
   const next = nextStep(checks, here?.repository);
   if (options.json) return printJson({ sandbox, checks: checks.map((check) => ({ ...check, cure: undefined })), next });
   print([

@@ -3,9 +3,12 @@ import { EXIT, UserError } from '../base/errors.js';
 import { abbreviateHome, isWithin } from '../base/paths.js';
 import { print, printWhole } from '../gate/show.js';
 import { requireRepository, type Repository } from '../git/repository.js';
+import { findTrust } from '../trust/repository.js';
 import { hasRunSetup } from '../user/set-up.js';
+import { offerGrant } from './grant/offers.js';
 import { initAll } from './init-all.js';
 import { trustAndHook, withdrawTrust, type TrustOptions } from './init-one.js';
+import { offerToTrustSubmodules } from './shared/submodules.js';
 import { requireWritableHome } from './shared/terminal.js';
 
 interface Options extends TrustOptions {
@@ -41,6 +44,7 @@ export async function trustRepository(repository: Repository, options: TrustOpti
     `Post-commit hook: ${names.join(', ') || 'none, as core.hooksPath switches hooks off'}`,
   ]);
   warnOfTrust('here');
+  await offerToTrustSubmodules(repository, findTrust(repository)?.only ?? []);
 }
 
 export async function init(options: Options): Promise<void> {
@@ -55,5 +59,7 @@ export async function init(options: Options): Promise<void> {
   }
   const repository = requireRepository('Change into one, or name a folder of them: rw init --all FOLDER.');
   requireWritableHome('rw init');
-  await (options.undo ? undo(repository) : trustRepository(repository, options));
+  if (options.undo) return undo(repository);
+  await trustRepository(repository, options);
+  await offerGrant(repository);
 }

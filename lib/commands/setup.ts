@@ -14,6 +14,7 @@ import { findTrust } from '../trust/repository.js';
 import { SETUP_OWNER } from '../user/set-up.js';
 import { readSettings } from '../user/settings.js';
 import { installForUser } from './agents.js';
+import { offerGrant } from './grant/offers.js';
 import { trustRepository } from './init.js';
 import { askForKey, isYes } from './shared/keys.js';
 import { hasPersonAtTerminal, requireWritableHome } from './shared/terminal.js';
@@ -66,7 +67,9 @@ export async function setup({ wrap = [] }: { wrap?: string[] }): Promise<void> {
   if (!findSupervisingShell(process.platform)) say(NO_SUPERVISING_SHELL);
   await setUpShells();
   const leftToDo = await setUpAgents();
-  await offerTrust(findRepository());
+  const repository = findRepository();
+  await offerTrust(repository);
+  await offerGrant(repository);
   print([
     '',
     'Open tabs and running agents need a restart to see this.',

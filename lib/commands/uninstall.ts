@@ -9,6 +9,7 @@ import { wrappersHome } from '../install/runtime.js';
 import { undoChanges } from '../install/undo.js';
 import { trustFile } from '../trust/store.js';
 import { ledgerFile } from '../user/set-up.js';
+import { offerUndo } from './grant/offers.js';
 import { listingLines, listQueues } from './shared/listing.js';
 import { chooseRepositories } from './shared/select.js';
 import { requireWritableHome } from './shared/terminal.js';
@@ -28,6 +29,7 @@ export async function uninstall(): Promise<void> {
       ...unpushed.flatMap(listingLines),
     ]);
   }
+  await offerUndo();
   const restored = await undoChanges(() => true);
   print(restored.map((file) => `Restored ${abbreviateHome(file)}.`));
   // The marks say which queued commands have already been started, so they last as long as those do.

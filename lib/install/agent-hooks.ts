@@ -1,7 +1,7 @@
 // rw's entries in an agent's file of hooks, beside the user's own.
 
 import { parse, type JSONPath, type ParseError } from 'jsonc-parser';
-import { listAt, parseSettings } from '../agents/settings-text.js';
+import { listAt, parseSettings, refuseDuplicates } from '../agents/settings-text.js';
 import type { Agent, HookCommands, InstalledHook } from '../agents/types.js';
 import { attempt } from '../base/errors.js';
 import { realPath } from '../gate/look.js';
@@ -85,6 +85,7 @@ export async function addAgentHooks(owner: string, agent: Agent, file: string): 
   const inserted = [...(earlier?.inserted ?? []), ...(isBlank ? [empty] : [])];
   for (const [event, entry] of Object.entries(agent.hooks.entries(commandsFor(agent)))) {
     const list = hooksAt(file, text, event);
+    refuseDuplicates(file, withoutBom(text), ['hooks', event]);
     const own = findOwnHook(list);
     if (!own) {
       const edit = list ? insertAt(text, ['hooks', event, -1], entry) : insertAt(text, ['hooks', event], [entry]);

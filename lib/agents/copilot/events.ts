@@ -1,16 +1,15 @@
 import type { HookEvents, HookInput } from '../events.js';
 import { addContext, asText } from '../hook-format.js';
 import type { Situation } from '../types.js';
-import { readLayers, seesOwnConfig } from './settings.js';
+import { isSandboxOn } from './settings.js';
 
 /** What Copilot CLI puts after a command's output. A note on the sandbox may follow it. */
 const ENDING = /\n?<shellId: \S+ completed with exit code (\d+)>(?![^]*<shellId: )/;
 
-/** Copilot CLI runs its hooks in the sandbox, which hides its own settings. VS Code's cannot be found. */
+/** VS Code's settings cannot be found. */
 export async function sandboxState(_: HookInput, situation: Situation): Promise<'yes' | 'no' | 'unknown'> {
   if (!situation.env.COPILOT_CLI) return 'unknown';
-  const isOn = !seesOwnConfig(situation) || (await readLayers(situation)).get('sandbox', 'enabled') === true;
-  return isOn ? 'yes' : 'no';
+  return (await isSandboxOn(situation)) ? 'yes' : 'no';
 }
 
 export const read: HookEvents['read'] = async (input, situation, mayMatter) => {

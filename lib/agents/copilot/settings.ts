@@ -14,6 +14,12 @@ export const readLayers = (situation: Situation): Promise<Layers> => Layers.read
 /** Copilot CLI writes this file at its first start. */
 export const seesOwnConfig = ({ env }: Situation): boolean => exists(join(copilotHome(env), 'config.json'));
 
+/** Its hooks and commands run in the sandbox, so one that cannot see that file is inside. */
+export async function isSandboxOn(situation: Situation): Promise<boolean> {
+  if (situation.env.COPILOT_CLI && !seesOwnConfig(situation)) return true;
+  return (await readLayers(situation)).get('sandbox', 'enabled') === true;
+}
+
 export const POLICY = ['sandbox', 'userPolicy'];
 
 export async function writable(situation: Situation): Promise<string[]> {

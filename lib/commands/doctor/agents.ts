@@ -1,7 +1,6 @@
 import { AGENTS } from '../../agents/index.js';
 import type { Agent } from '../../agents/types.js';
 import { agentsOnMachine } from '../../install/find-agents.js';
-import { needsGrant } from '../../install/grant-file.js';
 import { hooksInEffect } from '../../install/in-effect.js';
 import { situationAt } from '../../probe/situation.js';
 import { firstProblem, type Check } from './check.js';
@@ -18,11 +17,6 @@ async function agentCheck(agent: Agent, isOnMachine: boolean): Promise<Check[]> 
     !scope && { problem: 'no hooks', cure: install },
     !isCurrent && { problem: 'some hooks are missing or out of date', cure: install },
     isOnMachine && obstacle,
-    isOnMachine &&
-      (await needsGrant(agent, situation)) && {
-        problem: 'its sandbox would stop rw, or a release script',
-        cure: `run rw grant --agent ${agent.name}`,
-      },
   );
   return [check];
 }

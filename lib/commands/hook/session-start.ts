@@ -3,9 +3,13 @@
 import type { HookInput } from '../../agents/events.js';
 import { sessionRule } from '../../agents/rule.js';
 import type { Agent, Situation } from '../../agents/types.js';
+import { dataDir } from '../../base/paths.js';
 import { printable } from '../../gate/show.js';
+import { confineWritesTo } from '../../gate/writable.js';
 import { findRepository } from '../../git/repository.js';
 import { hasRuleFile } from '../../install/has-rule.js';
+import { refreshInstalledFiles } from '../../install/refresh.js';
+import { wrappersHome } from '../../install/runtime.js';
 import { sessionNews } from '../../replay/news.js';
 import { isFirstTime } from '../../user/once.js';
 
@@ -47,5 +51,8 @@ export async function beforeWork(agent: Agent, input: HookInput, situation: Situ
   const { hooks } = agent;
   if (input.hook_event_name === 'BeforeTool') return hooks.addWrappers?.(input);
   const lines = await atSessionStart(agent, input, situation);
+  // This is the one change that a hook makes to rw's own folders, so they are opened last.
+  confineWritesTo([dataDir(), wrappersHome()]);
+  refreshInstalledFiles();
   return lines.length > 0 ? hooks.tellModel(lines.map(printable).join('\n'), input) : undefined;
 }
