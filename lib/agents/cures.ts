@@ -13,8 +13,6 @@ export interface GrantNeed extends Need {
   isKnown?: boolean;
   /** In place of a cache's folder: the variables that move it, each with its path in the project. */
   variables?: Record<string, string>;
-  /** The tool that needs this host, where that does not read the proxy variables. */
-  bypassesProxy?: string;
 }
 
 export const ACCESS_KINDS = ['host', 'network', 'ports', 'write', 'read', 'git', 'project', 'variable'] as const;
@@ -53,6 +51,8 @@ export interface Grant {
   staysOutOfGit: boolean;
   /** This is a linked worktree, and the agent reads no other checkout's settings. */
   isPerWorktree?: boolean;
+  /** Its hosts are reached through a proxy, which a tool has to use. */
+  hasProxy?: boolean;
 }
 
 /** Settings that an earlier rw wrote, and that break something. */

@@ -153,8 +153,5 @@ export function ownFolders(data = dataDir()): NonNullable<Cures['foreseen']> {
 
 export const isLinkedWorktree = ({ gitDir, commonDir }: Situation): boolean => gitDir !== commonDir;
 
-export const noSettingFor = (tool: string, cure: string): string =>
-  `there is no setting for it, as ${tool} does not use the sandbox's proxy. The agent must ask each time, with ${cure}`;
-
 export const PRIVATE_LOOPBACK = 'the sandbox has a loopback of its own, so allowing it reaches no local server';
 export const ON_DENY_LIST = 'it is on the deny list';

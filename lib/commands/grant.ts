@@ -1,7 +1,7 @@
 import { requireAgent } from '../agents/index.js';
 import { EXIT, UserError } from '../base/errors.js';
 import { findRepository, requireRepository } from '../git/repository.js';
-import { hasAnything, propose } from '../grant/proposal.js';
+import { hasAnything, hasOnlyNamelessDenials, propose } from '../grant/proposal.js';
 import { listGranted } from '../grant/undo.js';
 import { list, undo } from './grant/granted.js';
 import { ask, type Manner } from './grant/question.js';
@@ -44,8 +44,7 @@ export async function grant(items: string[], options: Options): Promise<void> {
   spinner.show('reading the project');
   const proposal = await propose(repository, { agent, hostsOnly: options.hostsOnly }).finally(spinner.clear);
   if (!hasAnything(proposal)) {
-    requireRepository();
-    if (proposal.hasNamelessDenials)
+    if (hasOnlyNamelessDenials(requireRepository()) && !agent)
       throw new UserError(
         'the recorded denials do not say whose sandbox it was. Name the agent with --agent.',
         EXIT.usage,

@@ -7,10 +7,10 @@ import { makeFolder, removeIfEmpty } from '../gate/write.js';
 import { makeProjectCaches } from '../tools/project.js';
 import type { Draft } from './draft.js';
 import { keepOutOfGit } from './out-of-git.js';
-import type { Workplace } from './proposal.js';
 import { missingFolders, putSettingsText, readSettingsText } from './settings-file.js';
 import { saveFileRecord } from './store.js';
 import { tryOut, type Outcome } from './trial.js';
+import type { Workplace } from './workplace.js';
 
 /** All of one agent's files are written, or none stays changed. */
 export async function applyDrafts(drafts: readonly Draft[], workplaces: readonly Workplace[]): Promise<Outcome> {

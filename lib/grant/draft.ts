@@ -7,9 +7,11 @@ import type { Need } from '../agents/needs.js';
 import type { Agent } from '../agents/types.js';
 import { groupBy, unique } from '../base/lists.js';
 import { noteChanges, originalOf, seal, type OwnedChange } from './edits.js';
-import type { Item, Proposal, Workplace } from './proposal.js';
+import type { Item } from './items.js';
+import type { Proposal } from './proposal.js';
 import { missingFolders, readSettingsText } from './settings-file.js';
 import { ownerOf, readGrantedFiles, type GrantedFile, type GrantedItem } from './store.js';
+import type { Workplace } from './workplace.js';
 
 /** What one workplace is granted in one file. */
 export interface Share {

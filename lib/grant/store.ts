@@ -17,7 +17,6 @@ const StoredNeed = v.object({
   detail: v.optional(v.picklist(DETAILS)),
   isFolder: v.optional(v.boolean()),
   isKnown: v.optional(v.boolean()),
-  bypassesProxy: v.optional(v.string()),
   variables: v.optional(v.record(v.string(), v.string())),
 });
 

@@ -7,8 +7,8 @@ import { linesOf } from '../base/text.js';
 import { findProgram } from '../gate/environment.js';
 import { runApprovedIn } from '../gate/run.js';
 import type { Share } from './draft.js';
-import type { Workplace } from './proposal.js';
 import { readGrantedFiles } from './store.js';
+import type { Workplace } from './workplace.js';
 
 type Probe = [action: 'create' | 'change' | 'listen', path: string, isAllowed: boolean];
 

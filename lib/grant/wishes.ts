@@ -3,7 +3,7 @@
 import type { GrantNeed as Need } from '../agents/cures.js';
 import type { Agent } from '../agents/types.js';
 import { swallow } from '../base/debug.js';
-import { isWithin } from '../base/paths.js';
+import { abbreviateHome, isWithin } from '../base/paths.js';
 import { realPath } from '../gate/look.js';
 import { readWorkspaceConfig } from '../git/inspect.js';
 import { pushUrls, remoteNames } from '../git/remotes.js';
@@ -24,6 +24,17 @@ export interface Wish {
   isUnfamiliar?: boolean;
   /** The item that it was granted as before. */
   id?: string;
+  /** The tool that needs this host does not use a proxy until the user has run `cure`. */
+  ignoresProxy?: { tool: string; cure: string };
+}
+
+export function nameOf({ need: { capability, resource, variables }, cache }: Wish): string {
+  if (cache) return cache.why;
+  if (variables) return `${resource} in the project`;
+  if (capability === 'git-write' && resource === null) return '.git';
+  if (capability === 'listen') return 'a local port';
+  if (capability === 'network') return resource ?? 'the network';
+  return [capability, resource && abbreviateHome(resource)].filter(Boolean).join(' ');
 }
 
 async function remoteHosts(repository: Repository): Promise<string[]> {
@@ -34,7 +45,7 @@ async function remoteHosts(repository: Repository): Promise<string[]> {
 
 const folderNeed = (resource: string): Need => ({ capability: 'write', resource, isFolder: true, isKnown: true });
 
-export interface ProjectWishes {
+interface ProjectWishes {
   wishes: Wish[];
   /** For the user: what could not be read, and what is left out. */
   notes: string[];
@@ -51,14 +62,10 @@ export async function projectWishes(repository: Repository | undefined): Promise
   const wishes = needs
     .filter((need) => !onRemote.includes(need))
     .map((need): Wish => {
-      const { capability, resource, why, source, isUnfamiliar } = need;
-      return capability === 'write' && resource !== null
-        ? { need: folderNeed(resource), why: `${why} (${source})`, cache: need }
-        : {
-            need: { capability, resource, bypassesProxy: need.ignoresProxy ? need.tool : undefined },
-            why: `${why} (${source})`,
-            isUnfamiliar,
-          };
+      const { capability, resource, isUnfamiliar, tool, proxyCure: cure } = need;
+      const why = `${need.why} (${need.source})`;
+      if (capability === 'write' && resource !== null) return { need: folderNeed(resource), why, cache: need };
+      return { need: { capability, resource }, why, isUnfamiliar, ignoresProxy: cure ? { tool, cure } : undefined };
     });
   const left = onRemote.map(
     ({ resource, source }) =>

@@ -238,9 +238,9 @@ test('rw init offers the grant, rw doctor says what is lacking, and rw uninstall
   const cursorCheck = async () =>
     JSON.parse(await world.ok('rw doctor --json')).checks.find(({ name }) => name === 'Cursor sandbox');
   assert.match(await world.ok('rw init'), /Next: rw grant/);
-  assert.match((await cursorCheck()).detail, /^lacks .*registry\.example\.test.*_cacache: run rw grant$/);
+  assert.match((await cursorCheck()).detail, /^lacks .*registry\.example\.test.*npm's cache: run rw grant$/);
   await world.answer(['y'], 'rw init');
-  assert.match((await cursorCheck()).detail, /^has what the project needs: .*npm's cache/);
+  assert.match((await cursorCheck()).detail, /^has .*npm's cache/);
   assert.doesNotMatch((await world.answer([], 'rw init')).text, /rw grant/);
 
   assert.match(await world.ok('rw uninstall'), /They stay/);

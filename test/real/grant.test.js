@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { assertAdvice } from '../world/expect.js';
+import { realTools } from '../world/paths.js';
 import '../world/real.js';
 import { World } from '../world/world.js';
 
@@ -31,9 +33,12 @@ for (const sandbox of ['codex', 'claude']) {
     const { code, text } = await world.answer(['y'], 'rw grant');
     assert.equal(code, 0, text);
     assert.equal(/wide grant/.test(text), sandbox === 'codex');
-    await world.ok(`${WRITE} && git push`, options());
+    // The grant is a profile, which the world's own way into Codex's sandbox would override.
+    const granted = (line) =>
+      sandbox === 'codex' ? [[join(realTools, 'codex'), 'sandbox', '--', 'sh', '-c', line]] : [line, options()];
+    await world.ok(...granted(`${WRITE} && git push`));
     assert.equal(await world.remoteMain(), commit);
-    await world.expectExit(1, 'touch "$HOME/.cache/other"', options());
+    await world.expectExit(1, ...granted('touch "$HOME/.cache/other"'));
   });
 }
 

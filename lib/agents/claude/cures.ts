@@ -57,7 +57,7 @@ export async function cures(situation: Situation): Promise<Cures> {
       for (const path of grant.opens.has(need) ? Object.values(need.variables ?? {}) : [])
         grant.changes.push({ key: key('filesystem', 'allowWrite'), add: abbreviateHome(join(main, path)), need });
     }
-    return { ...grant, staysOutOfGit: true };
+    return { ...grant, hasProxy: true, staysOutOfGit: true };
   }
 
   return {

@@ -63,7 +63,7 @@ export function findRepair(file: string, own: Layers, layers: Layers, isUsers: b
   return {
     file,
     changes: [...changes, ...dropped.map(([path, set]) => ({ key: [...filesystem('rw-flush'), path], set }))],
-    problem: `its rule for .git/hooks makes every command in a linked worktree crash`,
+    problem: 'a rule for .git/hooks makes every command in a linked worktree crash',
     remarks: isUsers
       ? [`${abbreviateHome(file)} opened .git in every repository. Once it is mended, each needs its own rw grant.`]
       : [],

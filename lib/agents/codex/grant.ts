@@ -7,7 +7,6 @@ import {
   isLinkedWorktree,
   isLoopback,
   listsHost,
-  noSettingFor,
   ON_DENY_LIST,
   showPath,
   spell,
@@ -125,7 +124,6 @@ export function grantForCodex(
   }
 
   function openHost(need: Need): void {
-    if (need.bypassesProxy) return void grant.refusals.set(need, noSettingFor(need.bypassesProxy, 'require_escalated'));
     const host = valueFor(grant, need, needs, hasProxy && hasNetwork ? hostsWith(config, 'allow') : []);
     if (host === undefined) return;
     grant.changes.push(
@@ -179,6 +177,7 @@ export function grantForCodex(
     else if (need.capability !== 'listen' || situation.platform !== 'linux')
       grant.refusals.set(need, 'Codex has no setting for it');
   }
+  grant.hasProxy = isByHost;
   if (grant.opens.size === 0) return grant;
 
   if (usesProfile && !custom) grant.changes.unshift(...startProfile(config, grant));

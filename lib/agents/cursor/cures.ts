@@ -4,7 +4,6 @@ import {
   isLinkedWorktree,
   isLoopback,
   listsHost,
-  noSettingFor,
   ON_DENY_LIST,
   ownFolders,
   PRIVATE_LOOPBACK,
@@ -21,20 +20,19 @@ const FULL_NETWORK = "required_permissions: ['full_network']";
 export async function cures(situation: Situation): Promise<Cures> {
   const settings = await readLayers(situation);
   const hasBoundary = settings.get('readBoundary') === 'workspace';
+  const isOpen = settings.get('networkPolicy', 'default') === 'allow';
   // The project's list replaces the user's, where the other lists add up.
   const readable = [settings.get(READ_PATHS)].flat().filter((path) => typeof path === 'string');
   const list = (...key: string[]): Verdict => ({ key, has: settings.list(...key) });
 
-  function permissionFor({ capability, resource, variables, bypassesProxy }: GrantNeed): Verdict {
+  function permissionFor({ capability, resource, variables }: GrantNeed): Verdict {
     if (capability === 'network') {
       if (isLoopback(resource)) return PRIVATE_LOOPBACK;
-      if (bypassesProxy) return noSettingFor(bypassesProxy, FULL_NETWORK);
-      return listsHost(deniedHosts(settings), resource ?? '') ? ON_DENY_LIST : list('networkPolicy', 'allow');
+      if (listsHost(deniedHosts(settings), resource ?? '')) return ON_DENY_LIST;
+      return isOpen ? WORKS_ANYWAY : list('networkPolicy', 'allow');
     }
     if (capability === 'listen')
-      return settings.get('networkPolicy', 'default') === 'allow'
-        ? WORKS_ANYWAY
-        : `there is no setting for that alone. The agent can ask for ${FULL_NETWORK}`;
+      return isOpen ? WORKS_ANYWAY : `there is no setting for that alone. The agent can ask for ${FULL_NETWORK}`;
     if (capability === 'write') return variables ? undefined : list('additionalReadwritePaths');
     // Without the boundary, what cannot be read is what .cursorignore lists.
     return capability === 'read' && hasBoundary ? { key: [READ_PATHS], has: readable } : undefined;
@@ -51,7 +49,7 @@ export async function cures(situation: Situation): Promise<Cures> {
         grant.changes.unshift(...readable.map((add) => ({ key: [READ_PATHS], add })));
       if (needs.some((need) => need.capability === 'read' && need.isKnown && grant.opens.has(need)))
         grant.remarks.push("rw's folders show which repositories you trust.");
-      return { ...grant, isPerWorktree: isLinkedWorktree(situation) };
+      return { ...grant, hasProxy: !isOpen, isPerWorktree: isLinkedWorktree(situation) };
     },
   };
 }

@@ -1,6 +1,7 @@
 import { print, printWhole } from '../../gate/show.js';
-import { inProjectInsteadOf, type Item, type Proposal } from '../../grant/proposal.js';
 import { saveChoices } from '../../grant/declined.js';
+import { inProjectInsteadOf, type Item } from '../../grant/items.js';
+import type { Proposal } from '../../grant/proposal.js';
 import { askForKey, isYes } from '../shared/keys.js';
 import { UNFAMILIAR, UNUSUAL, whatLines } from './table.js';
 
@@ -16,6 +17,15 @@ async function askAbout(item: Item): Promise<string> {
   return askForKey(`Include it? [${keys}]`);
 }
 
+function moveIntoProject(item: Item, proposal: Proposal): void {
+  const moved = inProjectInsteadOf(item);
+  if (moved) proposal.items = [...proposal.items.filter(({ id }) => id !== moved.id), moved];
+  for (const { title } of [...item.needs.keys()].filter((agent) => !moved?.needs.has(agent)))
+    proposal.notes.push(
+      `${title} has no setting for a variable here. Once it is denied, rw tells it: ${item.cache?.inProject}.`,
+    );
+}
+
 /** Goes through the items, where Enter leaves one as it is. A no is remembered, whatever becomes of the rest. */
 export async function choose(proposal: Proposal): Promise<void> {
   const choices = { yes: [] as string[], no: [] as string[] };
@@ -26,7 +36,7 @@ export async function choose(proposal: Proposal): Promise<void> {
     item.isChosen = isYes(answer);
     item.wasDeclined = !item.isChosen;
     choices[item.isChosen ? 'yes' : 'no'].push(item.id);
-    if (isMoved) inProjectInsteadOf(item, proposal);
+    if (isMoved) moveIntoProject(item, proposal);
   }
   if (choices.yes.length + choices.no.length > 0) await saveChoices(proposal.repository?.commonDir ?? '', choices);
   print(['']);

@@ -6,7 +6,8 @@ import { groupBy, unique } from '../../base/lists.js';
 import { abbreviateHome, isWithin } from '../../base/paths.js';
 import { indent, table } from '../../base/text.js';
 import type { Draft } from '../../grant/draft.js';
-import type { Item, Proposal } from '../../grant/proposal.js';
+import type { Item } from '../../grant/items.js';
+import type { Proposal } from '../../grant/proposal.js';
 
 const WHOLE: Partial<Record<Access['kind'], string>> = {
   network: 'the whole network',
