@@ -1,4 +1,4 @@
-import { hasAgentSign } from '../agents/index.js';
+import { hasAgentSign, runningAgent } from '../agents/index.js';
 import { EXIT, UserError } from '../base/errors.js';
 import { age, count, shortList } from '../base/text.js';
 import { fixLines } from '../diagnose/advice.js';
@@ -16,6 +16,7 @@ import { fetchKind } from '../operations/fetch/entry.js';
 import { pruneCopies } from '../operations/fetch/prune.js';
 import { fetchHolds, refreshCopy } from '../operations/fetch/replay/refresh.js';
 import { readCopy } from '../operations/fetch/store.js';
+import { readCommand } from '../operations/fetch/wording.js';
 import { OPERATIONS } from '../operations/index.js';
 import { Remote } from '../operations/push/replay/remote.js';
 import { asResult } from '../operations/push/replay/transport.js';
@@ -86,7 +87,9 @@ async function readIn(workspace: Workspace, target: Named): Promise<boolean> {
   }
   if (isWriteDenied(commonDir)) {
     say(`the copy of ${remote} was NOT read, as the git directory cannot be written to.`);
-    await explainReadOnly(commonDir);
+    if (runningAgent()?.name === 'gemini')
+      say(`Gemini CLI opens it to a line that runs git too: ${readCommand(remote)}`);
+    else await explainReadOnly(commonDir);
     return false;
   }
   const moves = await applyCopy(workspace, remote, copy);

@@ -48,7 +48,7 @@ export async function status(options: { all?: boolean; json?: boolean }): Promis
   if (options.json) return printJson(asJson(listings));
   const elsewhere = await waitingElsewhere(repositories);
   const here = hasAgentSign() || isHomeReadOnly() ? findRepository() : undefined;
-  if (here) print(takeNews(here, { omitsFailures: true }));
+  if (here) print(takeNews(here));
   if (listings.length === 0)
     return print([elsewhere ? `This repository has no queue. ${elsewhere}` : 'Nothing is queued.']);
   const hasReady = listings.some(({ verdicts }) => verdicts.some(({ state }) => state === 'ready'));

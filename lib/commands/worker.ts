@@ -1,10 +1,12 @@
 // The background half of a hook: prompt|commit|turn OWNER-PID [WORKTREE…]
+import { restoreVariables } from '../base/aside.js';
 import { swallow } from '../base/debug.js';
 import { errorMessage } from '../base/errors.js';
 import { isWithin } from '../base/paths.js';
 import { isAbandoned } from '../gate/processes.js';
 import { printable } from '../gate/show.js';
 import type { Repository } from '../git/repository.js';
+import { refreshInstalledFiles } from '../install/refresh.js';
 import { pruneCopies } from '../operations/fetch/prune.js';
 import { planAutoPush, queueAutoPush } from '../operations/push/auto-push.js';
 import { isHomeReadOnly } from '../probe/files.js';
@@ -28,6 +30,7 @@ function notifyIfLate(report: Report, owner: string): void {
 }
 
 async function work(occasion: string, owner: string, worktrees: string[]): Promise<void> {
+  refreshInstalledFiles();
   const repositories = repositoriesAt(occasion === 'prompt' ? [...trustedWorktrees(), ...worktrees] : worktrees);
   await learnWhatIsExposed(worktrees);
   const [committed] = occasion === 'commit' && readSettings().autoPush ? repositories : [];
@@ -54,6 +57,7 @@ async function work(occasion: string, owner: string, worktrees: string[]): Promi
   await pruneCopies().catch(swallow);
 }
 
+restoreVariables();
 const [occasion = '', owner = '', ...worktrees] = process.argv.slice(2);
 if (!isHomeReadOnly()) {
   work(occasion, owner, worktrees).catch((error: unknown) => {

@@ -2,7 +2,7 @@
 
 import type { Repository } from '../git/repository.js';
 import type { FetchEntry } from '../operations/fetch/entry.js';
-import { fetchCommand } from '../operations/fetch/wording.js';
+import { readCommand } from '../operations/fetch/wording.js';
 import { isRequest, OPERATIONS } from '../operations/index.js';
 import type { Terminal } from '../operations/types.js';
 import type { Entry } from '../queue/entry.js';
@@ -22,7 +22,7 @@ export function requestLine({ entry, state, reason }: Verdict): string {
 }
 
 export function markServed(repository: Repository, entry: FetchEntry): void {
-  const line = `the copy of ${entry.remote} that you asked for is here: run ${fetchCommand(entry.remote)}, then merge or rebase.`;
+  const line = `the copy of ${entry.remote} that you asked for is here: run ${readCommand(entry.remote)}, then merge or rebase.`;
   leaveNews(repository, entry, [line]);
   dequeue(entry, 'replayed');
 }

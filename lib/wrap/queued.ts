@@ -42,7 +42,7 @@ async function requestOutlook(repository: Repository, entries: readonly Entry[])
   const { requests } = await listQueue(repository);
   const held = requests.find(({ entry, state }) => state !== 'ready' && entries.some(({ id }) => id === entry.id));
   if (held) return `It will not fetch one: ${explainHolds(held.holds, 1)}.`;
-  return `It fetches a fresh one ${whenReplayed()}, for rw fetch to read here.`;
+  return `It fetches a fresh one ${whenReplayed()}, for rw fetch to read.`;
 }
 
 /** For an agent with no hooks, this is where it hears what became of its earlier work. */

@@ -93,6 +93,25 @@ test('a pull request that exists already counts as done', async (t) => {
   assert.deepEqual(forge.created, []);
 });
 
+test("behind an ssh alias a pull request goes to the alias's host, and its URL is logged for the agent", async (t) => {
+  const { world, forge, answer } = await arrange(t);
+  // ssh finds the home folder in the password file, so it is told of the world's.
+  world.write('../.ssh/config', 'Host work\n  HostName github.localhost\n');
+  world.script('../tools/ssh', `exec '${await world.plain('command -v ssh')}' -F "$HOME/.ssh/config" "$@"`);
+  await world.plain('git push -q origin my-work && git config remote.origin.url git@work:team/app.git');
+  const { said } = await world.queue('gh pr create --fill', {
+    env: { PATH: `${world.wrappers}:${world.home}/tools:${world.plainPath}` },
+  });
+  assert.match(said, /-> github\.localhost\/team\/app\./);
+  assert.equal((await answer(['y'])).code, 0);
+  assert.equal(forge.created.length, 1);
+  assert.match(await world.ok('rw log'), /\| http:\/\/git\.example\.test\/pull\/1$/);
+  assert.match(
+    await world.ok('rw status', { in: 'cursor' }),
+    /is done: opened pull request[^]*example\.test\/pull\/1"/,
+  );
+});
+
 test('a form that cannot be pinned is explained, and not queued', async (t) => {
   const { world } = await arrange(t);
   const forms = {

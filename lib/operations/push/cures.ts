@@ -53,7 +53,7 @@ export async function forecastOf(
     const [name, key] = [shortRef(update.destination), refKey(entry, update)];
     const refusal = memory.refused?.[key];
     if (refusal)
-      return `the remote refused the last push of ${name}, ${refusal.replace(/^\[.*?\] \((.*)\)$/, 'as $1')}, and will refuse this one too unless that is mended`;
+      return `the remote refused the last push of ${name} ${refusal.replace('[remote rejected] ', '')}, and will refuse this one too unless that is mended`;
     const rejectedAt = memory.rejectedAt[key];
     const tip = rejectedAt ?? update.base;
     if (!isOrdinary(update) || tip === null || (await contains(ancestry, update.oid ?? '', tip))) continue;

@@ -19,8 +19,9 @@ import { pinPush } from './pin.js';
  */
 async function passOnUpstreams(push: PushContext, landed: Draft<PushEntry>, upstreams: Update[]): Promise<void> {
   const settings = upstreams.flatMap((update) => upstreamSettings(push.config, landed.remote ?? landed.url, update));
-  for (const setting of settings) {
-    if ((await push.git(['config', '--local', '--replace-all', ...setting])).ok) continue;
+  for (const [key, value] of settings) {
+    if (push.config.get(key) === value || (await push.git(['config', '--local', '--replace-all', key, value])).ok)
+      continue;
     const updates = upstreams.map((update) => ({ ...update, force: false, lease: null, setUpstream: true }));
     return void enqueue(push.repository, pushKind, { ...landed, updates, pushOptions: [] });
   }

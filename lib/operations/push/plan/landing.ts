@@ -13,7 +13,7 @@ const SOME_TAG = '';
 
 export interface Landing {
   retired: Map<PushEntry, 'delivered' | 'replaced'>;
-  /** The landed updates that owe the upstream which a retired entry would have set. */
+  /** The landed updates whose upstream a retired entry would have set. */
   upstreams: Update[];
 }
 
@@ -48,8 +48,6 @@ export async function planLanding(
     retired.set(entry, entry.updates.some((update) => isContained.get(update) === false) ? 'replaced' : 'delivered');
   }
   const inherited = findInheritances(asked, replacements, NO_MEMORY, facts);
-  const upstreams = landed.updates.filter(
-    (update) => !update.setUpstream && inherited[inheritanceKey(landed, update)]?.setUpstream,
-  );
+  const upstreams = landed.updates.filter((update) => inherited[inheritanceKey(landed, update)]?.setUpstream);
   return { retired, upstreams };
 }
