@@ -30,6 +30,14 @@ export const DETAILS = [
   'gpg-agent',
   'child-output',
   'ignores-proxy',
+  'hidden',
+  'redirected',
+  'ssh-owner',
+  'signal',
+  'gpu',
+  'nested',
+  'sudo',
+  'not-started',
 ] as const;
 export type Detail = (typeof DETAILS)[number];
 

@@ -1,6 +1,7 @@
 // The larger part of an agent's hook. It is built into a file of its own.
 export { isFirstTime } from '../user/once.js';
-export { afterCommand } from './hook/after-command.js';
+export { afterBackground, afterCommand } from './hook/after-command.js';
+export { beforeWork } from './hook/session-start.js';
 export { atTurnEnd } from './hook/turn-end.js';
 export { rememberSessionFolders } from '../user/session-folders.js';
 export { learnWhatIsExposed } from './shared/exposure.js';

@@ -1,6 +1,6 @@
 import { isatty } from 'node:tty';
 import { errorCode, EXIT, UserError } from '../base/errors.js';
-import { fixLines } from '../diagnose/advice.js';
+import { adviceLines } from '../diagnose/advice.js';
 import { confirm, isReal } from '../diagnose/confirm.js';
 import { decodeLog } from '../diagnose/decode.js';
 import { causeLine, unconfirmedLine, unknownRefusalLine } from '../diagnose/describe.js';
@@ -38,10 +38,8 @@ export async function explain(file: string | undefined, options: { json?: boolea
   const diagnosis = await confirm(withKnownTools(scanned, situationAt().project), await probesFromHere());
   const { sandbox, findings } = diagnosis;
   const isConfirmed = (finding: Finding): boolean => sandbox !== null && isReal(finding);
-  const advice = async (some: Finding[]): Promise<string[]> => [
-    causeLine({ ...diagnosis, findings: some }),
-    ...(await fixLines({ ...diagnosis, findings: some })),
-  ];
+  const advice = (some: Finding[]): Promise<string[]> =>
+    adviceLines({ ...diagnosis, findings: some }, causeLine({ ...diagnosis, findings: some }));
   if (options.json) {
     const describe = async (finding: Finding): Promise<object> => ({
       capability: finding.capability,

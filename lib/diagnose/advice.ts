@@ -1,79 +1,69 @@
-import type { Grant, Way } from '../agents/cures.js';
+// Advice is the cause, the one thing to do now, and one line for the user. The details are `rw grant`'s.
+
 import { showPath } from '../agents/grants.js';
 import { findAgent } from '../agents/index.js';
-import type { Detail } from '../agents/needs.js';
+import type { Cures, Grant } from '../agents/cures.js';
 import { unique } from '../base/lists.js';
 import { abbreviateHome } from '../base/paths.js';
-import { commandLine, shortList } from '../base/text.js';
+import { shortList } from '../base/text.js';
 import { exists } from '../gate/look.js';
-import type { Command } from '../process/launch.js';
-import { findCache } from '../tools/index.js';
-import type { Diagnosis, Suspicion } from './types.js';
+import { isForSettings } from './confirm.js';
+import { causeLine } from './describe.js';
+import { exemptionLine } from './exemptions.js';
+import { nowLine, type Asking } from './now.js';
+import type { Diagnosis } from './types.js';
 
-const ANY_CACHE = 'keep the cache in the project (most tools follow XDG_CACHE_HOME="$PWD/.cache")';
+export { deferHint } from './defer.js';
 
-const WITHOUT_PERMISSION: Partial<Record<Detail, string>> = {
-  temp: 'point TMPDIR at a folder in the project, or pass the text as an argument',
-  masked: 'leave that name out of the command',
-  'child-output': 'run the test file directly (node FILE), or give the child inherited stdio',
-  'ssh-agent': 'an https remote needs no ssh agent',
-  'no-ssh-agent': 'an https remote needs no ssh agent',
-  'ignores-proxy': 'if the host is allowed, have the program use HTTPS_PROXY (Node 24: NODE_USE_ENV_PROXY=1)',
-};
+/** For all the lines together. A model reads them, and a tired person. */
+export const ADVICE_LIMIT = 600;
 
-function fixWithoutPermission({ detail, resource, cure }: Suspicion): string | undefined {
-  return (
-    cure ?? (detail === 'cache' ? (findCache(resource ?? '')?.cure ?? ANY_CACHE) : detail && WITHOUT_PERMISSION[detail])
-  );
-}
+const USER_LINE_LIMIT = 170;
+/** What the user's line takes in its short form. */
+const USER_LINE_ROOM = 55;
 
-function forGoodLines({ file, steps, changes, folders }: Grant): string[] {
+const lengthOf = (lines: readonly string[]): number => lines.map((line) => `rw: ${line}\n`).join('').length;
+
+/** The fullest first. */
+function grantLines({ file, steps, changes, folders, opens, isPerWorktree }: Grant): string[] {
   if (steps.length === 0) return [];
   const missing = unique(folders).filter((folder) => !exists(folder));
   const create = missing.length > 0 ? ` Then create ${shortList(missing.map(showPath), 3)} from outside.` : '';
-  return [
-    `for good, in ${abbreviateHome(file)}: ${shortList(unique(steps), 4, '; ')}.${create}${changes.length > 0 ? ' The user can run rw grant.' : ''}`,
-  ];
+  const byHand = `for good, in ${abbreviateHome(file)}: ${unique(steps).join('; ')}.${create}`;
+  if (changes.length === 0) return [byHand, 'for good, the user can run rw grant, which says what to change.'];
+  const grant = `rw grant${[...opens.values()].some(({ isUnusual }) => isUnusual) ? ' --choose' : ''}`;
+  if (isPerWorktree) return [`for good, this worktree needs a grant of its own: the user can run ${grant}.`];
+  return [`${byHand} The user can run ${grant}.`, `for good, the user can run ${grant}.`].filter(
+    (line) => line.length <= USER_LINE_LIMIT,
+  );
 }
 
-const waysText = (ways: readonly Way[]): string =>
-  ways
-    .map(({ text, liftsEverything }) => (liftsEverything ? `${text}, which lifts the whole sandbox` : text))
-    .join('; or else with ');
+function userLines({ findings, sandbox }: Diagnosis, cures: Cures, { command }: Asking): string[] {
+  const lines = grantLines(cures.forGood(findings.filter(isForSettings)));
+  if (lines.length > 0 || cures.once(findings).some(({ liftsEverything }) => !liftsEverything)) return lines;
+  return [exemptionLine(sandbox ?? '', command) ?? []].flat();
+}
 
-/** At most three lines, the narrowest fix first. `goal` starts the line about asking once. */
+/**
+ * What follows the cause. `said` is the rest of the advice, by which the user's line knows how long it may be. Without
+ * it there is room for the cause and for a line on what was queued.
+ */
 export async function fixLines(
-  { sandbox, suspect, situation, findings }: Diagnosis,
-  goal = 'for this command',
+  diagnosis: Diagnosis,
+  asking: Asking | string = {},
+  said: readonly string[] = [causeLine(diagnosis), ' '.repeat(170)],
 ): Promise<string[]> {
-  // A cache that is moved needs no permission, so it must not widen the one that the rest needs.
-  const remaining = findings.filter(({ detail }) => detail !== 'cache');
-  const asked = remaining.length > 0 ? remaining : findings;
-  const cures = await findAgent(sandbox ?? suspect)?.cures(situation);
-  const ways = cures?.once(asked) ?? [
-    { text: `the sandbox's ${unique(asked.map(({ capability }) => capability)).join(' and ')} permission` },
-  ];
-  if (sandbox === null) return ways.length > 0 ? [`if this is a sandbox, rerun with ${waysText(ways)}.`] : [];
-
-  const isReadOnly = findings.some(({ detail }) => detail === 'read-only');
-  const free = isReadOnly ? [] : unique(findings.flatMap((finding) => fixWithoutPermission(finding) ?? []));
-  const then = asked.length < findings.length ? 'then, ' : '';
-  const once =
-    ways.length > 0
-      ? `${then}${goal}, rerun with ${waysText(ways)}${cures ? '' : ', or outside the sandbox'}.`
-      : 'this session cannot ask for more for one command, so do not try: tell the user.';
-  const forGood = cures ? forGoodLines(cures.forGood(findings)) : [];
-  const isNarrow = ways.length > 0 && !ways.some(({ liftsEverything }) => liftsEverything);
-  const cacheCure = free.length === 0 && findings.find((finding) => finding.cacheCure)?.cacheCure;
-  return [
-    ...(free.length > 0 ? [`without any permission: ${free.join('; ')}.`] : []),
-    ...(isNarrow ? [once, ...forGood] : [...forGood, once]),
-    ...(cacheCure ? [`if its cache is refused next: ${cacheCure}.`] : []),
-  ];
+  const options = typeof asking === 'string' ? { goal: asking } : asking;
+  const cures = await findAgent(diagnosis.sandbox ?? diagnosis.suspect)?.cures(diagnosis.situation);
+  const full = options.instead ?? nowLine(diagnosis, cures, options);
+  const fits = lengthOf([...said, full ?? '']) + USER_LINE_ROOM <= ADVICE_LIMIT;
+  const now = fits ? full : (options.instead ?? nowLine(diagnosis, cures, { ...options, isBrief: true }));
+  const first = now === undefined ? [] : [now];
+  const choices = cures && diagnosis.sandbox !== null ? userLines(diagnosis, cures, options) : [];
+  return [...first, ...choices.filter((line) => lengthOf([...said, ...first, line]) <= ADVICE_LIMIT).slice(0, 1)];
 }
 
-export function deferHint({ tool, args }: Command): string {
-  const command = commandLine([tool, ...args]);
-  const isShowable = command.length <= 100 && !/token|password|secret|auth|otp/i.test(command);
-  return `to leave it for the user instead: rw defer -- ${isShowable ? command : `${tool} …`}`;
+/** All of the advice. `cause` is its first line. */
+export async function adviceLines(diagnosis: Diagnosis, cause: string, asking: Asking = {}): Promise<string[]> {
+  return [cause, ...(await fixLines(diagnosis, asking, [cause]))];
 }

@@ -19,21 +19,26 @@ function withoutRepeats(all: readonly Finding[]): Finding[] {
 
 export const isReal = ({ reach }: { reach: Reach }): boolean => reach !== 'open';
 
+/** False where the path is not what is denied, so that granting it would change nothing. */
+export const isForSettings = ({ detail }: Suspicion): boolean => detail !== 'redirected' && detail !== 'ssh-owner';
+
 function conclude(findings: readonly Finding[], { sandbox, suspect, situation }: Evidence): Diagnosis {
   const isProven = findings.some(({ reach }) => reach === 'denied');
   return { sandbox: isProven ? suspect : sandbox, suspect, situation, findings: withoutRepeats(findings) };
 }
 
-/** Tests each suspicion. One that the evidence refutes stays, as `open`, unless it needed proof. */
+/** Tests each suspicion. One that the evidence refutes stays, as `open`, unless its line was an ordinary one. */
 export async function confirm(suspicions: readonly Suspicion[], evidence: Evidence): Promise<Diagnosis> {
   const isWorthTesting = (one: Suspicion): boolean =>
     one.resource !== null ||
-    !suspicions.some((other) => other.capability === one.capability && other.resource !== null && !other.needsProof);
+    !suspicions.some(
+      (other) => other.capability === one.capability && other.resource !== null && other.wording !== 'ordinary',
+    );
   const findings = await Promise.all(suspicions.filter(isWorthTesting).map((suspicion) => evidence.test(suspicion)));
   for (const { capability, resource, reach } of findings)
     debug(`suspected ${capability} ${resource ?? '(unnamed)'}: ${reach}`);
   return conclude(
-    findings.filter((finding) => isReal(finding) || !finding.needsProof),
+    findings.filter((finding) => isReal(finding) || finding.wording !== 'ordinary'),
     evidence,
   );
 }

@@ -1,8 +1,8 @@
 import { findAgent } from '../agents/index.js';
 import type { Capability, Detail, Need, SandboxName } from '../agents/needs.js';
 import { groupBy, unique } from '../base/lists.js';
+import { abbreviateHome } from '../base/paths.js';
 import { shortList } from '../base/text.js';
-import { subjectOf } from './extract.js';
 import type { Diagnosis, Suspicion } from './types.js';
 
 type Wording = [named: string, unnamed: string];
@@ -18,7 +18,7 @@ const DENIED: Record<Capability, Wording> = {
   read: ['reading %', 'reading a file'],
   listen: ['listening on %', 'listening on a port'],
   'unix-socket': ['the Unix socket %', 'a Unix socket'],
-  ipc: ['the system service %', 'communication between processes'],
+  ipc: ['the system service %', 'a system service, or communication between processes'],
   credentials: ['the keychain (%)', 'the keychain, so a stored credential looks missing or invalid'],
 };
 
@@ -36,25 +36,47 @@ const DENIED_IN_DETAIL: Partial<Record<Detail, Wording>> = {
   signing: ["the signing agent's socket (%)", "the signing agent's socket"],
   'signing-key': same('reading the signing key (%)'),
   'gpg-agent': same('the gpg agent, which cannot start or be reached here'),
+  hidden: same('reading %, which exists outside it'),
+  redirected: same("the user's own cache, and sends the tool to an empty one"),
+  'ssh-owner': same("ssh, by showing its system configuration (%) as another user's"),
+  signal: ['signals to process %, which runs outside it', 'signals to processes that it did not start'],
+  gpu: same('the GPU'),
+  nested: same('a program that starts a sandbox of its own'),
+  sudo: same('sudo'),
+  'not-started': same('the command altogether, as the sandbox itself failed to start'),
   'child-output': same(
     "Node's pipes to child processes, so a child's output is swallowed and its real error is not shown",
   ),
 };
 const GIT_CONFIG = same("writing to git's configuration, which is read-only here (%)");
 
-/** With `quoted`, each resource is marked as text from the output. */
-export function describeNeeds(needs: readonly Need[], quoted = false): string {
+function clip(resource: string, length: number): string {
+  const short = resource.length > length ? abbreviateHome(resource) : resource;
+  return short.length > length ? `…${short.slice(-length)}` : short;
+}
+
+function describeUpTo(needs: readonly Need[], quoted: boolean, names: number, length: number): string {
   const wordingOf = ({ capability, detail, resource }: Need): Wording =>
     (detail && DENIED_IN_DETAIL[detail]) ??
     (capability === 'git-write' && /\/config(\.lock)?$/.test(resource ?? '') ? GIT_CONFIG : DENIED[capability]);
   return [...groupBy(needs, (need) => [wordingOf(need)])]
     .map(([[named, unnamed], own]) => {
       const resources = own.flatMap(({ resource }) =>
-        resource === null ? [] : quoted ? JSON.stringify(resource.slice(0, 200)) : resource,
+        resource === null ? [] : quoted ? JSON.stringify(clip(resource, length)) : clip(resource, length),
       );
-      return resources.length > 0 ? named.replace('%', () => shortList(resources, 3)) : unnamed;
+      return resources.length > 0 ? named.replace('%', () => shortList(resources, names)) : unnamed;
     })
     .join('; ');
+}
+
+const DESCRIPTION_LIMIT = 170;
+
+/** With `quoted`, each resource is marked as text from the output. Names give way until it is short enough. */
+export function describeNeeds(needs: readonly Need[], quoted = false): string {
+  const fuller = [describeUpTo(needs, quoted, 3, 140), describeUpTo(needs, quoted, 1, 140)];
+  const kinds = describeUpTo(needs, quoted, 1, 50).split('; ');
+  const shorter = kinds.map((_, index) => shortList(kinds, kinds.length - index, '; '));
+  return [...fuller, ...shorter].find(({ length }) => length <= DESCRIPTION_LIMIT) ?? shorter.at(-1) ?? '';
 }
 
 export function sandboxTitle(sandbox: SandboxName): string {
@@ -77,11 +99,7 @@ export function unconfirmedLine(finding: Suspicion, sandbox: SandboxName | null)
   return `unconfirmed: the log reads as if a sandbox blocked ${describeNeeds([finding])}, but ${why}.`;
 }
 
-/** Whether an inner wrapper's advice has already named this. */
-export function isAlreadySaid(finding: Suspicion, advice: string): boolean {
-  if (finding.capability === 'network' && finding.resource === null) return advice.includes('network');
-  return advice.includes(subjectOf(finding.resource) ?? describeNeeds([finding]));
-}
+export const ASK_WHY = 'To see what it is denied, run it as rw why -- COMMAND.';
 
 const IN_GENERAL: Partial<Record<Capability, string>> = {
   network: 'the network',
@@ -93,5 +111,5 @@ const IN_GENERAL: Partial<Record<Capability, string>> = {
 export function unknownRefusalLine(sandbox: SandboxName, blocked: readonly Capability[]): string {
   const known = unique(blocked.flatMap((capability) => IN_GENERAL[capability] ?? []));
   const what = known.length > 0 ? `is known to block ${known.join(', ')}` : 'may be the cause';
-  return `the output has a refusal that rw cannot place. This ran in ${sandboxTitle(sandbox)}, which ${what}.`;
+  return `the output has a refusal that rw cannot place. This ran in ${sandboxTitle(sandbox)}, which ${what}. ${ASK_WHY}`;
 }

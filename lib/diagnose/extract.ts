@@ -6,7 +6,7 @@ const BY_CODE = /\bE(?:PERM|ACCES|ROFS)\b|\(errno[ :=]+(?:1|13|30)\)|: not owner
 const IN_WORDS = /not permitted|permission denied|read-only file ?system|blocked by sandbox|sandbox blocked/;
 const BY_CLASS = /AccessDeniedException|ReadOnlyFileSystem|\bPermissionDenied\b/;
 const IN_A_SENTENCE =
-  /access to the path .* is denied|(?:do not|don.t) have permission to (?:save|open|view)|grant (?:write|read) permissions/;
+  /access to the path .* is denied|(?:do not|don.t) have permission to (?:save|open|view|access (?:it|the (?:file|folder)))|grant (?:write|read) permissions/;
 
 /** EPERM, EACCES and EROFS, as programs spell them. */
 export const REFUSED = anyOf(BY_CODE, IN_WORDS, BY_CLASS, IN_A_SENTENCE);
@@ -30,6 +30,11 @@ export const REFUSAL_WORDS = [
   'have permission',
   'permissions for',
 ];
+
+/** A tool that only warns has mostly carried on, and then this is not why it failed. */
+export function isWarning(line: string, after: readonly string[]): boolean {
+  return /^\s*(?:npm )?warn(?:ing)?\b/i.test(line) && !/fatal: .*reading the config/.test(after[0] ?? '');
+}
 
 export function cacheDetail(path: string | null): Detail | undefined {
   return path !== null && (/\/(?:\.cache|Caches)(?:\/|$)/.test(path) || findCache(path)) ? 'cache' : undefined;

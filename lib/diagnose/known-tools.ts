@@ -18,6 +18,6 @@ export function withKnownTools({ suspicions, tail }: Scanned, project: string): 
     const tool =
       suspicion.capability === 'network' ? TOOLS.find(({ registry }) => registry?.failure.test(tail)) : undefined;
     const url = suspicion.resource === null && tool?.registry?.find?.(tail, project, askOutside);
-    return { ...suspicion, ...urlIn(url || ''), cacheCure: tool?.caches?.[0]?.cure };
+    return { ...suspicion, ...urlIn(url || '') };
   });
 }

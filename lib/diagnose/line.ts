@@ -1,10 +1,10 @@
 // What one line of output proposes, read together with the lines around it.
 
 import { unique } from '../base/lists.js';
-import { addressIn, REFUSED, urlIn } from './extract.js';
+import { addressIn, isWarning, REFUSED, urlIn } from './extract.js';
 import { isLookAlike } from './look-alikes.js';
 import { RULES } from './rules/index.js';
-import type { Surroundings, Suspicion } from './types.js';
+import type { Proposal, Surroundings, Suspicion } from './types.js';
 
 const RARE = /\bE(?:PERM|ROFS)\b|operation not permitted|read-only ?file ?system/i;
 /** Refusals that a sandbox is seldom behind, or that the tool has survived. */
@@ -24,7 +24,7 @@ export const wordsPattern = (words: readonly string[], flags: string): RegExp =>
   );
 const TRIGGERED = RULES.map((rule) => ({ rule, trigger: wordsPattern(rule.triggers, 'i') }));
 
-function byRules(line: string, surroundings: Surroundings): Suspicion | undefined {
+function byRules(line: string, surroundings: Surroundings): Proposal | undefined {
   for (const { rule, trigger } of TRIGGERED) {
     const suspicion = trigger.test(line) ? rule.match(line, surroundings) : undefined;
     if (suspicion) return suspicion;
@@ -38,37 +38,55 @@ const neighbours = ({ before, after }: Surroundings): string[] =>
     (line) => !FRAME.test(line) && !/complete log|https?:\/\/\S*\b(docs?|help|issues)\b/i.test(line),
   );
 
-const isSpecific = (suspicion: Suspicion | undefined): suspicion is Suspicion =>
+const isSpecific = (suspicion: Proposal | undefined): suspicion is Proposal =>
   suspicion !== undefined &&
   (suspicion.resource !== null || suspicion.capability !== 'write' || Boolean(suspicion.detail));
 
 /** For a refusal that names nothing: what a neighbouring line was doing, or else any host that it names. */
-function fromNeighbours(line: string, surroundings: Surroundings): Suspicion | undefined {
+function fromNeighbours(line: string, surroundings: Surroundings): Proposal | undefined {
   const near = neighbours(surroundings);
   const refusal = REFUSED.exec(line)?.[0] ?? '';
   const joined = near.map((other) =>
     byRules(`${other}: ${BARE_CAUSE.test(line) ? line.replace(/^\W+/, '') : refusal}`, surroundings),
   );
   const address = [line, ...near].map(addressIn).find(({ resource }) => resource !== null);
-  const found: Suspicion | undefined =
-    joined.find(isSpecific) ??
-    (address && !/read-only/i.test(line) ? { capability: 'network', ...address } : undefined);
+  const found: Proposal | undefined =
+    joined.find((one) => isSpecific(one) && one.detail !== 'hidden') ??
+    (address && !/read-only/i.test(line) ? { capability: 'network', ...address, wording: 'refusal' } : undefined);
   // Where the wording is common and the link to the neighbour a guess, only a probe can say.
-  const isGuess = !BARE_CAUSE.test(line) || line.includes('code:');
-  return found && { ...found, isGuess, needsProof: found.needsProof || !(BARE_CAUSE.test(line) || RARE.test(line)) };
+  return found && (BARE_CAUSE.test(line) || RARE.test(line) ? found : { ...found, wording: 'ordinary' });
+}
+
+/** Whether a refusal is one that is seldom seen outside a sandbox. */
+function isRare({ capability, detail, viaProxy }: Proposal, context: string): boolean {
+  const isByKind = capability === 'ipc' || detail === 'masked' || detail === 'redirected' || detail === 'temp';
+  return isByKind || viaProxy === true || RARE.test(context) || /\bdeny\(\d+\) /.test(context);
+}
+
+export interface Reading {
+  suspicion: Suspicion & Required<Pick<Suspicion, 'wording'>>;
+  /** The tool only warned, so this counts only if it reports no error. */
+  isWarning: boolean;
+  /** The resource was taken from a line nearby, so this counts only if no line says it outright. */
+  isGuess: boolean;
 }
 
 /** 'unknown' is a line that reads like a sandbox's refusal, and fits no rule. */
-export function readLine(line: string, surroundings: Surroundings): Suspicion | 'unknown' | undefined {
+export function readLine(line: string, surroundings: Surroundings): Reading | 'unknown' | undefined {
   if (isLookAlike(line)) return undefined;
-  let found = byRules(line, surroundings);
+  const own = byRules(line, surroundings);
   const isOpen = REFUSED.test(line) && !NOT_THE_SANDBOX.test(line);
-  if (isOpen && !isSpecific(found)) {
-    const near = fromNeighbours(line, surroundings);
-    found = near?.needsProof ? (found ?? near) : (near ?? found);
-  }
+  const near = isOpen && !isSpecific(own) ? fromNeighbours(line, surroundings) : undefined;
+  const found = near?.wording === 'ordinary' ? (own ?? near) : (near ?? own);
   if (!found) return isOpen && RARE.test(line) ? 'unknown' : undefined;
   const url =
     found.capability === 'network' && found.resource === null && neighbours(surroundings).map(urlIn).find(Boolean);
-  return { isRare: RARE.test(line) || (found.viaProxy && !found.needsProof), ...found, ...url };
+  // npm gives the code a line of its own.
+  const context = /^npm \S+ path /.test(line) ? surroundings.before.slice(-2).join() : line;
+  const wording = found.wording === 'refusal' && isRare(found, context) ? 'rare' : found.wording;
+  return {
+    suspicion: { ...found, ...url, wording, needsProof: wording === 'ordinary' },
+    isWarning: found.capability === 'write' && isWarning(line, surroundings.after),
+    isGuess: found === near && (!BARE_CAUSE.test(line) || line.includes('code:')),
+  };
 }

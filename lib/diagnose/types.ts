@@ -2,30 +2,36 @@ import type { Need, SandboxName } from '../agents/needs.js';
 import type { Situation } from '../agents/types.js';
 import type { Reach } from '../probe/types.js';
 
-/** What a line of output proposes. */
+/**
+ * What a line says, which its rule's author can read off it. How far to believe it is not the author's concern.
+ *
+ * - `refusal`: that something was refused or cut off, as "Could not resolve host" does.
+ * - `vague`: that something failed, and not why, as "fetch failed" does. A failure of the program's own outweighs it.
+ * - `ordinary`: another cause, as "No such file" does. It counts only where the evidence shows that cause to be untrue.
+ */
+export type Wording = 'refusal' | 'vague' | 'ordinary';
+
+/** A denial that something proposes. */
 export interface Suspicion extends Need {
+  /** The scanner makes a refusal `rare` if it is seldom seen outside a sandbox. Missing where no line proposed it. */
+  wording?: Wording | 'rare';
   port?: number;
   /** The key that a signer could not use. */
   keyFile?: string;
   /** The way that needs no permission, where the command decides it and not the resource. */
   cure?: string;
-  /** How to move the cache that the tool will write to, once it has the network. */
-  cacheCure?: string;
-  /** The wording is seldom seen outside a sandbox. */
-  isRare?: boolean;
+  /** The same as `wording: 'ordinary'`. */
+  needsProof?: boolean;
   /** The error came from a proxy, so the proxy is the one to ask. */
   viaProxy?: boolean;
-  /** The wording is too common to be listed unless a probe backs it. */
-  needsProof?: boolean;
-  /** The wording is vague, and counts only if the output shows no failure of the program's own. */
-  weak?: boolean;
-  /** It is taken for a read by the file's name alone. */
+  /** The line does not say whether the file was being read or written. */
   mayBeWrite?: boolean;
-  /** The tool only warned, so this counts only if it reports no error. */
-  isWarning?: boolean;
-  /** The resource was taken from a line nearby, so this counts only if no line says it outright. */
-  isGuess?: boolean;
+  /** The socket was being made, so it need not exist. */
+  isListening?: boolean;
 }
+
+/** What a rule makes of a line. */
+export type Proposal = Suspicion & { wording: Wording };
 
 /** The facts about a machine that change what a line means. */
 export interface Machine {
@@ -44,19 +50,19 @@ export interface Surroundings extends Machine {
 export interface Rule {
   /** Plain words, in any letter case. The rule sees a line only if the line has one of them. */
   triggers: string[];
-  match(line: string, surroundings: Surroundings): Suspicion | undefined;
+  match(line: string, surroundings: Surroundings): Proposal | undefined;
 }
 
 /** What a command's output gave. */
 export interface Scanned {
   suspicions: Suspicion[];
-  /** What inner wrappers have already said. */
-  advice: string;
+  /** An inner wrapper has spoken. What it named is in `queue/told.ts`. */
+  hasAdvice: boolean;
   /** The end of the text. Empty where it was not read. */
   tail: string;
   /** A line reads like a sandbox's refusal, and no rule knows it. */
   hasUnknownRefusal: boolean;
-  /** An assertion has failed, or a local server is not running. */
+  /** An assertion has failed. */
   hasOwnFailure: boolean;
 }
 
@@ -73,6 +79,10 @@ export interface Evidence {
 /** A suspicion, after its probe. */
 export interface Finding extends Suspicion {
   reach: Reach;
+  /** For a local port: whether its server runs outside the sandbox, or is one that the agent starts. Missing if unknown. */
+  server?: 'outside' | 'sandboxed';
+  /** For a local port: a server could not listen in this sandbox either. */
+  cannotListen?: boolean;
 }
 
 export interface Diagnosis extends Omit<Evidence, 'test'> {

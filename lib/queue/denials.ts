@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { CAPABILITIES, DETAILS } from '../agents/needs.js';
 import { attempt } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
+import { isForSettings } from '../diagnose/confirm.js';
 import type { Diagnosis } from '../diagnose/types.js';
 import { readPlainFile } from '../gate/read.js';
 import { writeIfChanged } from '../gate/write.js';
@@ -41,7 +42,7 @@ function recordDenial(repository: Repository, denial: Omit<DenialRecord, 'versio
 
 export function recordDenials(repository: Repository | undefined, { sandbox, findings }: Diagnosis): void {
   if (!repository || sandbox === null) return;
-  for (const { capability, resource, isFolder = false, detail } of findings) {
+  for (const { capability, resource, isFolder = false, detail } of findings.filter(isForSettings)) {
     recordDenial(repository, { agent: sandbox, capability, resource, isFolder, detail });
   }
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { failureOf } from '../base/errors.js';
+import { attempt, failureOf } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
 import { stateDir } from '../base/paths.js';
 import { listFolder, lstat } from '../gate/look.js';
@@ -11,9 +11,10 @@ const KEPT_MS = 30 * 86_400_000;
 /** True for the first process that asks with any of these keys. All of them then count as asked with. */
 export function isFirstTime(...keys: string[]): boolean {
   const folder = join(stateDir(), 'said');
-  makeFolder(folder);
+  // In a sandbox nothing can be kept, and then every time is the first.
+  attempt(() => makeFolder(folder));
   for (const file of listFolder(folder).map((name) => join(folder, name))) {
-    if ((lstat(file)?.mtimeMs ?? Infinity) < Date.now() - KEPT_MS) remove(file);
+    if ((lstat(file)?.mtimeMs ?? Infinity) < Date.now() - KEPT_MS) attempt(() => remove(file));
   }
   const failures = keys.map((key) => failureOf(() => closeFile(openNewFile(join(folder, sha256(key).slice(0, 32))))));
   return failures.some((code) => code !== 'EEXIST');

@@ -1,11 +1,25 @@
-import { runningAgent } from '../agents/index.js';
+import { subjectOf } from '../diagnose/extract.js';
+import type { Suspicion } from '../diagnose/types.js';
 import { say } from '../gate/show.js';
 import { findRepository } from '../git/repository.js';
 import { keepAdvice } from '../queue/last-advice.js';
+import { keepTold, type Topic } from '../queue/told.js';
+import { runningAgent } from '../agents/index.js';
 
-/** Says it, and keeps a copy where the agent may cut it off. */
+/** Says it, and keeps a copy for the agent's hook: the agent may cut it off, or send it through `head`. */
 export function tellAgent(...lines: string[]): void {
   say(...lines);
-  const repository = lines.length > 0 && runningAgent()?.cutsOutput && findRepository();
+  const repository = lines.length > 0 && runningAgent()?.hooks && findRepository();
   if (repository) keepAdvice(repository, lines);
+}
+
+export const topicOf = ({ capability, resource }: Suspicion): Topic => ({
+  about: capability,
+  resource: subjectOf(resource),
+});
+
+/** Leaves word of what is being named, so that nothing further out names it again. */
+export function noteTold(topics: readonly Topic[]): void {
+  const repository = topics.length > 0 && findRepository();
+  if (repository) keepTold(repository, topics);
 }

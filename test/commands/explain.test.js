@@ -42,25 +42,13 @@ test('a marker alone confirms nothing, and nor does a file whose own mode refuse
 });
 
 const WORDS = [
-  [
-    'CURSOR_SANDBOX',
-    'cursor',
-    /additionalReadwritePaths.*networkPolicy\.allow.*\['all'\], which lifts the whole sandbox/s,
-  ],
-  [
-    'CODEX_THREAD_ID',
-    'codex',
-    /writable_roots.*network_access = true \(this opens the whole network.*require_escalated/s,
-  ],
-  [
-    'SANDBOX_RUNTIME CLAUDE_CODE_CHILD_SESSION',
-    'claude',
-    /filesystem\.allowWrite.*network\.allowedDomains.*dangerouslyDisableSandbox/s,
-  ],
+  ['CURSOR_SANDBOX', 'cursor', /\['all'\], which lifts the whole sandbox.*rw grant/s],
+  ['CODEX_SANDBOX', 'codex', /require_escalated.*rw grant/s],
+  ['SANDBOX_RUNTIME CLAUDE_CODE_CHILD_SESSION', 'claude', /dangerouslyDisableSandbox.*rw grant/s],
   [
     'SANDBOX_RUNTIME COPILOT_AGENT',
     'copilot',
-    /chat\.agent\.sandbox\.network\.allowedDomains.*requestUnsandboxedExecution/s,
+    /requestUnsandboxedExecution.*chat\.agent\.sandbox\.network\.allowedDomains/s,
   ],
   ['GEMINI_CLI', 'gemini', /additional_permissions: \{network: true, fileSystem: \{write: (?!.*tools\.sandbox)/s],
   ['GEMINI_CLI SANDBOX', 'gemini', /^(?!.*additional_permissions).*tools\.sandboxNetworkAccess/s],

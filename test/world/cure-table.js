@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { test } from 'node:test';
+import { grantAll } from './grant.js';
 
 const node = (code) => `rw run -- node -e '${code}'`;
 
@@ -63,15 +64,15 @@ const CURES = {
     apply: (world, advice, command) => (editSettings(world, advice), command),
   },
   grant: {
-    sign: /The user can run rw grant/,
+    sign: /user can run rw grant/,
     async apply(world, _, command) {
-      assert.match((await world.answer(['y'], 'rw grant')).text, /Written/);
+      assert.match((await grantAll(world)).text, /Written/);
       return command;
     },
   },
   free: {
     sign: /without any permission/,
-    apply: (_, advice, command) => `${/permission: (\w+=\S+)/.exec(advice)[1]} ${command}`,
+    apply: (_, advice, command) => `${/first run `(.+?)`/.exec(advice)[1]}; ${command}`,
   },
 };
 

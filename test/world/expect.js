@@ -4,7 +4,7 @@ export const PERMISSION = {
   cursor: /required_permissions: \['full_network'\] \('network' in builds of 2025\)/,
   bubblewrap: /required_permissions: \['full_network'\]/,
   codex: /sandbox_permissions: "require_escalated"/,
-  claude: /dangerouslyDisableSandbox: true/,
+  claude: /allowed_domains: \[|dangerouslyDisableSandbox: true/,
   unmarked: /the sandbox's network permission/,
   unshare: /if this is a sandbox, rerun with the sandbox's network permission/,
 };

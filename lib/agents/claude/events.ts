@@ -1,5 +1,8 @@
-import type { HookEvents } from '../events.js';
+import type { HookEvents, HookInput, SandboxState } from '../events.js';
 import { asText } from '../hook-format.js';
+import { launchArguments } from '../launch.js';
+import { stepsOf } from '../shell.js';
+import type { Situation } from '../types.js';
 import { readLayers } from './settings.js';
 
 /** Of a longer failure, the model and the hooks get only this much. */
@@ -11,33 +14,65 @@ function refusalFor(reason = ''): string | undefined {
   return reason.includes('deny list') ? 'the host is on the deny list' : undefined;
 }
 
+/** Its sandbox is off unless a setting turns it on. */
+export async function sandboxState(_: HookInput, situation: Situation): Promise<SandboxState> {
+  const flags = launchArguments(/^claude/)?.join(' ') ?? '';
+  // These bring settings that are in no file of rw's knowing, as do its hosted machines.
+  const hasOthers =
+    /--setting(s[ =]+(?!\{)|s[ =].*"sandbox"|-sources)/.test(flags) || Boolean(situation.env.CLAUDE_CODE_REMOTE);
+  const isOn = (await readLayers(situation)).get('sandbox', 'enabled') === true;
+  if (isOn) return /"sandbox":\s*\{[^}]*"enabled":\s*false/.test(flags) ? 'no' : 'yes';
+  return hasOthers ? 'unknown' : 'no';
+}
+
+/** A pattern is a whole command, in which `*` stands for anything. A last ` *` or `:*` also matches no argument. */
+function matches(pattern: string, command: string): boolean {
+  const [, start = '', anyArguments] = /^(.*?)([ :]\*)?$/s.exec(pattern) ?? [];
+  const source = start.replace(/[.+?^${}()|[\]\\]/g, '\\$&').replaceAll('*', '.*');
+  return new RegExp(`^${source}${anyArguments ? '( .*)?' : ''}$`, 's').test(command);
+}
+
+/** It runs a command outside its sandbox if `excludedCommands` covers each program in it. */
+function isExcluded(command: string, patterns: readonly string[]): boolean {
+  const steps = patterns.length > 0 ? stepsOf(command) : [];
+  return (
+    steps.length > 0 &&
+    steps.every(({ words, setsVariables }) => !setsVariables && patterns.some((one) => matches(one, words.join(' '))))
+  );
+}
+
 export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
   const { hook_event_name: event, cwd = situation.project } = input;
-  // Cursor loads this file too, and has a hook of its own.
-  if (input.cursor_version !== undefined) return undefined;
   if (event === 'Stop') return { type: 'turn-end', cwd };
   if (input.tool_name !== 'Bash' || input.is_interrupt) return undefined;
-  const { stdout, stderr } = (input.tool_response ?? {}) as Record<string, unknown>;
-  const output = [input.error, stdout, stderr].map(asText).join('\n');
+  const response = (input.tool_response ?? {}) as Record<string, unknown>;
+  const command = asText(input.tool_input?.command);
+  const logFile = asText(response.backgroundOutputPath) || undefined;
+  const output = [input.error, response.stdout, response.stderr].map(asText).join('\n');
   const hasFailed = event === 'PostToolUseFailure';
   const report = output.includes('<sandbox_violations>')
     ? output.slice(output.lastIndexOf('<sandbox_violations>'))
     : '';
   const isCut = output.length >= SHOWN_LENGTH - 1000 || /characters truncated|<persisted-output>/.test(output);
-  if (!isCut && !mayMatter(output)) return undefined;
+  if (!isCut && !logFile && !report && !mayMatter(output, { command, cwd, hasFailed })) return undefined;
   const settings = await readLayers(situation);
   const isEscalated =
     input.tool_input?.dangerouslyDisableSandbox === true &&
     settings.get('sandbox', 'allowUnsandboxedCommands') !== false;
-  const isSandboxed = isEscalated ? false : Boolean(report) || settings.get('sandbox', 'enabled') === true || undefined;
+  const isOutside = isEscalated || (!report && isExcluded(command, settings.list('sandbox', 'excludedCommands')));
+  const state = isOutside ? 'no' : report ? 'yes' : await sandboxState(input, situation);
+  const isSandboxed = state === 'unknown' ? undefined : state === 'yes';
   return {
     type: 'command',
+    command,
     cwd,
     // The hosts of its report are handed on as `blockedHosts`.
     output: output.replace(/<sandbox_violations>[^]*/, (lines) => lines.replace(/^deny network-outbound [^/].*/gm, '')),
     shown: output,
     isCut,
-    hasFailed,
+    hasFailed: logFile ? undefined : hasFailed,
+    hasTimedOut: response.timedOutAfterMs !== undefined || /^Command timed out/m.test(asText(input.error)),
+    logFile,
     isSandboxed,
     denies: isSandboxed ? ['network', 'unix-socket'] : [],
     hasProxy: true,

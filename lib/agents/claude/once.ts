@@ -1,5 +1,5 @@
 import type { Way } from '../cures.js';
-import { isLoopback } from '../grants.js';
+import { isLoopback, listsHost } from '../grants.js';
 import type { Need } from '../needs.js';
 import type { Layers } from '../read-settings.js';
 
@@ -8,10 +8,13 @@ export function once(needs: readonly Need[], settings: Layers, canBeAllowed: (ne
   const isHost = (need: Need): boolean =>
     need.capability === 'network' && need.resource !== null && canBeAllowed(need) && !isLoopback(need.resource);
   const hosts = JSON.stringify(needs.map(({ resource }) => resource));
-  return [
-    ...(needs.every(isHost) ? [{ text: `allowed_domains: ${hosts} if you are in auto mode` }] : []),
-    ...(settings.get('sandbox', 'allowUnsandboxedCommands') === false
-      ? []
-      : [{ text: 'dangerouslyDisableSandbox: true', liftsEverything: true }]),
-  ];
+  // It asks the user about each such host, so they may just have said no. Lifting the sandbox would go round that.
+  if (needs.every((need) => isHost(need) && need.detail !== 'ignores-proxy'))
+    return [{ text: `allowed_domains: ${hosts} if you are in auto mode` }];
+  const denyList = settings.list('sandbox', 'network', 'deniedDomains');
+  const isRuledOut = needs.some(
+    ({ capability, resource }) => capability === 'network' && listsHost(denyList, resource ?? ''),
+  );
+  if (isRuledOut || settings.get('sandbox', 'allowUnsandboxedCommands') === false) return [];
+  return [{ text: 'dangerouslyDisableSandbox: true', liftsEverything: true }];
 }

@@ -2,12 +2,14 @@
 // it was started with, and how a command ended. The format is Codex's own, so whatever is not found is left unknown.
 
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { attempt } from '../../base/errors.js';
 import { listFolder } from '../../gate/look.js';
 import { readPart } from '../../gate/read.js';
 import { codexHome } from './settings.js';
 
 const END_BYTES = 2 ** 22;
+const LAST_CALL_BYTES = 2 ** 17;
 const DAYS_SEARCHED = 30;
 
 export interface Session {
@@ -17,6 +19,9 @@ export interface Session {
   hasNetwork?: boolean;
   exitCode?: number;
   isEscalated?: boolean;
+  /** Where the command ran, and from when. */
+  folder?: string;
+  startedAt?: number;
 }
 
 export function findTranscript(env: NodeJS.ProcessEnv): string | undefined {
@@ -30,8 +35,8 @@ export function findTranscript(env: NodeJS.ProcessEnv): string | undefined {
   return days.flatMap(below).find((file) => file.endsWith(`${env.CODEX_THREAD_ID}.jsonl`));
 }
 
-function readEnds(file: string): string[] {
-  return `${readPart(file, 0, 2048)}\n${readPart(file, -END_BYTES, END_BYTES)}`.split('\n');
+function readEnds(file: string, length: number): string[] {
+  return `${readPart(file, 0, 2048)}\n${readPart(file, -length, length)}`.split('\n');
 }
 
 interface Payload {
@@ -40,7 +45,8 @@ interface Payload {
   sandbox_policy?: { type?: string };
   permission_profile?: { network?: string };
   arguments?: string;
-  item?: { exit_code?: number };
+  item?: { exit_code?: number; cwd?: string; duration?: { secs?: number } };
+  completed_at_ms?: number;
 }
 
 /** The line on how a command ended may be written a moment after its hook has started. */
@@ -52,9 +58,13 @@ export async function readFinishedCall(file: string, callId: string | undefined)
   }
 }
 
+/** The quick look after every command. */
+export const readExitCode = (file: string, callId: string | undefined): number | undefined =>
+  readSession(file, callId, LAST_CALL_BYTES).exitCode;
+
 /** With `callId`, also how that command ended. */
-export function readSession(file: string | undefined, callId?: string): Session {
-  const lines = (file && attempt(() => readEnds(file))) || [];
+export function readSession(file: string | undefined, callId?: string, length = END_BYTES): Session {
+  const lines = (file && attempt(() => readEnds(file, length))) || [];
   // A command's output is escaped inside its line, and so cannot pass for any of these marks.
   function last(...marks: string[]): Payload | undefined {
     const line = lines.findLast((one) => marks.every((mark) => one.includes(mark)));
@@ -65,12 +75,16 @@ export function readSession(file: string | undefined, callId?: string): Session 
   const id = JSON.stringify(callId ?? '');
   const asked = callId && last('"type":"function_call"', `"call_id":${id}`)?.arguments;
   const network = turn?.permission_profile?.network;
+  const ending = callId ? last('"type":"CommandExecution"', `"id":${id}`) : undefined;
+  const { exit_code: exitCode, cwd = '', duration } = ending?.item ?? {};
   return {
     canAsk: hasNobodyToAsk ? false : turn && turn.approval_policy !== 'never',
     isSandboxed: turn && turn.sandbox_policy?.type !== 'danger-full-access',
     isReadOnly: turn?.sandbox_policy?.type === 'read-only',
     hasNetwork: network === undefined ? undefined : network !== 'restricted',
-    exitCode: callId ? last('"type":"CommandExecution"', `"id":${id}`)?.item?.exit_code : undefined,
+    exitCode,
+    folder: attempt(() => fileURLToPath(cwd)),
+    startedAt: ending?.completed_at_ms && ending.completed_at_ms - ((duration?.secs ?? 0) + 1) * 1000,
     isEscalated: /"sandbox_permissions":\s*"require_escalated"/.test(asked || ''),
   };
 }

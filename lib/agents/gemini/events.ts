@@ -1,6 +1,9 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { printable } from '../../gate/show.js';
-import type { HookEvents, HookInput } from '../events.js';
+import type { HookEvents, HookInput, SandboxState } from '../events.js';
 import { addContext, asText } from '../hook-format.js';
+import type { Situation } from '../types.js';
 import { readLayers } from './settings.js';
 
 interface ToolResponse {
@@ -30,24 +33,42 @@ export function tellModel(text: string, input: HookInput): object {
   };
 }
 
+/** With SANDBOX, all of Gemini CLI runs in a container or under Seatbelt, whose limits rw cannot read. */
+export async function sandboxState(_: HookInput, situation: Situation): Promise<SandboxState> {
+  if ((await readLayers(situation)).get('security', 'toolSandboxing') === true) return 'yes';
+  return situation.env.SANDBOX || situation.env.GEMINI_SANDBOX ? 'unknown' : 'no';
+}
+
+function logOf(shown: string): string | undefined {
+  const pid = /^(?:<\w+>\s*)?Command (?:is running in|moved to) background\W+PID: (\d+)/.exec(shown)?.[1];
+  return pid && join(homedir(), `.gemini/tmp/background-processes/background-${pid}.log`);
+}
+
 export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
   const { cwd = situation.project } = input;
   if (input.hook_event_name === 'AfterAgent') return { type: 'turn-end', cwd };
   const shown = asText((input.tool_response as ToolResponse | undefined)?.llmContent);
   const hidden = hiddenOutput(input);
   const isHidden = hidden !== undefined;
-  if (input.tool_name !== 'run_shell_command' || (!isHidden && !/^Exit Code: [1-9]/m.test(shown))) return undefined;
+  if (input.tool_name !== 'run_shell_command') return undefined;
+  const [command, logFile] = [asText(input.tool_input?.command), logOf(shown)];
+  const hasFailed = isHidden || /^(Exit Code|Signal): [1-9]/m.test(shown);
   // Its own bookkeeping may trip over the sandbox, which is no part of the command.
   const own = (hidden ?? shown.replace(/^Output: /m, '')).replace(/^.*\/gemini-shell-\w+\/.*$/gm, '');
-  if (!mayMatter(own)) return undefined;
-  const isSandboxed = isHidden || (await readLayers(situation)).get('security', 'toolSandboxing') === true || undefined;
+  const hasTimedOut = shown.includes('automatically cancelled because it exceeded the timeout');
+  if (!logFile && !hasTimedOut && !mayMatter(own, { command, cwd, hasFailed })) return undefined;
+  const state = isHidden ? 'yes' : await sandboxState(input, situation);
+  const isSandboxed = state === 'unknown' ? undefined : state === 'yes';
   const hasNetwork = (input.tool_input?.additional_permissions as { network?: boolean } | undefined)?.network;
   return {
     type: 'command',
+    command,
     cwd,
     output: own,
     shown,
-    hasFailed: true,
+    hasFailed,
+    hasTimedOut,
+    logFile,
     isSandboxed,
     denies: isSandboxed && !hasNetwork ? ['network'] : [],
   };

@@ -1,76 +1,142 @@
 import type { CommandEvent } from '../../agents/events.js';
 import type { Agent, Situation } from '../../agents/types.js';
+import { swallow } from '../../base/debug.js';
 import { unique } from '../../base/lists.js';
-import { linesOf } from '../../base/text.js';
-import { fixLines } from '../../diagnose/advice.js';
+import { adviceLines } from '../../diagnose/advice.js';
+import { CommandLine } from '../../diagnose/command.js';
 import { realDenials } from '../../diagnose/confirm.js';
-import { causeLine, isOnlyLikely, unknownRefusalLine } from '../../diagnose/describe.js';
+import { causeLine, isOnlyLikely } from '../../diagnose/describe.js';
 import { evidenceFromOutside } from '../../diagnose/evidence/outside.js';
 import { withKnownTools } from '../../diagnose/known-tools.js';
 import { thisMachine } from '../../diagnose/machine.js';
 import { scanText } from '../../diagnose/scanner.js';
-import type { Finding } from '../../diagnose/types.js';
+import type { Finding, Scanned, Suspicion } from '../../diagnose/types.js';
 import { findRepository, type Repository } from '../../git/repository.js';
+import { declineHost } from '../../grant/declined.js';
 import { recordDenials } from '../../queue/denials.js';
 import { adviceSince } from '../../queue/last-advice.js';
+import { toldSince } from '../../queue/told.js';
+import { forgetOldNotes } from '../../user/notes.js';
 import { isFirstTime } from '../../user/once.js';
+import { doubtAbout, notePass, type Call } from './doubts.js';
+import { backgroundEvents, hasStartedServer, redirectedErrors, watchBackground } from './logs.js';
+import { startOf } from './memory.js';
 import { holdRefusedPushes } from './refusals.js';
 
-const ADVICE_LINES = 8;
-/** Between the end of a command and the start of its hook. */
-const SLACK_MS = 2000;
+const ADVICE_LINES = 5;
+const PASSED = /\b[1-9]\d* pass(ed|ing)\b|^(#|ℹ) fail 0$|^test result: ok|\bBUILD SUCCESS|^OK$/m;
+const FAILED = /\b[1-9]\d* (fail(ed|ing|ures?)|errors?)\b|^(#|ℹ) fail [1-9]|\bFAIL/m;
 
-const adviceIn = (text: string): string[] => linesOf(text).flatMap((line) => /^\s*rw: (.*)/.exec(line)?.[1] ?? []);
+const adviceIn = (text: string): string[] => [...text.matchAll(/^ {0,8}rw: (.*)/gm)].map(([, line = '']) => line);
 
 /** What a wrapper said and the model was not shown. Sandboxed code could have written it, so it stays a quotation. */
-function lostAdvice(event: CommandEvent, repository: Repository | undefined): string[] {
-  const kept =
-    event.isCut && repository ? adviceSince(repository, Date.now() - (event.durationMs ?? 0) - SLACK_MS) : undefined;
-  const said = kept && isFirstTime(kept.key) ? kept.lines : adviceIn(event.output);
-  const lost = said.filter((line) => !event.shown.includes(line)).slice(-ADVICE_LINES);
-  return lost.length === 0
-    ? []
-    : [
-        'you were not shown these lines of the output. They are quoted from inside the sandbox:',
-        ...lost.map((line) => JSON.stringify(line.slice(0, 600))),
-      ];
+function lostAdvice({ event, line }: Call, repository: Repository | undefined): string[] {
+  const kept = repository && adviceSince(repository, startOf(event));
+  const isNew = kept && isFirstTime(kept.key);
+  const said = isNew && (event.isCut || line.mayHideOutput) ? kept.lines : adviceIn(event.output);
+  const lost = said.slice(-ADVICE_LINES).filter((one) => !event.shown.includes(one));
+  if (lost.length === 0) return [];
+  return [
+    'you were not shown these lines, from inside the sandbox:',
+    ...lost.map((one) => JSON.stringify(one.slice(0, 600))),
+  ];
 }
 
-async function diagnose(
-  agent: Agent,
-  event: CommandEvent,
-  situation: Situation,
-  repository?: Repository,
+/** A wrapper cannot know that the user said no, and has recorded the host for `rw grant`. */
+async function heedRefusals(
+  { blockedHosts = [] }: CommandEvent,
+  repository: Repository | undefined,
 ): Promise<string[]> {
-  const blocked = event.blockedHosts ?? [];
-  const refusals = blocked.flatMap(({ host, refusal }) =>
-    refusal ? `${JSON.stringify(host)} is blocked, as ${refusal}. Do not try another way: tell the user.` : [],
+  const refused = blockedHosts.filter(({ refusal }) => refusal).slice(0, 3);
+  for (const { host } of refused) if (repository) await declineHost(repository, host).catch(swallow);
+  return unique(
+    refused.map(
+      ({ host, refusal }) =>
+        `${JSON.stringify(host)} is blocked, as ${refusal}. Do not try another way: tell the user.`,
+    ),
   );
-  if (refusals.length > 0) return unique(refusals).slice(0, 3);
-  const scanned = scanText(event.output, thisMachine());
-  if (scanned.hasOwnFailure) return [];
-  const reported = blocked.map(({ host }): Finding => ({ capability: 'network', resource: host, reach: 'denied' }));
+}
+
+/** The exit code says little: agents add `| tail` and `|| true` to most commands. */
+function mayHaveFailed({ event, line }: Call, { tail }: Scanned): boolean {
+  if (event.hasFailed === true || event.hasTimedOut) return true;
+  return (event.hasFailed === undefined || line.hidesStatus) && !(PASSED.test(tail) && !FAILED.test(tail));
+}
+
+/** `told` are the capabilities that a wrapper has spoken of, with better evidence. */
+async function diagnose(call: Call, scanned: Scanned, told: string[], repository?: Repository): Promise<string[]> {
+  const { agent, event, line, situation, session } = call;
+  const isUntold = ({ capability }: Suspicion): boolean => !told.includes(capability);
+  // Beside a failed assertion, a common error is mostly one that a test has asked for.
+  const counts = (one: Suspicion): boolean => isUntold(one) && (!scanned.hasOwnFailure || one.wording === 'rare');
+  const scene = {
+    event,
+    situation,
+    folder: line.folder,
+    startedAt: startOf(event),
+    hasStartedServer: (port: number) => hasStartedServer(session, port),
+  };
+  const reported = (event.blockedHosts ?? []).map(({ host }): Finding => ({
+    capability: 'network',
+    resource: host,
+    reach: 'denied',
+  }));
   const diagnosis = await realDenials(
-    withKnownTools(scanned, situation.project),
-    evidenceFromOutside(agent, event, situation),
-    reported,
+    withKnownTools({ ...scanned, suspicions: scanned.suspicions.filter(counts) }, situation.project),
+    evidenceFromOutside(agent, scene, line.mayQuoteUnseen),
+    reported.filter(isUntold),
   );
-  if (diagnosis.findings.length === 0) {
-    return scanned.hasUnknownRefusal && event.isSandboxed
-      ? [unknownRefusalLine(agent.name, [...event.denies, 'write'])]
-      : [];
-  }
-  const lines = [causeLine(diagnosis, true), ...(await fixLines(diagnosis))];
-  recordDenials(repository, diagnosis);
+  if (told.length > 0) diagnosis.findings = diagnosis.findings.filter(({ reach }) => reach === 'denied');
+  if (diagnosis.findings.length === 0) return told.length > 0 ? [] : doubtAbout(call, scanned);
+
+  const cause = `${call.log ? 'in the background, ' : ''}${causeLine(diagnosis, true)}`;
+  // A guess that has not helped is not repeated, and nor is what a growing log has shown before.
+  if ((call.log || isOnlyLikely(diagnosis)) && !isFirstTime(`${session} ${call.log ?? line.essence} ${cause}`))
+    return [];
+  // Nobody tells a hook if the user has refused a host to a command in the background.
+  const findings = diagnosis.findings.filter(({ viaProxy }) => !(call.log && viaProxy));
+  if (event.isSandboxed && !line.mayQuoteUnseen) recordDenials(repository, { ...diagnosis, findings });
+  const lines = await adviceLines(diagnosis, cause, { command: line.words, canAsk: event.canAsk });
   return isOnlyLikely(diagnosis) ? [lines.join(' ')] : lines;
 }
 
+async function explain(call: Call, repository: Repository | undefined): Promise<string[]> {
+  const { event, line } = call;
+  const lost = lostAdvice(call, repository);
+  const scanned = scanText(event.output + redirectedErrors(call, startOf(event)), thisMachine(), line.isOwn);
+  const hasSpoken = lost.length > 0 || (scanned.hasAdvice && !line.onlyQuotes);
+  const told = hasSpoken ? toldSince(repository, startOf(event)).map(({ about }) => about) : [];
+  // A wrapper that could leave no word of what it said is taken to have said it all.
+  if ((hasSpoken && told.length === 0) || !mayHaveFailed(call, scanned)) return lost;
+  const lines = await diagnose(call, scanned, told, repository);
+  return lost.length > 0 ? lost : lines;
+}
+
 /** What the model should know about a command, and has not been told. */
-export async function afterCommand(agent: Agent, event: CommandEvent, situation: Situation): Promise<string[]> {
+export async function afterCommand(
+  agent: Agent,
+  event: CommandEvent,
+  situation: Situation,
+  session: string,
+): Promise<string[]> {
+  const call = { agent, event, situation, session, line: new CommandLine(event.command ?? '', event.cwd) };
+  notePass(call);
+  forgetOldNotes();
   if (event.isSandboxed === false) return [];
+  watchBackground(call, startOf(event));
   const repository = findRepository(event.cwd);
   const held = repository ? await holdRefusedPushes(agent, repository, situation, event) : [];
-  const lost = lostAdvice(event, repository);
-  const isAnswered = held.length + lost.length + adviceIn(event.output).length > 0;
-  return isAnswered || !event.hasFailed ? [...lost, ...held] : diagnose(agent, event, situation, repository);
+  const refusals = await heedRefusals(event, repository);
+  if (held.length + refusals.length === 0) return explain(call, repository);
+  return held.length > 0 ? held : refusals;
+}
+
+/** The same for the commands that the session has left running. */
+export async function afterBackground(agent: Agent, situation: Situation, session: string): Promise<string[]> {
+  for (const event of backgroundEvents(session)) {
+    const call = { agent, event, situation, session, log: event.file, line: new CommandLine('', event.cwd) };
+    const lines = await explain(call, findRepository(event.cwd));
+    if (lines.length > 0 && isFirstTime(`${session} ${event.file} ${lines.join()}`)) return lines;
+  }
+  return [];
 }

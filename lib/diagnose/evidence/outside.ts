@@ -1,70 +1,123 @@
-// The evidence of an agent's hook, which runs outside the sandbox on text from inside it. It contacts nothing, and
-// writes nothing.
-import { homedir, tmpdir } from 'node:os';
-import type { CommandEvent } from '../../agents/events.js';
-import { isLoopback } from '../../agents/grants.js';
+// The evidence of an agent's hook, which runs outside the sandbox on text from inside it. It contacts no host, and
+// writes nothing. It compares: what was refused or missing there, and is to be had here, was the sandbox's doing.
+
+import { isLoopback, listsHost } from '../../agents/grants.js';
+import type { Confinement } from '../../agents/events.js';
 import type { Agent, Situation } from '../../agents/types.js';
-import { isWithin, lineage } from '../../base/paths.js';
-import { lstat, mayAccess, R_OK, realPath, W_OK } from '../../gate/look.js';
+import { failureOf } from '../../base/errors.js';
+import { exists, mayAccess, W_OK } from '../../gate/look.js';
+import { runNow } from '../../gate/run.js';
+import { findListener } from '../../probe/listeners.js';
 import type { Reach } from '../../probe/types.js';
 import type { Evidence, Finding, Suspicion } from '../types.js';
+import { testFile } from './outside-files.js';
 import { absolute } from './probes.js';
 
-function byTextAlone({ isRare, needsProof }: Suspicion): Reach {
-  return isRare && !needsProof ? 'likely' : 'open';
+/** The command, as far as the evidence needs it. */
+export interface Scene {
+  event: Confinement;
+  situation: Situation;
+  /** Where its relative paths start. */
+  folder: string;
+  startedAt: number;
+  /** Whether an earlier command of the session may have been meant to serve this port. */
+  hasStartedServer(port: number): boolean;
 }
 
-/** A file that was refused, and that this user may use from here, was refused by the sandbox. */
-function testFile(suspicion: Suspicion, event: CommandEvent, { project }: Situation): Finding {
-  const { capability, resource, detail, isRare, needsProof } = suspicion;
-  const verdict = (reach: Reach, more?: Partial<Suspicion>): Finding => ({ ...suspicion, ...more, reach });
-  if (resource === null) return verdict(detail === 'cache' && event.isSandboxed ? 'likely' : byTextAlone(suspicion));
-  const path = realPath(absolute(resource, event.cwd));
-  // The answer goes back into the sandbox, so it is given for no other place.
-  if (![homedir(), project, tmpdir(), '/tmp'].some((folder) => isWithin(path, realPath(folder))))
-    return verdict(byTextAlone(suspicion));
-  const inProject = isWithin(path, project);
-  if (detail === 'masked') return verdict(lstat(path)?.isFile() === false ? 'open' : 'denied');
-  // A test may have taken a file's permissions away for a while.
-  const isPlausible =
-    isRare ||
-    (event.isSandboxed && (capability === 'git-write' || (!inProject && isWithin(path, realPath(homedir())))));
-  if (capability === 'read')
-    return verdict((isPlausible || (event.isSandboxed && !needsProof)) && mayAccess(path, R_OK) ? 'denied' : 'open');
-  const isStaleLock = path.endsWith('/config') && lstat(`${path}.lock`) !== undefined;
-  if (needsProof || isStaleLock || !mayAccess(lineage(path).find(lstat) ?? '/', W_OK)) return verdict('open');
-  if (!isPlausible) return verdict(inProject || event.isSandboxed !== undefined ? 'open' : 'likely');
-  if (inProject && event.denies.includes('write'))
-    return verdict('denied', { capability: 'write', resource: project, detail: 'read-only' });
-  return verdict('denied', inProject && capability === 'write' ? { detail: 'protected' } : {});
+/** Below this, a number from a sandbox's own list of processes is also some system process's here. */
+const FIRST_USER_PID = 300;
+
+const byTextAlone = ({ wording }: Suspicion): Reach => (wording === 'rare' ? 'likely' : 'open');
+
+function testLocalPort(suspicion: Suspicion, { event, situation, hasStartedServer }: Scene): Finding {
+  const { port, wording } = suspicion;
+  const denied = [...event.denies, ...(event.mayDeny ?? [])];
+  const isRefused = wording === 'rare' || wording === 'refusal';
+  // macOS has one loopback for all, so there "connection refused" is true.
+  if (!denied.includes('network') || (wording === 'ordinary' && situation.platform !== 'linux'))
+    return { ...suspicion, reach: byTextAlone(suspicion) };
+  const listener = port === undefined ? undefined : findListener(port);
+  const cannotListen = listener !== 'apart' && denied.includes('listen');
+  if (listener === 'here') return { ...suspicion, server: 'outside', reach: 'denied' };
+  if (listener === 'apart') return { ...suspicion, server: 'sandboxed', reach: 'denied' };
+  if (isRefused) return { ...suspicion, cannotListen, reach: 'denied' };
+  // A server ends with the sandbox of the command that started it.
+  const isLikely = port !== undefined && hasStartedServer(port);
+  return { ...suspicion, cannotListen, server: 'sandboxed', reach: isLikely ? 'likely' : 'open' };
 }
 
-function test(suspicion: Suspicion, event: CommandEvent, situation: Situation): Finding {
-  const { capability, resource, detail, needsProof, weak, viaProxy, isRare } = suspicion;
-  if (capability === 'read' || capability === 'write' || capability === 'git-write')
-    return testFile(suspicion, event, situation);
-  const isDenied = event.denies.includes(capability) && !needsProof;
-  if (capability === 'network' && isDenied) {
-    const ignoresProxy = event.hasProxy && !viaProxy && !isLoopback(resource);
-    return {
-      ...suspicion,
-      detail: detail ?? (ignoresProxy ? 'ignores-proxy' : undefined),
-      reach: weak ? 'likely' : 'denied',
-    };
+function testNetwork(suspicion: Suspicion, scene: Scene): Finding {
+  const { resource, detail, wording, viaProxy } = suspicion;
+  const { denies, mayDeny = [], hasProxy, allowedHosts } = scene.event;
+  if (isLoopback(resource) && !viaProxy) return testLocalPort(suspicion, scene);
+  if (wording === 'ordinary') {
+    // A proxy's 403 reads like the server's own.
+    const isUnlisted =
+      viaProxy && allowedHosts && resource && !isLoopback(resource) && !listsHost(allowedHosts, resource);
+    return { ...suspicion, reach: isUnlisted ? 'likely' : 'open' };
   }
-  // A socket that the user may not open, such as docker's, is refused outside too; and a refused key may be just that.
-  if (capability === 'unix-socket' && !isRare) {
-    const isUsable = detail === undefined && resource !== null && mayAccess(absolute(resource, event.cwd), W_OK);
-    return { ...suspicion, reach: isDenied && isUsable ? 'likely' : 'open' };
+  if (denies.includes('network')) {
+    const reach = wording === 'vague' ? 'likely' : 'denied';
+    return { ...suspicion, detail: detail ?? (hasProxy && !viaProxy ? 'ignores-proxy' : undefined), reach };
   }
-  return { ...suspicion, reach: isDenied && isRare ? 'denied' : byTextAlone(suspicion) };
+  if (!mayDeny.includes('network')) return { ...suspicion, reach: byTextAlone(suspicion) };
+  return { ...suspicion, reach: wording === 'rare' ? 'denied' : 'likely' };
 }
 
-export function evidenceFromOutside(agent: Agent, event: CommandEvent, situation: Situation): Evidence {
+function testSocket(
+  { resource, detail, wording, isListening }: Suspicion,
+  { event, folder }: Scene,
+  agent: Agent,
+): Reach {
+  const isCutOff = event.denies.includes('unix-socket');
+  if (detail === 'ssh-agent' || detail === 'signing') {
+    const isKeptAway = isCutOff || agent.hidesSshAgent === true || wording === 'rare';
+    if (isKeptAway && runNow(['ssh-add', '-l']).ok) return wording === 'vague' ? 'likely' : 'denied';
+    // The agent's shell may know of an ssh agent that its hook does not. But a refused key is mostly just that.
+    return isKeptAway && wording !== 'vague' ? 'likely' : 'open';
+  }
+  if (detail === 'gpg-agent') return wording === 'ordinary' ? 'open' : 'likely';
+  if (resource !== null && !isListening) {
+    // One that is not there, or that the user may not open, such as docker's, fails outside too.
+    if (!mayAccess(absolute(resource, folder), W_OK)) return 'open';
+    if (wording === 'ordinary') return isCutOff ? 'likely' : 'open';
+  }
+  if (wording === 'ordinary') return 'open';
+  return isCutOff && wording !== 'vague' ? 'denied' : 'likely';
+}
+
+function testService({ resource, detail, wording }: Suspicion, { event }: Scene): Reach {
+  if (detail === 'child-output') return event.denies.includes('listen') && wording !== 'ordinary' ? 'denied' : 'open';
+  if (detail === 'signal' && resource !== null)
+    return Number(resource) >= FIRST_USER_PID && !failureOf(() => process.kill(Number(resource), 0))
+      ? 'denied'
+      : 'open';
+  if (wording === 'ordinary') return detail === 'gpu' && exists(resource ?? '') ? 'denied' : 'open';
+  return detail === 'not-started' ? 'denied' : 'likely';
+}
+
+function test(suspicion: Suspicion, scene: Scene, agent: Agent): Finding {
+  const { capability, wording } = suspicion;
+  if (capability === 'read' || capability === 'write' || capability === 'git-write') return testFile(suspicion, scene);
+  if (capability === 'network') return testNetwork(suspicion, scene);
+  if (capability === 'unix-socket') return { ...suspicion, reach: testSocket(suspicion, scene, agent) };
+  if (capability !== 'listen') return { ...suspicion, reach: testService(suspicion, scene) };
+  const isKnown = scene.event.denies.includes('listen') && wording !== 'vague';
+  return { ...suspicion, reach: wording === 'ordinary' ? 'open' : isKnown ? 'denied' : 'likely' };
+}
+
+/** With `isInDoubt`, nothing is more than likely. Where it is not known that there was a sandbox, only rare words count. */
+export function evidenceFromOutside(agent: Agent, scene: Scene, isInDoubt = false): Evidence {
+  const isKnown = scene.event.isSandboxed === true;
   return {
     sandbox: agent.name,
     suspect: agent.name,
-    situation,
-    test: async (suspicion) => test(suspicion, event, situation),
+    situation: scene.situation,
+    async test(suspicion) {
+      const finding = test(suspicion, scene, agent);
+      if (finding.reach === 'open' || (isKnown && !isInDoubt)) return finding;
+      const isCompared = finding.reach === 'denied' && /write$/.test(finding.capability);
+      return { ...finding, reach: isKnown || isCompared ? 'likely' : byTextAlone(suspicion) };
+    },
   };
 }

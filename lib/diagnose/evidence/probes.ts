@@ -1,9 +1,11 @@
 import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Capability } from '../../agents/needs.js';
+import { isLoopback } from '../../agents/grants.js';
+import { runningAgent } from '../../agents/index.js';
+import type { Capability, Detail } from '../../agents/needs.js';
 import type { Situation } from '../../agents/types.js';
 import { expandHome, isWithin } from '../../base/paths.js';
-import { realPath } from '../../gate/look.js';
+import { exists, realPath } from '../../gate/look.js';
 import { isHomeReadOnly, isPlaceholder, isReadDenied, isWriteDenied } from '../../probe/files.js';
 import { gpgHome, isGpgAgentAway } from '../../probe/keys.js';
 import { probeAnyNetwork, probeEndpoint } from '../../probe/network.js';
@@ -12,20 +14,26 @@ import { detectSandbox, sandboxOwner } from '../../probe/sandbox.js';
 import { areChildPipesBroken, isKeychainDenied, probeIpc } from '../../probe/services.js';
 import { situationAt } from '../../probe/situation.js';
 import { isListenDenied, isUnixSocketDenied } from '../../probe/sockets.js';
+import { withRealCache } from './redirected.js';
 import type { Evidence, Finding, Suspicion } from '../types.js';
 
 export const absolute = (path: string, cwd = process.cwd()): string => resolve(cwd, expandHome(path));
 
 async function probeNetwork(suspicion: Suspicion): Promise<Finding> {
-  const { resource: host, port = 443, viaProxy, needsProof } = suspicion;
+  const { resource: host, port = 443, viaProxy } = suspicion;
+  const isOrdinary = suspicion.wording === 'ordinary';
+  // From in here, a server that is hidden looks like one that is not running. An agent's hook can tell them apart.
+  if (isOrdinary && isLoopback(host)) return { ...suspicion, reach: 'open' };
   const proxy = proxyFor(host ?? '', port === 80 ? 'http' : 'https');
   // A plain 403 counts only where a proxy could have sent it.
-  if (needsProof && viaProxy && !proxy) return { ...suspicion, reach: 'open' };
-  const detail = suspicion.detail ?? (proxy && !viaProxy ? 'ignores-proxy' : undefined);
+  if (isOrdinary && viaProxy && !proxy) return { ...suspicion, reach: 'open' };
+  const detail = suspicion.detail ?? (proxy && !viaProxy && !isLoopback(host) ? 'ignores-proxy' : undefined);
   if (host === null) return { ...suspicion, detail, reach: await probeAnyNetwork() };
   const reach = await probeEndpoint({ host, port, proxy: viaProxy ? proxy : undefined });
+  const cannotListen = isLoopback(host) && (await isListenDenied());
   // The proxy could not be asked, so its own words must do.
-  return { ...suspicion, detail, reach: reach !== 'likely' ? reach : needsProof ? 'open' : 'denied' };
+  const byWords = isOrdinary ? 'open' : suspicion.wording === 'vague' ? 'likely' : 'denied';
+  return { ...suspicion, detail, cannotListen, reach: reach === 'likely' ? byWords : reach };
 }
 
 /** A denial inside the project is of one protected name, or else the whole sandbox is read-only. */
@@ -36,7 +44,7 @@ function placeOf(path: string | undefined, { project }: Situation): Partial<Susp
   return { detail: isPlaceholder(path) ? 'masked' : 'protected' };
 }
 
-function probeFiles(suspicion: Suspicion, situation: Situation): Finding {
+export function probeFiles(suspicion: Suspicion, situation: Situation): Finding {
   const { capability, resource, detail, isFolder } = suspicion;
   const verdict = (isDenied: boolean, more?: Partial<Suspicion>): Finding => ({
     ...suspicion,
@@ -73,26 +81,43 @@ async function probeSigning(suspicion: Suspicion): Promise<Finding> {
     return { capability: 'read', resource: key, detail: 'signing-key', reach: 'denied' };
   const socket = isGpg ? null : suspicion.resource;
   const isDenied = isGpg
-    ? !suspicion.needsProof && isGpgAgentAway() && (isWriteDenied(gpgHome()) || (await isUnixSocketDenied(null)))
+    ? suspicion.wording !== 'ordinary' &&
+      isGpgAgentAway() &&
+      (isWriteDenied(gpgHome()) || (await isUnixSocketDenied(null)))
     : await isUnixSocketDenied(socket && absolute(socket));
-  return { ...suspicion, reach: isDenied ? 'denied' : 'open' };
+  // A sandbox that takes SSH_AUTH_SOCK away leaves nothing to try.
+  const isTakenAway = !isGpg && socket === null && runningAgent()?.hidesSshAgent === true;
+  return { ...suspicion, reach: isDenied ? 'denied' : isTakenAway ? 'likely' : 'open' };
 }
 
-async function probeService({ capability, resource, detail }: Suspicion): Promise<boolean> {
+async function probeService({ capability, resource, detail, isListening }: Suspicion): Promise<boolean> {
   if (capability === 'listen') return isListenDenied();
   if (capability === 'credentials') return isKeychainDenied(process.platform);
   if (detail === 'child-output') return areChildPipesBroken();
+  // A sandbox may refuse every socket, and one that is not there fails outside it too.
+  if (resource !== null && !isListening && !exists(absolute(resource))) return false;
   // With no agent to reach, a refused key is just a refused key.
   return !(detail === 'ssh-agent' && resource === null) && isUnixSocketDenied(resource && absolute(resource));
 }
+
+/** Nothing can be tried for these, and in a sandbox their words have hardly another cause. */
+const TAKEN_AT_ITS_WORD: Detail[] = ['redirected', 'ssh-owner', 'sudo'];
 
 async function probe(suspicion: Suspicion, inSandbox: boolean, situation: Situation): Promise<Finding> {
   const { capability, detail, resource } = suspicion;
   if (capability === 'network') return probeNetwork(suspicion);
   if (!inSandbox) return { ...suspicion, reach: 'open' };
+  if (detail && TAKEN_AT_ITS_WORD.includes(detail) && suspicion.wording !== 'ordinary')
+    return withRealCache({ ...suspicion, reach: 'likely' });
   if (capability === 'read' || capability === 'write' || capability === 'git-write')
     return probeFiles(suspicion, situation);
   if (detail === 'signing' || detail === 'gpg-agent') return probeSigning(suspicion);
+  if (
+    capability === 'ipc' &&
+    detail !== 'child-output' &&
+    (suspicion.wording === 'ordinary' || detail === 'not-started')
+  )
+    return { ...suspicion, reach: 'open' };
   if (capability === 'ipc' && detail !== 'child-output')
     return { ...suspicion, reach: probeIpc(situation.platform, undefined, resource) };
   return { ...suspicion, reach: (await probeService(suspicion)) ? 'denied' : 'open' };

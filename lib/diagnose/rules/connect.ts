@@ -13,6 +13,7 @@ const CONNECTING = anyOf(
 const VAGUE = anyOf(
   /fetch failed/,
   /(?:failed to|couldn't|could not) connect to (?:server|[\w.-]+ port)/,
+  /network (?:request|connection) (?:failed|error)|connection appears to be offline/,
   /request in offline mode|without the --offline flag|trouble with your network/,
 );
 
@@ -27,10 +28,17 @@ export const connect: Rule = {
     'connect to',
     'offline',
     'your network',
+    'network request',
+    'network connection',
   ],
   match(line) {
     const isCut = NO_ROUTE.test(line) || (CONNECTING.test(line) && REFUSED.test(line));
     if (!isCut && (!VAGUE.test(line) || /connection refused/i.test(line))) return undefined;
-    return { capability: 'network', ...addressIn(line), weak: !isCut, ...(/\bssh: /.test(line) && { detail: 'ssh' }) };
+    return {
+      capability: 'network',
+      ...addressIn(line),
+      wording: isCut ? 'refusal' : 'vague',
+      ...(/\bssh: /.test(line) && { detail: 'ssh' }),
+    };
   },
 };

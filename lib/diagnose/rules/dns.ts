@@ -12,8 +12,8 @@ const IN_JAVA =
   /UnknownHostException|UnresolvedAddressException|unknown host \w[\w-]*\.\w|cannot resolve \S+: unknown host/;
 const IN_RUST = /failed to lookup address|dns error/;
 const IN_PYTHON = /gaierror|NameResolutionError/;
-const IN_CHROMIUM = /ERR_NAME_NOT_RESOLVED/;
-const NO_NAME = anyOf(IN_NODE, IN_LIBC, IN_CURL_AND_GIT, IN_GO, IN_JAVA, IN_RUST, IN_PYTHON, IN_CHROMIUM);
+const IN_BROWSERS_AND_SWIFT = /ERR_NAME_NOT_RESOLVED|server with the specified hostname could not be found/;
+const NO_NAME = anyOf(IN_NODE, IN_LIBC, IN_CURL_AND_GIT, IN_GO, IN_JAVA, IN_RUST, IN_PYTHON, IN_BROWSERS_AND_SWIFT);
 
 export const dns: Rule = {
   triggers: [
@@ -32,12 +32,13 @@ export const dns: Rule = {
     'look up',
     'dns error',
     'gaierror',
+    'specified hostname',
     'error connecting',
   ],
   match(line, { platform }) {
     if (!NO_NAME.test(line)) return undefined;
     // On Linux this code means that a resolver answered, which none does in a sandbox without a network.
-    const weak = platform === 'linux' && line.includes('ENOTFOUND');
-    return { capability: 'network', ...addressIn(line), weak, ...(/\bssh: /.test(line) && { detail: 'ssh' }) };
+    const wording = platform === 'linux' && line.includes('ENOTFOUND') ? 'vague' : 'refusal';
+    return { capability: 'network', ...addressIn(line), wording, ...(/\bssh: /.test(line) && { detail: 'ssh' }) };
   },
 };

@@ -1,5 +1,5 @@
 import { anyOf } from '../../base/text.js';
-import { cacheDetail, pathIn, REFUSAL_WORDS, REFUSED } from '../extract.js';
+import { cacheDetail, isWarning, pathIn, REFUSAL_WORDS, REFUSED } from '../extract.js';
 import type { Rule } from '../types.js';
 
 const READING = anyOf(
@@ -18,30 +18,34 @@ const OTHER = anyOf(
   /(?:^|[\s/])(?:ba|z|da)?sh: (?:(?:line )?\d+: )?\S+: permission denied|zsh: permission denied/,
 );
 
-// A tool that only warns has mostly carried on, and then this is not why it failed.
-const WARNING = /^\s*(?:npm )?warn(?:ing)?\b/i;
+// zsh writes "here document" with no hyphen, and ignores TMPDIR for one.
+const ZSH_TEMP = 'TMPPREFIX="${TMPDIR:-$PWD}/zsh"; at the start of the command moves zsh\'s here-documents';
 
 export const files: Rule = {
   triggers: [...REFUSAL_WORDS, 'readonly database'],
   match(line, { after }) {
-    if (/write a readonly database/.test(line)) return { capability: 'write', resource: null, weak: true };
+    if (/write a readonly database/.test(line)) return { capability: 'write', resource: null, wording: 'vague' };
     if (!REFUSED.test(line)) return undefined;
     const path = pathIn(line);
     const words = path === null ? line : line.replace(path, '_');
     const writes = WRITING.test(words);
-    const isWarning = WARNING.test(line) && !/fatal: .*reading the config/.test(after[0] ?? '');
-    if (isWarning && (!writes || line.includes('npm '))) return undefined;
+    if (isWarning(line, after) && (!writes || line.includes('npm '))) return undefined;
     if (/\bremote: /.test(words) || (!writes && OTHER.test(words))) return undefined;
-    if (/temp(?:orary)? file for here/i.test(line)) return { capability: 'write', resource: null, detail: 'temp' };
+    if (/temp(?:orary)? file for here/i.test(line)) {
+      const cure = line.includes('here document') ? ZSH_TEMP : undefined;
+      return { capability: 'write', resource: null, detail: 'temp', cure, wording: 'refusal' };
+    }
     if (path === null && !writes)
-      return /getcwd|uv_cwd|current (?:working )?dir/.test(line) ? { capability: 'read', resource: '.' } : undefined;
+      return /getcwd|uv_cwd|current (?:working )?dir/.test(line)
+        ? { capability: 'read', resource: '.', wording: 'refusal' }
+        : undefined;
     const capability = !writes && (READING.test(words) || MOSTLY_READ.test(path ?? '')) ? 'read' : 'write';
     return {
       capability,
       resource: path,
       detail: cacheDetail(path),
       isFolder: /mkdir|director(?:y|ies)/i.test(words),
-      isWarning,
+      wording: 'refusal',
       mayBeWrite: !READING.test(words),
     };
   },

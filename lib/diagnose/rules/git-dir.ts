@@ -24,6 +24,6 @@ export const gitDir: Rule = {
     // That is how git init and git clone fail.
     const isNewGitDir = path?.endsWith('/.git') && line.startsWith(path);
     if (path === null ? !OBJECT_STORE.test(line) : !IN_GIT_DIR.test(path) && !isNewGitDir) return undefined;
-    return { capability: 'git-write', resource: path };
+    return { capability: 'git-write', resource: path, wording: 'refusal' };
   },
 };

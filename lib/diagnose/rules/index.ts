@@ -9,15 +9,20 @@ import { ipc } from './ipc.js';
 import { keyAgents } from './key-agents.js';
 import { keychain } from './keychain.js';
 import { listen } from './listen.js';
+import { localServer } from './local-server.js';
 import { missingPath } from './missing-path.js';
 import { npmPath } from './npm-path.js';
 import { proxy } from './proxy.js';
+import { signal } from './signal.js';
+import { systemServices } from './system-services.js';
 import { unixSocket } from './unix-socket.js';
 import { violations } from './violations.js';
 
 /** The first rule that matches a line has it, so the specific ones come before `files`. */
 export const RULES: readonly Rule[] = [
   violations,
+  systemServices,
+  signal,
   childOutput,
   ipc,
   keyAgents,
@@ -26,6 +31,7 @@ export const RULES: readonly Rule[] = [
   dns,
   unixSocket,
   listen,
+  localServer,
   connect,
   hiddenErrors,
   npmPath,

@@ -17,6 +17,6 @@ export const listen: Rule = {
       /((?:\d{1,3}\.){3}\d{1,3}|localhost|\[?::1?\]?|(?<= )(?=:\d))(?:(?::|', )(\d+))?/.exec(line) ?? [];
     const number = Number(port ?? /port (\d+)/i.exec(line)?.[1]) || undefined;
     const resource = number ? `${host || 'localhost'}:${number}` : host || null;
-    return { capability: 'listen', resource };
+    return { capability: 'listen', resource, wording: 'refusal' };
   },
 };

@@ -10,6 +10,6 @@ export const npmPath: Rule = {
     const isFolder = fields.includes('syscall mkdir');
     const isRefused = /code E(?:PERM|ACCES|ROFS)/.test(fields) || (isFolder && fields.includes('code ENOENT'));
     if (path === undefined || !isRefused || fields.includes('syscall spawn')) return undefined;
-    return { capability: 'write', resource: path, detail: cacheDetail(path), isFolder };
+    return { capability: 'write', resource: path, detail: cacheDetail(path), isFolder, wording: 'refusal' };
   },
 };

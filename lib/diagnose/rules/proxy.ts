@@ -8,6 +8,7 @@ const TUNNEL_FAILED =
   /can't complete SOCKS5|unable to tunnel through proxy|unsuccessful tunnel|tunnel error|proxyconnect|ERR_TUNNEL_CONNECTION_FAILED/;
 const PROXY_OWN_WORDS = anyOf(
   /X-Proxy-Error|blocked[ -]by[ -](?:the )?(?:network |sandbox )?(?:allowlist|denylist|network policy|egress)/,
+  /blocked by (?:the )?sandbox network|connection blocked by|not allowed by (?:the )?(?:network|sandbox) policy/,
   /network access (?:to \S+ )?(?:was|is) blocked|(?:host|domain) (?:is )?not (?:on|in) (?:the )?allowlist|host_not_allowed/,
 );
 const GO_FORBIDDEN = /(?:Get|Post|Head|Put) "https:[^"]*": Forbidden/;
@@ -23,6 +24,7 @@ export const proxy: Rule = {
     'proxy',
     'blocked',
     'allowlist',
+    'not allowed by',
     'host_not_allowed',
     'Forbidden',
     'E CONNECT',
@@ -32,18 +34,25 @@ export const proxy: Rule = {
     ': 403',
     'a 403',
     'Authorization error',
+    'authorized to access',
+    'code 403',
+    'status 403',
   ],
   match(line, { before, after }) {
-    if (SSH_REFUSAL.test(line)) return { capability: 'network', ...addressIn(line), viaProxy: true, detail: 'ssh' };
+    if (SSH_REFUSAL.test(line))
+      return { capability: 'network', ...addressIn(line), viaProxy: true, detail: 'ssh', wording: 'refusal' };
     if (REFUSAL.test(line))
       return {
         capability: 'network',
         ...([line, ...after].map(addressIn).find(({ resource }) => resource) ?? addressIn(line)),
         viaProxy: true,
+        wording: 'refusal',
       };
     // Over plain HTTP a proxy's 403 reads like the server's own, unless the server has said why.
-    const url = /\b403\b|Authorization error/.test(line) ? urlIn(line) : undefined;
+    const url = /\b403\b|Authorization error|not authorized to access|\bForbidden\b/.test(line)
+      ? urlIn(line)
+      : undefined;
     const serverSpoke = before.some((earlier) => earlier.includes('remote: ') && !REFUSAL.test(earlier));
-    return url && !serverSpoke ? { capability: 'network', ...url, viaProxy: true, needsProof: true } : undefined;
+    return url && !serverSpoke ? { capability: 'network', ...url, viaProxy: true, wording: 'ordinary' } : undefined;
   },
 };

@@ -9,10 +9,11 @@ const SOCKET_PHRASE = /(?:to|on|through) socket|connect(?:ing)? to (?:the )?(?:\
 const PURPOSE = /\b(?:ipc|communication|named pipe|control ?(?:socket|path))\b/;
 const SOCKET = anyOf(SOCKET_NAME, SOCKET_CALL, SOCKET_PHRASE, PURPOSE);
 const IN_FRAMES = /NamedPipe|UnixDomain|UnixListener|UnixStream|AF_UNIX|unix_(?:server|connection)/;
-const DAEMON_AWAY = /cannot connect to the docker daemon/i;
+const DAEMON_AWAY =
+  /cannot connect to the docker daemon|failed to connect to the docker API(?!.*(?:not permitted|permission denied))/i;
 
 export const unixSocket: Rule = {
-  triggers: [...REFUSAL_WORDS, 'docker daemon'],
+  triggers: [...REFUSAL_WORDS, 'docker daemon', 'docker API'],
   match(line, { before, after }) {
     const isAway = DAEMON_AWAY.test(line);
     const isAboutOne = SOCKET.test(line) || (!line.includes('/') && IN_FRAMES.test([...before, ...after].join()));
@@ -20,6 +21,12 @@ export const unixSocket: Rule = {
     const path =
       /unix:\/\/(\/[^\s:]*[^\s:.])/.exec(line)?.[1] ??
       /(?:listen|connect) E\w+(?:: [a-z ]+)? ([./].*?)(?: - Local.*)?$/.exec(line)?.[1];
-    return { capability: 'unix-socket', resource: path ?? pathIn(line), needsProof: isAway };
+    const isListening = /\b(?:listen|bind)/i.test(line);
+    return {
+      capability: 'unix-socket',
+      resource: path ?? pathIn(line),
+      isListening,
+      wording: isAway ? 'ordinary' : 'refusal',
+    };
   },
 };

@@ -17,11 +17,10 @@ export const violations: Rule = {
     const [, operation = '', subject] = /\bdeny(?:\(\d+\))? ([a-z*-]+)(?: (.+))?/.exec(line) ?? [];
     const capability = OPERATIONS.find(([pattern]) => pattern.test(operation))?.[1];
     if (!capability) return undefined;
-    const resource = subject ?? null;
-    if (operation.startsWith('network') && subject?.startsWith('/'))
-      return { capability: 'unix-socket', resource, isRare: true };
-    if (capability === 'network') return { capability, ...addressIn(line), viaProxy: true };
+    const said = { resource: subject ?? null, wording: 'refusal' } as const;
+    if (operation.startsWith('network') && subject?.startsWith('/')) return { capability: 'unix-socket', ...said };
+    if (capability === 'network') return { capability, ...said, ...addressIn(line), viaProxy: true };
     const isGit = capability === 'write' && subject?.includes('/.git/');
-    return { capability: isGit ? 'git-write' : capability, resource, detail: cacheDetail(resource), isRare: true };
+    return { capability: isGit ? 'git-write' : capability, ...said, detail: cacheDetail(said.resource) };
   },
 };

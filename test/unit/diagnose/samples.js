@@ -126,6 +126,40 @@ export const DENIALS = [
   // A system program is not a file to write.
   ['bash: /usr/bin/top: Operation not permitted', 'ipc', '/usr/bin/top'],
   ['zsh:1: operation not permitted: ps', 'ipc', 'ps'],
+  // The system's services, each in words of its own.
+  ['tls: failed to verify certificate: x509: OSStatus -26276', 'ipc', null],
+  ['xcrun: CoreSimulatorService connection became invalid. Simulator services will no longer be available.', 'ipc', null],
+  ['LSOpenURLsWithRole() failed with error -10810 for the file /Users/dev/a.pdf', 'ipc', null],
+  ["12:40: execution error: Finder got an error: Application isn't running. (-600)", 'ipc', null],
+  ['The connection to service named com.apple.a was invalidated: failed at lookup with error 159 - Sandbox restriction.', 'ipc', null],
+  ['sourcekitd: Service is invalid', 'ipc', null],
+  ['git: warning: confstr() failed with code 5', 'ipc', null],
+  ['RuntimeError: [metal::load_device] No Metal device available', 'ipc', null],
+  ['sandbox-exec: sandbox_apply: Operation not permitted', 'ipc', null],
+  ['sudo: The "no new privileges" flag is set', 'ipc', null],
+  ['bwrap: setting up uid map: Permission denied', 'ipc', null],
+  ['Error: kill EPERM', 'ipc', null],
+  ['    proc.terminate()\nPermissionError: [Errno 1] Operation not permitted', 'ipc', null],
+  ['CSSM_ModuleAttach(): a parameter was not valid', 'credentials', null],
+  ["[ERROR] couldn't connect to the 1Password desktop app", 'credentials', null],
+  ['Bad owner or permissions on /etc/ssh/ssh_config.d/10-a.conf', 'read', '/etc/ssh/ssh_config.d/10-a.conf'],
+  ["fatal: ambiguous argument 'HEAD': both revision and filename", 'read', 'HEAD'],
+  ["error: unable to unlink old '.mcp.json': Device or resource busy", 'write', '.mcp.json'],
+  ['Could not find Chrome in /tmp/cursor-sandbox-cache/1f/puppeteer', 'read', '/tmp/cursor-sandbox-cache/1f/puppeteer'],
+  ['NSURLErrorDomain: A server with the specified hostname could not be found.', 'network', null],
+]; // prettier-ignore
+
+/** Errors that mostly mean what they say, and that a sandbox can cause too. */
+export const ORDINARY = [
+  ['sh: 1: /home/dev/.tool/my bin/lint: not found', 'read', '/home/dev/.tool/my bin/lint'],
+  ["Error: Cannot find module '/home/dev/.tool/a.js'", 'read', '/home/dev/.tool/a.js'],
+  ['fatal: not a git repository: /home/dev/main/.git/worktrees/a', 'read', '/home/dev/main/.git/worktrees/a'],
+  ['Error: connect ECONNREFUSED 127.0.0.1:5432', 'network', '127.0.0.1'],
+  ["P1001: Can't reach database server at `localhost:5432`", 'network', 'localhost'],
+  ['Could not connect to Redis at 127.0.0.1:6379: Connection refused', 'network', '127.0.0.1'],
+  ['bash: line 1: kill: (4242) - No such process', 'ipc', '4242'],
+  ['RuntimeError: No CUDA GPUs are available', 'ipc', '/dev/nvidiactl'],
+  ['GET https://files.example.test/a: 403 Forbidden', 'network', 'files.example.test'],
 ]; // prettier-ignore
 
 export const IN_OTHER_LANGUAGES = [
@@ -147,7 +181,9 @@ export const OTHER_CAUSES = [
   'Permission denied, please try again.',
   'sh: 1: ./build.sh: Permission denied',
   'Error: spawn ./tool EACCES',
-  'Error: kill EPERM',
+  'mkdir: /data: Read-only file system',
+  'zsh:1: nice(5) failed: operation not permitted',
+  'security: SecKeychainSearchCopyNext: The specified item could not be found in the keychain.',
   'Error: listen EADDRINUSE: address already in use :::3000',
   'Error: connect ECONNREFUSED 127.0.0.1:5432',
   "curl: (7) Failed to connect to localhost port 3000 after 0 ms: Connection refused",

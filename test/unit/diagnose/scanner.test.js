@@ -3,11 +3,11 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { Scanner, scanText } from '../../../build/diagnose/scanner.js';
 import { RULES } from '../../../build/diagnose/rules/index.js';
-import { DENIALS, IN_OTHER_LANGUAGES, MACHINE, OTHER_CAUSES } from './samples.js';
+import { DENIALS, IN_OTHER_LANGUAGES, MACHINE, ORDINARY, OTHER_CAUSES } from './samples.js';
 
 const listed = (text) =>
   scanText(text, MACHINE)
-    .suspicions.filter(({ needsProof }) => !needsProof)
+    .suspicions.filter(({ wording }) => wording !== 'ordinary')
     .map(({ capability, resource }) => [capability, resource]);
 
 test('each wording gives its capability and its resource', () => {
@@ -28,7 +28,7 @@ test('text that shows another cause gives nothing', () => {
 });
 
 test('each rule carries the trigger words of every line that it matches', () => {
-  const lines = DENIALS.flatMap(([text]) =>
+  const lines = [...DENIALS, ...ORDINARY].flatMap(([text]) =>
     text.split('\n').map((line, index, all) => [line, all.slice(0, index), all.slice(index + 1)]),
   );
   const matched = RULES.flatMap((rule) =>
@@ -86,4 +86,21 @@ test('a flood of one kind keeps the list short, and hides no other kind', () => 
   const found = listed(`${flood}getaddrinfo EAI_AGAIN late.example.test`);
   assert.ok(found.length < 20);
   assert.deepEqual(found.at(-1), ['network', 'late.example.test']);
+});
+
+test('a flood hides no denial that comes after it, in the same words or in others', () => {
+  const letters = (index) => index.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
+  const flood = Array.from({ length: 3000 }, (_, index) => `${letters(index)} job: Permission denied\n`).join('');
+  const found = listed(`${flood}listen EPERM 127.0.0.1:3000\n${flood}cat: /home/dev/.env: Permission denied\n`);
+  assert.deepEqual(found, [
+    ['listen', '127.0.0.1:3000'],
+    ['read', '/home/dev/.env'],
+  ]);
+});
+
+test('an ordinary error proposes what only evidence can bear out', () => {
+  for (const [text, ...expected] of ORDINARY) {
+    const { capability, resource, wording } = scanText(text, MACHINE).suspicions.at(-1) ?? {};
+    assert.deepEqual([capability, resource, wording], [...expected, 'ordinary'], text);
+  }
 });

@@ -1,0 +1,83 @@
+// A file that was refused or missing inside, and that this user may use from here, was kept from the command by its sandbox.
+
+import { homedir, tmpdir } from 'node:os';
+import { isWithin, lineage } from '../../base/paths.js';
+import { attempt } from '../../base/errors.js';
+import { exists, lstat, mayAccess, R_OK, realPath, stat, W_OK } from '../../gate/look.js';
+import { readPart } from '../../gate/read.js';
+import type { Reach } from '../../probe/types.js';
+import type { Finding, Suspicion } from '../types.js';
+import type { Scene } from './outside.js';
+import { absolute, probeFiles } from './probes.js';
+import { withRealCache } from './redirected.js';
+
+/** Where an ordinary user is refused every day. */
+const SYSTEM =
+  /^\/(private\/)?(usr(?!\/local\/)|etc|s?bin|lib\w*|root|sys|proc|dev|boot|run|var(?!\/(folders|tmp)\/)|System|Library)(\/|$)/;
+
+/** A shell says "not found" of a script whose interpreter is missing. */
+function lacksInterpreter(path: string): boolean {
+  const interpreter = /^#!\s*(\S+\r?)/.exec(attempt(() => readPart(path, 0, 256).toString()) ?? '')?.[1];
+  return interpreter !== undefined && !exists(interpreter);
+}
+
+function isHidden(path: string, { situation, startedAt }: Scene): boolean {
+  const stats = stat(path);
+  // The command may have made it later on.
+  if (!stats || (stats.birthtimeMs || stats.ctimeMs) >= startedAt || isWithin(path, situation.project)) return false;
+  return !isWithin(situation.project, path) && !SYSTEM.test(path) && mayAccess(path, R_OK) && !lacksInterpreter(path);
+}
+
+function testRead(path: string, { wording, detail, mayBeWrite }: Suspicion, scene: Scene): Reach | undefined {
+  if (detail === 'masked') {
+    // A placeholder leaves nothing outside, or an empty file. A file called HEAD with something in it is the user's.
+    const stats = lstat(path);
+    const isUsers = stats !== undefined && (!stats.isFile() || (path.endsWith('/HEAD') && stats.size > 0));
+    return isUsers ? 'open' : 'denied';
+  }
+  if (wording === 'ordinary') return isHidden(path, scene) ? 'denied' : 'open';
+  if (exists(path)) return mayAccess(path, R_OK) && (wording === 'rare' || !SYSTEM.test(path)) ? 'denied' : 'open';
+  // What is not there was being made, or else a sandbox refuses even the question.
+  return mayBeWrite ? undefined : wording === 'rare' ? 'likely' : 'open';
+}
+
+function testWrite(path: string, suspicion: Suspicion, { event, situation: { project } }: Scene): Finding {
+  const { capability, wording, detail } = suspicion;
+  const verdict = (reach: Reach, more?: Partial<Suspicion>): Finding => ({ ...suspicion, ...more, reach });
+  const isRare = wording === 'rare';
+  const isStaleLock = path.endsWith('/config') && lstat(`${path}.lock`) !== undefined;
+  if (wording === 'ordinary' || isStaleLock) return verdict('open');
+  const isWritable = mayAccess(lineage(path).find(lstat) ?? '/', W_OK);
+  // Elsewhere a folder may be another user's and still be the sandbox's to refuse first, so it is only ever likely.
+  if (![homedir(), project, tmpdir(), '/tmp'].some((folder) => isWithin(path, realPath(folder))))
+    return verdict(
+      (isRare && !exists(path) ? !SYSTEM.test(path) : isWritable && (isRare || !SYSTEM.test(path))) ? 'likely' : 'open',
+    );
+  if (!isWritable) return verdict('open');
+  const inProject = isWithin(path, project);
+  // A test may have taken a file's permissions away for a while.
+  const isPlausible =
+    isRare ||
+    capability === 'git-write' ||
+    detail === 'protected' ||
+    (!inProject && isWithin(path, realPath(homedir())));
+  if (!isPlausible) return verdict('open');
+  if (inProject && event.denies.includes('write'))
+    return verdict('denied', { capability: 'write', resource: project, detail: 'read-only' });
+  return verdict('denied', inProject && capability === 'write' ? { detail: 'protected' } : {});
+}
+
+export function testFile(suspicion: Suspicion, scene: Scene): Finding {
+  const { capability, resource, detail, wording } = suspicion;
+  if (detail === 'redirected' || detail === 'ssh-owner') return withRealCache({ ...suspicion, reach: 'denied' });
+  if (resource === null) {
+    const isLikely = wording === 'rare' || detail === 'cache' || detail === 'temp';
+    return { ...suspicion, reach: isLikely ? 'likely' : 'open' };
+  }
+  const path = realPath(absolute(resource, scene.folder));
+  // Copilot CLI runs its hooks in the sandbox too, and there the file can simply be tried.
+  if (!mayAccess(homedir(), W_OK)) return probeFiles({ ...suspicion, resource: path }, scene.situation);
+  const reach = capability === 'read' ? testRead(path, suspicion, scene) : undefined;
+  if (reach) return { ...suspicion, reach };
+  return testWrite(path, capability === 'read' ? { ...suspicion, capability: 'write' } : suspicion, scene);
+}
