@@ -28,9 +28,12 @@ export function removeFromJson(text: string, path: JSONPath): string {
   };
   const previous = siblings[siblings.indexOf(node) - 1];
   const comma = commaAfter(node) ?? (previous && commaAfter(previous));
-  if (comma === undefined) return cut(text, node.offset, node.offset + node.length);
-  const start = node.offset - Number(comma < node.offset);
-  return cut(cut(text, comma, comma + 1), start, start + node.length);
+  const end = node.offset + node.length;
+  if (comma === undefined) return cut(text, node.offset, end);
+  // The later of the two goes first, so that the other's offset stays right.
+  return comma > node.offset
+    ? cut(cut(text, comma, comma + 1), node.offset, end)
+    : cut(cut(text, node.offset, end), comma, comma + 1);
 }
 
 /** A line up to its comment. */
