@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { addContext, commandEntry, systemMessage } from '../hook-format.js';
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
-import { read } from './events.js';
+import { read, sandboxState } from './events.js';
 import { LOCAL_SETTINGS, readLayers, writable } from './settings.js';
 
 export const claude: Agent = {
@@ -43,6 +43,7 @@ export const claude: Agent = {
     // Cursor, Copilot CLI and VS Code load this file too. Claude Code's own events have no time in them.
     isForeign: (input) => input.cursor_version !== undefined || input.timestamp !== undefined,
     read,
+    sandboxState,
     tellModel: addContext,
     tellPerson: systemMessage,
   },

@@ -3,7 +3,7 @@ import { exists } from '../../gate/look.js';
 import { addContext, commandEntry, systemMessage } from '../hook-format.js';
 import type { Agent } from '../types.js';
 import { cures, ESCALATION } from './cures.js';
-import { read } from './events.js';
+import { read, sandboxState } from './events.js';
 import { obstacle } from './hook-trust.js';
 import { codexHome, readCodexConfig, writable } from './settings.js';
 
@@ -38,6 +38,7 @@ export const codex: Agent = {
       Stop: commandEntry(hook),
     }),
     read,
+    sandboxState,
     tellModel: addContext,
     tellPerson: systemMessage,
   },

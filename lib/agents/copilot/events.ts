@@ -1,4 +1,4 @@
-import type { HookEvents, HookInput } from '../events.js';
+import type { HookEvents, HookInput, SandboxState } from '../events.js';
 import { addContext, asText } from '../hook-format.js';
 import type { Situation } from '../types.js';
 import { isSandboxOn } from './settings.js';
@@ -7,7 +7,7 @@ import { isSandboxOn } from './settings.js';
 const ENDING = /\n?<shellId: \S+ completed with exit code (\d+)>(?![^]*<shellId: )/;
 
 /** VS Code's settings cannot be found. */
-export async function sandboxState(_: HookInput, situation: Situation): Promise<'yes' | 'no' | 'unknown'> {
+export async function sandboxState(_: HookInput, situation: Situation): Promise<SandboxState> {
   if (!situation.env.COPILOT_CLI) return 'unknown';
   return (await isSandboxOn(situation)) ? 'yes' : 'no';
 }
@@ -19,15 +19,17 @@ export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
   const ending = ENDING.exec(shown);
   if (input.tool_name !== 'Bash' || !ending) return undefined;
   const output = shown.slice(0, ending.index);
-  if (!mayMatter(output)) return undefined;
+  const exitCode = Number(ending[1]);
+  const call = { command: asText(input.tool_input?.command), cwd, hasFailed: exitCode !== 0 };
+  if (!mayMatter(output, call)) return undefined;
   const isNetworkBlocked = shown.includes("blocked this command's network access", ending.index);
   const state = await sandboxState(input, situation);
   return {
     type: 'command',
-    cwd,
+    ...call,
+    exitCode,
     output,
     shown,
-    hasFailed: ending[1] !== '0',
     isSandboxed: isNetworkBlocked || (state === 'unknown' ? undefined : state === 'yes'),
     denies: isNetworkBlocked ? ['network'] : [],
   };

@@ -2,7 +2,7 @@
 
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
-import { read, tellModel, tellPerson } from './events.js';
+import { read, sandboxState, tellModel, tellPerson } from './events.js';
 import { copilotHome, readLayers, writable } from './settings.js';
 
 export const copilot: Agent = {
@@ -36,6 +36,7 @@ export const copilot: Agent = {
         ? { problem: 'its settings switch hooks off', cure: "take disableAllHooks out of Copilot CLI's settings" }
         : undefined,
     read,
+    sandboxState,
     tellModel,
     tellPerson,
   },

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { exists } from '../../gate/look.js';
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
-import { read } from './events.js';
+import { read, sandboxState } from './events.js';
 import { writable } from './settings.js';
 
 export const cursor: Agent = {
@@ -38,6 +38,7 @@ export const cursor: Agent = {
       stop: { command },
     }),
     read,
+    sandboxState,
     tellModel: (text) => ({ additional_context: text }),
   },
   notes: [],

@@ -4,7 +4,7 @@ import { exists } from '../../gate/look.js';
 import { commandEntry, systemMessage } from '../hook-format.js';
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
-import { read, tellModel } from './events.js';
+import { read, sandboxState, tellModel } from './events.js';
 import { readLayers, SETTINGS, writable } from './settings.js';
 import { addWrappers } from './wrappers.js';
 
@@ -45,6 +45,7 @@ export const gemini: Agent = {
         : undefined,
     addWrappers,
     read,
+    sandboxState,
     tellModel,
     tellPerson: systemMessage,
   },
