@@ -42,7 +42,7 @@ export function newsLines(verdict: Verdict): string[] {
   const { entry, state, results = [] } = verdict;
   const [first = '', ...notes] = verdictLines(verdict);
   return [
-    state === 'done' ? `${entry.id} is done: ${withFullStop(first)}` : first,
+    state === 'done' ? `${entry.id} is done: ${withFullStop(first.replace(/^done: /, ''))}` : first,
     ...notes,
     ...(results.length > 0 ? [`its result, quoted: ${JSON.stringify(results.join('\n'))}`] : []),
   ];

@@ -3,6 +3,7 @@ import { debug, swallow } from '../base/debug.js';
 import { attempt, errorMessage, EXIT, UserError } from '../base/errors.js';
 import { fixLines } from '../diagnose/advice.js';
 import { causeLine, isOnlyLikely } from '../diagnose/describe.js';
+import { say } from '../gate/show.js';
 import type { Repository } from '../git/repository.js';
 import { OPERATIONS } from '../operations/index.js';
 import { OwnFault, type Blocked, type Operation } from '../operations/types.js';
@@ -19,7 +20,7 @@ import { failureLines, withFullStop } from '../replay/wording.js';
 import { explainHolds } from '../trust/holds.js';
 import { noteInJournal, runJournal } from '../user/journal.js';
 import { readSettings, replaysAtPrompt } from '../user/settings.js';
-import { tellAgent } from './tell.js';
+import { noteTold, tellAgent, topicOf } from './tell.js';
 
 /** When what is ready goes out. */
 function whenReplayed(): string {
@@ -89,8 +90,13 @@ export function endAsQueued(repository: Repository): Ending {
 export async function queueBlocked(operation: Operation, blocked: Blocked): Promise<Ending | undefined> {
   const { repository, cause, otherwise } = blocked;
   const { notDone } = operation.words;
-  const now = blocked.now ?? operation.words.now;
-  const [why, fixes] = typeof cause === 'string' ? [cause, []] : [causeLine(cause), await fixLines(cause, now)];
+  const why = typeof cause === 'string' ? cause : causeLine(cause);
+  const topics = typeof cause === 'string' ? [] : cause.findings.map(topicOf);
+  async function tellWithFixes(...lines: string[]): Promise<void> {
+    const fixes = typeof cause === 'string' ? [] : await fixLines(cause, blocked.now ?? operation.words.now, lines);
+    noteTold(topics);
+    tellAgent(...lines, ...fixes);
+  }
   if (typeof cause !== 'string') recordDenials(repository, cause);
   let entries: Entry[] | undefined;
   try {
@@ -101,23 +107,24 @@ export async function queueBlocked(operation: Operation, blocked: Blocked): Prom
     entries = drafts?.map((draft) => enqueue(repository, operation, draft, { after, refusal }));
   } catch (error) {
     // No permission would get it out, so none is named.
-    if (error instanceof OwnFault)
+    if (error instanceof OwnFault) {
+      noteTold(topics);
       return void tellAgent(`${notDone}, and not queued: ${error.message}. The network would not help.`);
+    }
     const cure = otherwise ? ` ${otherwise.charAt(0).toUpperCase()}${otherwise.slice(1)}` : '';
-    tellAgent(why, `${notDone}, and not queued: ${errorMessage(error)}.${cure}`, ...fixes);
+    await tellWithFixes(why, `${notDone}, and not queued: ${errorMessage(error)}.${cure}`);
     return undefined;
   }
   if (!entries) return void debug('not queued: the command has a fault of its own');
   if (operation.isRequest) {
     const parts = await Promise.all([blocked.remarks?.(), requestOutlook(repository, entries)]);
-    return void tellAgent(why, [`${notDone}.`, ...parts.flat()].join(' '), ...fixes);
+    return void (await tellWithFixes(why, [`${notDone}.`, ...parts.flat()].join(' ')));
   }
   const lines = await Promise.all([queuedLines(repository, operation, entries), blocked.remarks?.().catch(swallow)]);
-  tellAgent(
-    ...newsLine(repository),
+  say(...newsLine(repository));
+  await tellWithFixes(
     typeof cause === 'string' || isOnlyLikely(cause) ? why : `${why} The command itself is fine.`,
     ...lines.flatMap((some) => some ?? []),
-    ...fixes,
   );
   return endAsQueued(repository);
 }

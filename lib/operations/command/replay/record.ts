@@ -45,6 +45,11 @@ export async function runRecorded(
       : ['-q', output, ...noting];
   const failure = await runApprovedInForeground([recorder, ...args], { cwd, env: { ...env, SHELL: '/bin/sh' } });
   const code = readSmallText(status)?.trim();
-  const problem = code === '0' ? null : code ? `exited with ${code}` : (failure ?? 'was stopped');
+  const problem =
+    code === '0'
+      ? null
+      : code
+        ? `exited with ${code}`
+        : (failure ?? 'was cut off midway, and may already have taken effect');
   return { problem, output: tailOf(output) };
 }
