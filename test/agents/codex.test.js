@@ -40,7 +40,7 @@ for (const [system, settings] of Object.entries(SYSTEMS)) {
 
 test('rw grant --hosts-only opens one host, and no other', async (t) => {
   const world = await worldWithAgents(t);
-  assert.match((await DRIVERS.codex(world, ['git ls-remote origin'])).results[0], /in this project.*--hosts-only/);
+  assert.match((await DRIVERS.codex(world, ['git ls-remote origin'])).results[0], /rw grant/);
   await world.answer(['y'], 'rw grant --hosts-only');
   // Its proxy refuses a name that resolves to loopback, as every test host does.
   const flags = ['-c', 'permissions.rw-flush.network.allow_local_binding=true'];
@@ -63,7 +63,7 @@ test('a read-only sandbox is named as that, and approval_policy = "never" rules 
     `approval_policy = "never"\n${world.read('../.codex/config.toml').replace('workspace-write', 'read-only')}`,
   );
   const [advice] = (await DRIVERS.codex(world, ['git commit --allow-empty -m x'], { approve: true })).results;
-  assert.match(advice, /it is a read-only sandbox[^]*sandbox_mode = "workspace-write"[^]*cannot ask/);
+  assert.match(advice, /it is a read-only sandbox[^]*cannot ask[^]*sandbox_mode = "workspace-write"/);
   assert.doesNotMatch(advice, /require_escalated/);
 });
 

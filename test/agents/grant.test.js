@@ -57,7 +57,6 @@ test('one grant in a worktree lets Codex commit in each, with hooks and configur
     name: 'Codex sandbox',
     status: 'warn',
     detail: 'lacks write .git: run rw grant',
-    cure: 'run rw grant',
   });
   await world.answer(['y'], 'rw grant');
   assert.equal((await doctor(world, '../new')).status, 'ok');
