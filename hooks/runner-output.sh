@@ -6,7 +6,7 @@
 # shellcheck disable=SC2154,SC2034,SC2317
 
 rw_kept_bytes=$((32 * 1024 * 1024))
-rw_taps=() rw_relays=() rw_copy='' rw_tapped='' rw_read='' rw_is_merged='' rw_reads_back=''
+rw_own_fds=() rw_taps=() rw_relays=() rw_copy='' rw_tapped='' rw_read='' rw_is_merged='' rw_reads_back='' rw_tee_option=''
 
 rw_is_pipe() { [ -p "/dev/fd/$1" ] || [ -S "/dev/fd/$1" ]; }
 
@@ -20,9 +20,14 @@ rw_choose_outputs() {
   [ "$rw_shell" != zsh ] || return 0
   # Under bash a file is read back, so that the command keeps it: Node's process.exit() cuts off what it wrote to a pipe.
   if [ "$rw_read" = 2 ] && [ -f /dev/fd/2 ] && [ -h /dev/fd/2 ] && [ -r /dev/fd/2 ]; then rw_reads_back=yes; fi
-  # tee needs a name for the keeper's pipe, and only SIGPIPE stops it when its reader has gone.
+  # tee needs a name for the keeper's pipe.
   [ -e /dev/fd/2 ] || rw_read=''
-  case $rw_ignored in *PIPE*) if rw_is_pipe 1 || rw_is_pipe 2; then [ -n "$rw_reads_back" ] || rw_read=''; fi ;; esac
+  # Codex ignores SIGPIPE. Then only this option, which BusyBox lacks, stops tee when its reader has gone.
+  case $rw_ignored:$rw_reads_back in *PIPE*:)
+    rw_tee_option=--output-error=exit
+    command -p tee $rw_tee_option </dev/null 2>/dev/null || rw_read=''
+    ;;
+  esac
 }
 
 # rw_start_helper FUNCTION ARG...: runs it in the background, with its input on rw_to and its output on rw_from.
@@ -34,11 +39,12 @@ rw_start_helper() {
     rw_in=${COPROC[1]} rw_out=${COPROC[0]}
     exec {rw_to}>&"$rw_in" {rw_from}<&"$rw_out" {rw_in}>&- {rw_out}<&-
   fi
+  rw_own_fds+=("$rw_to" "$rw_from")
 }
 
 # A helper must outlast the signals that are meant for the command, and hold nothing of the caller's, such as a lock.
 rw_leave_the_caller() {
-  trap '' HUP INT QUIT TERM USR1 USR2 ALRM ABRT
+  trap '' HUP INT QUIT TERM USR1 USR2 ALRM 6
   for rw_fd in /dev/fd/*; do
     rw_fd=${rw_fd##*/}
     case $rw_fd in [0-2] | *[!0-9]*) ;; *) case " $* " in *" $rw_fd "*) ;; *) exec {rw_fd}>&- ;; esac ;; esac
@@ -75,11 +81,11 @@ rw_copy_in_bash() {
   rw_target=$1
   # A Node that shares the caller's pipe makes it non-blocking, which tee cannot bear. Opened anew, it blocks.
   [ ! -p "/dev/fd/$1" ] || [ ! -h "/dev/fd/$1" ] || exec {rw_target}>"/dev/fd/$1"
-  PATH=/usr/bin:/bin:$PATH tee /dev/fd/2 <&0 1>&"$rw_target" 2>&"$rw_to_keeper" &
+  PATH=/usr/bin:/bin:$PATH tee ${rw_tee_option:+"$rw_tee_option"} /dev/fd/2 <&0 1>&"$rw_target" 2>&"$rw_to_keeper" &
   exec {rw_to_keeper}>&-
   trap 'rw_was_asked=yes; read -r -t 0 || echo held' URG
   while rw_was_asked='' && wait $!; rw_ended=$? && [ -n "$rw_was_asked" ]; do :; done
-  [ "$rw_ended" != 1 ]
+  [ "$rw_ended" != 1 ] || { [ -n "$rw_tee_option" ] && rw_is_pipe "$1"; }
 }
 
 # rw_relay FD: passes its input on to FD and to the keeper, and reports "done" or "lost". On SIGURG it reports "held" if
@@ -99,24 +105,24 @@ rw_open_outputs() {
   if [ -n "$rw_reads_back" ] && exec {rw_copy}<"/dev/fd/$rw_stderr"; then
     # This moves on to the file's end, without reading all of it.
     [ ! -s "/dev/fd/$rw_copy" ] || command -p tail -c 1 <&"$rw_copy" >/dev/null
-  elif [ -n "$rw_read" ]; then
+  elif [ -z "$rw_read" ]; then
+    exec {rw_copy}</dev/null
+  else
     rw_start_helper rw_keeper
-    rw_to_keeper=$rw_to rw_copy=$rw_from rw_tapped=$rw_read
+    rw_to_keeper=$rw_to rw_copy=$rw_from rw_tapped=$rw_read rw_own_fds=()
     case $rw_tapped in *1*) rw_start_relay "$rw_stdout" && rw_tap1=$rw_to ;; esac
     case $rw_tapped in *2*) rw_start_relay "$rw_stderr" && rw_tap2=$rw_to ;; esac
     exec {rw_to_keeper}>&-
-  else
-    exec {rw_copy}</dev/null
   fi
+  rw_own_fds+=("$rw_copy")
 }
 
 # In the command's own process: leaves it the caller's descriptors, with a relay in place of each that is read.
-# The last helper to start was the guard.
 rw_connect_outputs() {
   exec 2>&"$rw_stderr" {rw_stderr}>&- {rw_stdout}>&-
   case $rw_tapped in *1*) exec >&"$rw_tap1" ;; esac
   case $rw_tapped in *2*) exec 2>&"$rw_tap2" && { [ -z "$rw_is_merged" ] || exec >&2; } ;; esac
-  for rw_fd in "${rw_taps[@]}" "${rw_relays[@]#*:}" ${rw_copy:+"$rw_copy" "$rw_to" "$rw_from"}; do exec {rw_fd}>&-; done
+  for rw_fd in "${rw_own_fds[@]}"; do exec {rw_fd}>&-; done
 }
 
 # Waits until all that the command wrote has been passed on, but not for a process that it left running. The wait for a
@@ -135,7 +141,7 @@ rw_await_outputs() {
   case $rw_reports in *held*) rw_is_number "$rw_word" && kill -s KILL "$rw_word" ;; esac
   case $rw_reports in *lost*)
     echo "rw: some of the output of $rw_tool could not be written. The disk may be full." >&"$rw_stderr"
-    [ "$rw_status" != 0 ] || rw_status=1
+    case $rw_status:$rw_death in 0: | *:PIPE) rw_status=1 rw_death='' ;; esac
     ;;
   esac
 }

@@ -29,8 +29,10 @@ if [ "$rw_shell" = zsh ]; then
   zmodload zsh/datetime
   rw_to_ignore=$rw_ignored
 fi
+rw_to_ignore=${rw_to_ignore/ABRT/6}
 rw_since=$EPOCHREALTIME rw_child='' rw_received='' rw_job='' rw_notes='' rw_answer=''
-rw_signals=(HUP INT QUIT TERM USR1 USR2 ALRM PIPE ABRT WINCH)
+# 6 is ABRT, which some builds of zsh know only as IOT.
+rw_signals=(HUP INT QUIT TERM USR1 USR2 ALRM PIPE 6 WINCH)
 
 # shellcheck source=hooks/runner-output.sh
 . "$rw_hooks/runner-output.sh"
@@ -144,7 +146,7 @@ rw_forward() {
   rw_received="$rw_received $1" rw_was_interrupted=yes
   # A terminal sends Ctrl-C to the command itself, and a second one would mean "force" to many tools.
   case $1 in INT | QUIT) [ -z "$rw_has_terminal" ] || return 0 ;; esac
-  [ -z "$rw_child" ] || kill -s "$1" "$rw_child"
+  [ -z "$rw_child" ] || kill "-$1" "$rw_child"
 }
 
 # SIGKILL cannot be passed on. But it ends this helper's input after the command's id, before the line that all is well.
@@ -182,7 +184,7 @@ rw_run_tool() {
   if true 3<&0; then rw_become_tool "$@" <&0 & else rw_become_tool "$@" <&- & fi
   rw_child=$!
   echo "$rw_child" >&"$rw_to_guard"
-  [ -z "$rw_received" ] || kill -s "${rw_received##* }" "$rw_child"
+  [ -z "$rw_received" ] || kill "-${rw_received##* }" "$rw_child"
   rw_was_interrupted=yes rw_status=''
   while [ -n "$rw_was_interrupted" ]; do
     rw_was_interrupted=''
@@ -233,6 +235,16 @@ rw_follow_up() {
   esac
 }
 
+# Ends by the command's signal. This shell handles some itself, so another program takes its place to die.
+rw_die() {
+  # The command has left any core file already.
+  ulimit -c 0
+  # bash never dies of SIGQUIT, and sh may be bash.
+  case $rw_death:$rw_ignored in *:*QUIT*) ;; QUIT:*) [ ! -x /bin/kill ] || exec /bin/kill -s QUIT $$ ;; esac
+  # shellcheck disable=SC2016
+  exec /bin/sh -c 'kill "-$(($0 - 128))" $$; exit "$0"' "$rw_status"
+}
+
 rw_ignore_signals
 rw_has_terminal=''
 if [ -t 0 ] || [ -t 1 ] || [ -t 2 ]; then rw_has_terminal=yes; fi
@@ -253,8 +265,6 @@ rw_find_cause_of_death
 rw_await_outputs
 rw_answer=''
 rw_follow_up "$@"
-# This shell ignores SIGQUIT, so a plain one takes its place to die. The command has left any core file already.
-# shellcheck disable=SC2016
-[ -z "$rw_death" ] || exec /bin/sh -c 'ulimit -c 0; kill "-$(($0 - 128))" $$; exit "$0"' "$rw_status"
+[ -z "$rw_death" ] || rw_die
 rw_apply_answer
 exit "$rw_status"

@@ -46,6 +46,39 @@ async function gitStatus(world) {
   return rows;
 }
 
+async function localGit(world) {
+  world.write('f', '');
+  const env = await gits(world);
+  const rows = [];
+  for (const [where, output] of [
+    ['a pipe', ''],
+    ['a file', ' >>"$TMPDIR/log" 2>&1'],
+  ]) {
+    const lines = ['node -e 0', `"$GIT" add f${output}`, `"$WRAPPED" add f${output}`];
+    const [node, plain, wrapped] = await timeInShell(world, lines, { rounds: 61, in: 'cursor', env });
+    const work = `git add in a sandbox, writing to ${where}: Node starts more than plain git`;
+    rows.push(atMost(work, (wrapped - plain) / node, 0.5, `(${ms(wrapped)} - ${ms(plain)}) / ${ms(node)}`));
+  }
+  return rows;
+}
+
+async function manyDenials(world) {
+  world.write(
+    'denials',
+    `mkdir: cannot create directory '${world.home}/.tool': Permission denied\n`.repeat(3e5).slice(0, 2e7),
+  );
+  world.write('package.json', '{"scripts":{"test":"cat denials; false"}}');
+  const lines = ['PATH=$PLAIN npm test 2>&1 | tail -5 >/dev/null', 'npm test 2>&1 | tail -5 >said'];
+  const [plain, wrapped] = await timeInShell(world, lines, {
+    rounds: 3,
+    in: 'cursor',
+    env: { PLAIN: world.plainPath },
+  });
+  assert.match(world.read('said'), /^rw: .*blocks writing/m);
+  const work = 'a failure with 20 MB of "Permission denied" lines: seconds more than plain';
+  return [atMost(work, (wrapped - plain) / 1000, 2, `${ms(wrapped)} - ${ms(plain)}`)];
+}
+
 async function pushes(world) {
   const options = { rounds: 61, before: NEW_COMMIT, env: await gits(world) };
   const rows = [];
@@ -175,8 +208,8 @@ async function loudTests(world) {
     in: 'cursor',
     env: { PLAIN: world.plainPath },
   });
-  // The test's last act is to read the peak memory of the watcher.
-  const test = 'node loud.js; grep VmHWM /proc/$(pgrep -f "start[.]cjs")/status >peak';
+  // The test's last act is to read the peak memory of the process that keeps the copy.
+  const test = 'node loud.js; grep VmHWM /proc/$(pgrep -x tail)/status >peak';
   world.write('package.json', JSON.stringify({ scripts: { test } }));
   await time(world, ['npm', 'test'], { in: 'cursor' });
   return [
@@ -186,7 +219,7 @@ async function loudTests(world) {
       1.25,
       `${ms(watched)} / ${ms(plain)}`,
     ),
-    atMost("  the watcher's peak memory in MB", Number(/\d+/.exec(world.read('peak'))) / 1024, 150, ''),
+    atMost('  the peak memory for the copy, in MB', Number(/\d+/.exec(world.read('peak'))) / 1024, 150, ''),
   ];
 }
 
@@ -327,6 +360,7 @@ async function deadlines(world) {
 
 export const BENCHMARKS = {
   gitStatus,
+  localGit,
   pushes,
   blockedInstall,
   idlePrompt,
@@ -336,6 +370,7 @@ export const BENCHMARKS = {
   alreadyDelivered,
   flushForty,
   loudTests,
+  manyDenials,
   longQueue,
   longLog,
   deadlines,

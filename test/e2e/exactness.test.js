@@ -59,10 +59,10 @@ test('a push whose terminal closes meanwhile ends as plain git does', async (t) 
 test('rw run hands on bytes, descriptors and options as they are, with or without set-up', async (t) => {
   const world = await World.create(t);
   const line = `latin=$(printf 'caf\\351'); trap '' USR1; X=$latin env SHELLOPTS=errexit a:b=c $RUN \
-    bash -c 'echo "$1 $X" >&5; printenv a:b; kill -USR1 $$; false; echo went on' bash "$latin" 5>&1`;
+    env bash -c 'echo "$1 $X" >&5; printenv a:b; kill -USR1 $$; false; echo went on' bash "$latin" 5>&1`;
   const { code, bytes } = await world.run(line);
   assert.deepEqual([code, bytes.toString('latin1')], [1, 'caf\xe9 caf\xe9\nc\n']);
-  for (const PATH of [world.plainPath]) {
+  for (const PATH of [world.env.PATH, world.plainPath]) {
     const wrapped = await world.run(line, { env: { PATH, RUN: 'rw run --' } });
     assert.deepEqual([wrapped.code, wrapped.bytes, wrapped.stderr], [code, bytes, '']);
   }

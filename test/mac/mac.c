@@ -14,13 +14,15 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static int is_rw;
+static int is_rw, is_bubblewrap;
 
 static int ends_with(const char *text, const char *end) {
   return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
 }
 
 __attribute__((constructor)) static void find_out_who(int count, char **words) {
+  // It makes the sandbox, and takes EPERM for a fault of its own.
+  is_bubblewrap = count > 0 && ends_with(words[0], "bwrap");
   for (int at = 1; at < count && at < 4; at++)
     is_rw |= strstr(words[at], "/node_modules/rw-flush/") || strstr(words[at], "/rw-flush/package/") ||
              ends_with(words[at], "/bin/rw") || ends_with(words[at], "/bin/rw-flush");
@@ -64,7 +66,8 @@ static const char *respell(const char *path, char *spelled) {
     if (path && is_missing((char *)path)) return failure;                                     \
     if (!strstr(#name, "temp")) path = (long)respell((char *)path, spelled);                  \
     type result = real(a, b, c, d, e, f);                                                     \
-    if (result == failure && (errno == EACCES || errno == EROFS)) errno = EPERM;              \
+    if (result == failure && (errno == EACCES || errno == EROFS) && !is_bubblewrap)           \
+      errno = EPERM;                                                                          \
     return result;                                                                            \
   }
 #define FIRST(name) WRAP(name, int, -1, a)

@@ -72,7 +72,8 @@ export function exactnessScenarios(shell) {
     const world = await arrange(t);
     await world.commit();
     await world.queue();
-    assert.match((await world.expectExit(1, ['mocha', 'mkdir ~/.tool'], { in: 'cursor' })).said, /writing to/);
+    for (const first of [':', `trap '' PIPE`])
+      assert.match((await world.expectExit(1, `${first}; mocha 'mkdir ~/.tool'`, { in: 'cursor' })).said, /writing to/);
     assert.match((await world.expectExit(1, 'npm view dep', { in: 'cursor' })).said, /registry\.example\.test/);
     assert.match((await world.expectExit(0, 'git push')).said, /delivered what was queued/);
     assert.deepEqual(
@@ -157,7 +158,7 @@ export function exactnessScenarios(shell) {
   test(`under ${shell}: each signal that is sent to the wrapper reaches the tool`, async (t) => {
     const world = await arrange(t);
     for (const signal of [...SIGNALS, 'USR1', 'USR2', 'ALRM', 'WINCH', 'PIPE', 'ABRT']) {
-      const handler = `trap 'echo tidied; exit 3' ${signal}; kill -${signal} $PPID; while :; do sleep 0.05; done`;
+      const handler = `trap 'echo tidied; exit 3' ${signal}; kill -${signal} $PPID; for n in $(seq 600); do sleep 0.05; done`;
       assert.equal((await world.expectExit(3, ['mocha', handler])).stdout, 'tidied\n');
     }
     for (const signal of SIGNALS)

@@ -11,13 +11,15 @@ function testFiles(path) {
   );
 }
 
-/** `words` are options for Node's runner, and paths, which take the place of the `usual` ones. */
-export function runTests(usual, words) {
+/** `words` are options for Node's runner, and paths, which take the place of the `usual` ones but for `leftOut`. */
+export function runTests(usual, words, leftOut = /^$/) {
   const options = words.filter((word) => word.startsWith('-'));
   const given = words.filter((word) => !word.startsWith('-'));
   // `npm run test:real -- FILE` means that file, not the whole folder and then the file again.
   const paths = given.filter((path) => !given.some((other) => other.startsWith(`${path}/`)));
-  const files = (paths.length > 0 ? paths : usual.map((path) => join(checkout, path))).flatMap(testFiles);
+  const usualFiles = () =>
+    usual.flatMap((path) => testFiles(join(checkout, path))).filter((file) => !leftOut.test(file));
+  const files = paths.length > 0 ? paths.flatMap(testFiles) : usualFiles();
   const runner = ['--test', '--test-reporter=spec', `--test-concurrency=${availableParallelism()}`, ...options];
   process.exit(spawnSync(process.execPath, [...runner, ...files], { stdio: 'inherit' }).status ?? 1);
 }

@@ -60,7 +60,7 @@ async function doesGitAgree(
 
 /** Where any second connection would make the agent ask its user again, the proxy's own words in git's output decide. */
 function withoutAsking(push: PushContext, { output, wasRead }: Ended): Reach {
-  if (output.suspicions.some(({ viaProxy, needsProof }) => viaProxy && !needsProof)) return 'denied';
+  if (output.suspicions.some(({ viaProxy, wording }) => viaProxy && wording !== 'ordinary')) return 'denied';
   // Git stopped for want of the upstream that a queued push will set. Words that were not read are no evidence.
   return wasRead && push.hasQueuedUpstream && !output.tail.includes('unable to access') ? 'likely' : 'open';
 }
