@@ -7,7 +7,7 @@ const WITH_RW = [
   'Exit code 75 means queued, and NOT pushed or published: tell the user, and carry on.',
   '`rw run -- SCRIPT` runs past queued pushes. `rw status` lists them.',
   'After a blocked fetch or a rejected push, try `rw fetch`.',
-  'Lines starting `rw:` name the denial and its fix.',
+  'Lines starting `rw:` name the denial and its fix. For an unexplained hang or failure: `rw why -- CMD`.',
 ];
 const NO_WORKAROUND = 'A denial is no reason to rewrite correct commands, turn off signing, or skip hooks.';
 

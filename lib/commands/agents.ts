@@ -11,9 +11,10 @@ import { agentOwner, isSetUpFor, writeAgentFiles } from '../install/agent-files.
 import { agentsInProject, agentsOnMachine } from '../install/find-agents.js';
 import { hooksInEffect } from '../install/in-effect.js';
 import { installWrappers } from '../install/runtime.js';
-import { undoChanges } from '../install/undo.js';
+import { undoChanges, undoneLines } from '../install/undo.js';
 import { addUserHooks, userHooksFile, userOwner } from '../install/user-hooks.js';
 import { situationAt } from '../probe/situation.js';
+import { requireOwnGitDir } from '../trust/find-repositories.js';
 import { hasRunSetup } from '../user/set-up.js';
 import { requireWritableHome } from './shared/terminal.js';
 
@@ -44,7 +45,7 @@ export function installForUser(chosen: readonly Agent[]): Promise<void> {
 
 async function undoForUser(chosen: readonly Agent[]): Promise<void> {
   const restored = await undoChanges((owner) => chosen.map(userOwner).includes(owner));
-  const lines = restored.map((file) => `Restored ${abbreviateHome(file)}.`);
+  const lines = undoneLines(restored);
   if (!process.exitCode || lines.length > 0)
     print(lines.length > 0 ? lines : ["rw has no hooks in the user's settings."]);
 }
@@ -56,7 +57,7 @@ async function undoForProject(chosen: readonly Agent[], repository: Repository):
   // Through a link, a file that has just lost its rule may be another agent's too.
   for (const other of AGENTS.filter((agent) => !chosen.includes(agent) && isSetUpFor(agent, worktree)))
     await writeAgentFiles(other, repository, situationAt());
-  const lines = restored.map((file) => `Restored ${relative(worktree, file)}.`);
+  const lines = undoneLines(restored, (file) => relative(worktree, file));
   print(lines.length > 0 ? lines : ['rw agents has changed nothing here.']);
 }
 
@@ -75,9 +76,11 @@ export async function agents(names: string[], options: { undo?: boolean; user?: 
       EXIT.usage,
     );
   }
+  if (repository) requireOwnGitDir(repository);
   installWrappers();
   if (repository) await installEach(chosen, (agent) => writeAgentFiles(agent, repository, situationAt()));
   else await installForUser(chosen);
+  if (process.exitCode) return;
   print([
     hasRunSetup()
       ? 'Running agents need a restart to see this.'

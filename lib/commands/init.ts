@@ -3,6 +3,7 @@ import { EXIT, UserError } from '../base/errors.js';
 import { abbreviateHome, isWithin } from '../base/paths.js';
 import { print, printWhole } from '../gate/show.js';
 import { requireRepository, type Repository } from '../git/repository.js';
+import { undoneLines } from '../install/undo.js';
 import { findTrust } from '../trust/repository.js';
 import { hasRunSetup } from '../user/set-up.js';
 import { offerGrant } from './grant/offers.js';
@@ -22,7 +23,7 @@ async function undo(repository: Repository): Promise<void> {
     wasTrusted
       ? 'This repository is no longer trusted: its pushes are still queued, and held.'
       : 'This repository was not trusted.',
-    ...restored.map((file) => `Restored ${abbreviateHome(file)}.`),
+    ...undoneLines(restored),
   ]);
 }
 
@@ -36,12 +37,12 @@ function warnOfTrust(where: string): void {
 
 export async function trustRepository(repository: Repository, options: TrustOptions): Promise<void> {
   const { worktree } = repository;
-  const { details, hooks } = await trustAndHook(repository, options);
+  const { details, hooks, hookProblem } = await trustAndHook(repository, options);
   const names = hooks.map((file) => (isWithin(file, worktree) ? relative(worktree, file) : abbreviateHome(file)));
   printWhole([
     `Trusted ${abbreviateHome(worktree)}.`,
     ...details,
-    `Post-commit hook: ${names.join(', ') || 'none, as core.hooksPath switches hooks off'}`,
+    hookProblem ?? `Post-commit hook: ${names.join(', ') || 'none, as core.hooksPath switches hooks off'}`,
   ]);
   warnOfTrust('here');
   await offerToTrustSubmodules(repository, findTrust(repository)?.only ?? []);

@@ -1,5 +1,5 @@
 import { AGENT_NAMES } from '../agents/index.js';
-import { errorMessage, EXIT } from '../base/errors.js';
+import { errorMessage, EXIT, failureOf } from '../base/errors.js';
 import { abbreviateHome, wrappersDir } from '../base/paths.js';
 import { print, say } from '../gate/show.js';
 import { findRepository, type Repository } from '../git/repository.js';
@@ -10,6 +10,7 @@ import { installWrappers } from '../install/runtime.js';
 import { startupFiles } from '../install/shells.js';
 import { userHooksFile } from '../install/user-hooks.js';
 import { checkWrappable, findSupervisingShell, NO_SUPERVISING_SHELL } from '../install/wrappers.js';
+import { requireOwnGitDir } from '../trust/find-repositories.js';
 import { findTrust } from '../trust/repository.js';
 import { SETUP_OWNER } from '../user/set-up.js';
 import { readSettings } from '../user/settings.js';
@@ -67,7 +68,8 @@ export async function setup({ wrap = [] }: { wrap?: string[] }): Promise<void> {
   if (!findSupervisingShell(process.platform)) say(NO_SUPERVISING_SHELL);
   await setUpShells();
   const leftToDo = await setUpAgents();
-  const repository = findRepository();
+  const found = findRepository();
+  const repository = found && failureOf(() => requireOwnGitDir(found)) === null ? found : undefined;
   await offerTrust(repository);
   await offerGrant(repository);
   print([

@@ -6,7 +6,7 @@ import { print } from '../gate/show.js';
 import { remove, removeIfEmpty } from '../gate/write.js';
 import { readLedger } from '../install/ledger.js';
 import { wrappersHome } from '../install/runtime.js';
-import { undoChanges } from '../install/undo.js';
+import { undoChanges, undoneLines } from '../install/undo.js';
 import { trustFile } from '../trust/store.js';
 import { ledgerFile } from '../user/set-up.js';
 import { offerUndo } from './grant/offers.js';
@@ -30,8 +30,8 @@ export async function uninstall(): Promise<void> {
     ]);
   }
   await offerUndo();
-  const restored = await undoChanges(() => true);
-  print(restored.map((file) => `Restored ${abbreviateHome(file)}.`));
+  // A grant that stays keeps its line in info/exclude, or the next `git add -A` would commit this machine's paths.
+  print(undoneLines(await undoChanges((owner) => !owner.startsWith('grant '))));
   // The marks say which queued commands have already been started, so they last as long as those do.
   const kept = ['log.jsonl', ...(unpushed.length > 0 ? ['repositories'] : [])];
   const state = listFolder(stateDir())

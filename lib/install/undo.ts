@@ -82,3 +82,6 @@ export async function undoChanges(isChosen: (owner: string, change: Change) => b
   if (gone.size > 0) await changeLedger((current) => current.filter((row) => !gone.has(JSON.stringify(row))));
   return unique(undone.filter(({ change }) => !isStillNeeded(change)).map(subject));
 }
+
+export const undoneLines = (files: readonly string[], nameOf = abbreviateHome): string[] =>
+  files.map((file) => `${lstat(file) ? 'Restored' : 'Removed'} ${nameOf(file)}.`);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { UserError } from '../base/errors.js';
 import { abbreviateHome, isWithin, lineage } from '../base/paths.js';
 import { listWithTypes, lstat, realPath, stat } from '../gate/look.js';
-import { repositoryAt } from '../git/repository.js';
+import { isVouched, repositoryAt, vouchedWorktrees, type Repository } from '../git/repository.js';
 
 /** A home folder that is kept in git makes no project of what lies below it. */
 const holdsHome = (folder: string): boolean => isWithin(realPath(homedir()), folder);
@@ -33,4 +33,13 @@ export function projectsBelow(typed: string): string[] {
     );
   }
   return projectsAt(folder);
+}
+
+/** Any folder's `.git` can point at another checkout's git directory, to have rw trust that or write there. */
+export function requireOwnGitDir(repository: Repository): void {
+  const [owner] = vouchedWorktrees(repository);
+  if (!owner || isVouched(repository)) return;
+  throw new UserError(
+    `this folder's .git points at the git directory of ${abbreviateHome(owner.worktree)}, which does not know it. Run the command there. If this is a worktree that you have moved, run git worktree repair first.`,
+  );
 }

@@ -54,3 +54,23 @@ test('a folder inside a repository, an empty one and a missing one are refused',
   await world.ok('git init -q ~ && rw init --all ~');
   assert.deepEqual(trusted(world), ['my äpp']);
 });
+
+test("a folder that points at another checkout's git directory is refused, and one of its own elsewhere is not", async (t) => {
+  const world = await World.create(t, { init: false });
+  world.write('../other/.git', `gitdir: ${world.repo}/.git\n`);
+  for (const command of ['rw init', 'rw agents claude'])
+    assert.match((await world.expectExit(1, command, { cwd: '../other' })).said, /git directory of ~\/my äpp/);
+  assert.equal((await world.answer([], 'rw setup', { cwd: '../other' })).code, 0);
+  assert.ok(!world.exists('.git/hooks/post-commit'));
+  await world.ok('git init -q --separate-git-dir ../store ../apart && cd ../apart && rw init');
+  assert.deepEqual(trusted(world), ['apart']);
+});
+
+test('where the folder of hooks is a link, the repository is trusted without the hook, and the cure works', async (t) => {
+  const world = await World.create(t, { init: false });
+  await world.plain('mv .git/hooks hooks && ln -s ../hooks .git/hooks');
+  assert.match(await world.ok('rw init'), /^Trusted [^]*No post-commit hook: .*core\.hooksPath/);
+  assert.ok(!world.exists('hooks/post-commit'));
+  assert.match(await world.ok('git config core.hooksPath hooks && rw init'), /hook: hooks\/post-commit/);
+  assert.match(await world.ok('rw init --undo'), /Removed .*hooks\/post-commit/);
+});

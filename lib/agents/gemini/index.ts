@@ -35,7 +35,11 @@ export const gemini: Agent = {
     userFile: 'settings.json',
     entries: ({ hook, beforeCommand }) => ({
       SessionStart: commandEntry(hook),
-      BeforeTool: commandEntry(beforeCommand, 'run_shell_command'),
+      // Gemini CLI fills in the variable when it reads its settings.
+      BeforeTool: {
+        matcher: 'run_shell_command',
+        hooks: [{ type: 'command', command: beforeCommand, env: { RW_AGENT_PATH: '$PATH' } }],
+      },
       AfterTool: commandEntry(hook, 'run_shell_command|read_background_output'),
       AfterAgent: commandEntry(hook),
     }),

@@ -1,22 +1,23 @@
 import { AGENTS } from '../../agents/index.js';
 import type { Agent } from '../../agents/types.js';
+import { isSetUpFor } from '../../install/agent-files.js';
 import { agentsOnMachine } from '../../install/find-agents.js';
 import { hooksInEffect } from '../../install/in-effect.js';
 import { situationAt } from '../../probe/situation.js';
 import { firstProblem, type Check } from './check.js';
 
-/** Nothing for an agent that has no hooks and is not on this machine: a team's files may be for any. */
+/** Nothing for an agent that this user neither has nor has set up: a team's files may be for any. */
 async function agentCheck(agent: Agent, isOnMachine: boolean): Promise<Check[]> {
   const situation = situationAt();
   const { scope, isCurrent, obstacle } = await hooksInEffect(agent, situation);
-  if (!scope && !isOnMachine) return [];
+  if (!isOnMachine && !isSetUpFor(agent, situation.project)) return [];
   const install = `run rw agents ${scope === 'project' ? '' : '--user '}${agent.name}`;
   const check = firstProblem(
     agent.title,
     scope === 'user' ? 'hooks in every repository' : 'hooks in this repository',
     !scope && { problem: 'no hooks', cure: install },
     !isCurrent && { problem: 'some hooks are missing or out of date', cure: install },
-    isOnMachine && obstacle,
+    obstacle,
   );
   return [check];
 }

@@ -34,17 +34,11 @@ function fit(lines: readonly string[], room: number): string[] {
   return [...kept, MORE];
 }
 
-/** Where no setting turns a sandbox on, a flag still might. The wrappers' own advice then has to do. */
-async function isSandboxOff(agent: Agent, input: HookInput, situation: Situation): Promise<boolean> {
-  const state = (await agent.hooks.sandboxState?.(input, situation)) ?? 'unknown';
-  return state === 'unknown' ? (await agent.cures(situation)).isOff === true : state === 'no';
-}
-
-async function atSessionStart(agent: Agent, input: HookInput, situation: Situation): Promise<string[]> {
+async function atSessionStart(agent: Agent, input: HookInput, situation: Situation, isOff: boolean): Promise<string[]> {
   const repository = findRepository(situation.project);
   if (!repository) return [];
   const hasTeamFiles = await hasRuleFile(agent, situation);
-  const rule = hasTeamFiles || (await isSandboxOff(agent, input, situation)) ? [] : sessionRule(agent);
+  const rule = hasTeamFiles || isOff ? [] : sessionRule(agent);
   const news = (await sessionNews(repository))
     // With the team's files, the event may reach their hook as well as the user's.
     .filter((line) => !hasTeamFiles || isFirstTime(`${input.session_id} ${input.source} ${line}`))
@@ -55,9 +49,9 @@ async function atSessionStart(agent: Agent, input: HookInput, situation: Situati
 
 export async function beforeWork(agent: Agent, input: HookInput, situation: Situation): Promise<object | undefined> {
   const { hooks } = agent;
-  if (input.hook_event_name === 'BeforeTool')
-    return (await isSandboxOff(agent, input, situation)) ? undefined : hooks.addWrappers?.(input);
-  const lines = await atSessionStart(agent, input, situation);
+  const isOff = (await hooks.sandboxState?.(input, situation)) === 'no';
+  if (input.hook_event_name === 'BeforeTool') return isOff ? undefined : hooks.addWrappers?.(input);
+  const lines = await atSessionStart(agent, input, situation, isOff);
   // This is the one change that a hook makes to rw's own folders, so they are opened last.
   confineWritesTo([dataDir(), wrappersHome()]);
   refreshInstalledFiles();
