@@ -209,3 +209,12 @@ test('a local port is for Gradle, and for Playwright where it starts a server', 
   write('settings.gradle', '');
   assert.deepEqual((await survey()).ports, ["Gradle's daemon"]);
 });
+
+test('a large lockfile of Yarn 1 loses no host and no scope', async (t) => {
+  const entry = (name, host) => `"${name}@1":\n  version "1"\n  resolved "${at(host, `${name}.tgz`)}"\n\n`;
+  const many = Array.from({ length: 10_000 }, (_, n) => entry(`p${n}`, 'mirror')).join('');
+  const lockfile = `# yarn lockfile v1\n\n${many}${entry('@team/a', 'mirror')}${entry('b', 'files')}${many}`;
+  assert.ok(lockfile.length > 2 ** 20);
+  const { hosts } = await machine(t, { ...NPMRC, 'package.json': {}, 'yarn.lock': lockfile }).survey();
+  assert.deepEqual(hosts, [MIRROR, 'team <~/.npmrc', 'files? <yarn.lock']);
+});

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { MIB } from '../../../gate/read.js';
 import { knownCache } from '../../project/caches.js';
-import { INI, YAML, YARN_1 } from '../../project/formats.js';
+import { INI, YAML, YARN_1, type Format } from '../../project/formats.js';
 import {
   ask,
   byDefault,
@@ -37,6 +38,19 @@ async function defaultRegistry(): Promise<Setting | undefined> {
   );
 }
 
+/** Yarn's parser would take half a minute for 50 MB. Entries with the same scope and server all say the same to rw. */
+function oneEntryOfEachKind(lockfile: string): string {
+  const kindOf = (entry: string): string =>
+    [/^"@[^/]*/.exec(entry), /\n +resolved [^/\n]*\/\/[^/\n]*/.exec(entry)].join();
+  const kinds = new Map(lockfile.split(/\n(?=\S)/).map((entry) => [kindOf(entry), entry]));
+  return `${[...kinds.values()].join('\n')}\n`;
+}
+
+const YARN_1_LOCK: Format = {
+  ...YARN_1,
+  parse: (text) => YARN_1.parse(text.length > MIB ? oneEntryOfEachKind(text) : text),
+};
+
 export const yarn1: Manager = {
   name: 'Yarn',
   program: 'yarn',
@@ -58,7 +72,7 @@ export const yarn1: Manager = {
   },
 
   async readLockfile(survey, path) {
-    const lock = await survey.read(path, YARN_1, LOCKFILE_LIMIT);
+    const lock = await survey.read(path, YARN_1_LOCK, LOCKFILE_LIMIT);
     return { packages: keysAt(lock.data), urls: urlsAt(lock, '*', 'resolved') };
   },
 };
