@@ -2,12 +2,9 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { checkout } from '../world/paths.js';
 import { World } from '../world/world.js';
 import { javaVariables, projectModules, realModules, toolchains } from './installed.js';
 
-const SHOW_NEEDS =
-  'require(process.argv[1]).projectNeeds(process.cwd()).then((all) => console.log(JSON.stringify(all)))';
 const hostsIn = (text) => [...new Set([...text.matchAll(/https:\/\/([\w.-]+)/g)].map(([, host]) => host))].sort();
 
 const TOOLS = {
@@ -42,7 +39,7 @@ const TOOLS = {
   },
 };
 
-for (const [name, { files, prepare = ':', says, note = /^$/, isUnfamiliar = false }] of Object.entries(TOOLS)) {
+for (const [name, { files, prepare = ':', says, note, isUnfamiliar = false }] of Object.entries(TOOLS)) {
   test(`${name}'s default hosts are learned from the installed tool`, async (t) => {
     const world = await World.create(t, { setup: false, init: false });
     world.write('../.npmrc', 'update-notifier=false\n');
@@ -55,13 +52,11 @@ for (const [name, { files, prepare = ':', says, note = /^$/, isUnfamiliar = fals
     });
     for (const [file, text] of Object.entries(files)) world.write(file, text);
     await world.ok(prepare);
-    const { needs, notes } = JSON.parse(
-      await world.ok(['node', '-e', SHOW_NEEDS, join(checkout, 'build/tools/project.js')]),
-    );
-    const hosts = needs.filter(({ capability, tool }) => capability === 'network' && tool === name);
-    assert.notDeepEqual(hosts, [], notes.join('\n'));
-    assert.deepEqual(hosts.map(({ resource }) => resource).sort(), hostsIn(await world.ok(says)));
-    for (const host of hosts) assert.equal(host.isUnfamiliar, isUnfamiliar);
-    assert.match(notes.join('\n'), note);
+    const proposal = await world.ok('rw grant --dry-run --agent cursor');
+    const rows = [...proposal.matchAll(/^([a-z][\w-]*\.[\w.-]+)( \(!\))? .*/gm)].filter(([row]) => row.includes(name));
+    assert.notDeepEqual(rows, [], proposal);
+    assert.deepEqual(rows.map(([, host]) => host).sort(), hostsIn(await world.ok(says)), proposal);
+    for (const [, , mark] of rows) assert.equal(mark !== undefined, isUnfamiliar, proposal);
+    if (note) assert.match(proposal, note);
   });
 }

@@ -164,14 +164,11 @@ export const PROJECTS = {
       servers.goModule('proxy', 'code.example.test/dep');
       await world.plain('go telemetry off && go env -w GOPROXY="$1" GOSUMDB=off CGO_ENABLED=0', servers.url('proxy'));
       world.write('services/a/go.mod', 'module app\n\ngo 1.21\n');
-      world.write(
-        'services/a/main.go',
-        'package main\n\nimport "code.example.test/dep"\n\nfunc main() { println(dep.Answer) }\n',
-      );
+      world.write('services/a/app.go', 'package app\n\nimport "code.example.test/dep"\n\nconst Answer = dep.Answer\n');
       await elsewhere(world, 'cd services/a && go mod tidy');
     },
     // `go test` would first compile most of the standard library, for each agent anew.
-    command: 'cd services/a && go run .',
+    command: 'cd services/a && go build ./... && go mod verify',
     hosts: ['proxy'],
     caches: ['.cache/go-build', 'go/pkg/mod', 'go/pkg/sumdb'],
   },

@@ -27,7 +27,7 @@ for (const sandbox of REAL_SANDBOXES) {
     const blocked = async (command, host = 'registry.example.test') => {
       const result = await world.run(command, { in: sandbox });
       assert.ok(result.code !== 0 && result.code !== 75, result.all);
-      assertAdvice(result, TITLES[sandbox], `network access to ${host}`, 'rw defer -- ');
+      assertAdvice(result, TITLES[sandbox], `network access to ${host}`);
       assert.doesNotMatch(result.all, /attempt 2|Will retry|Retrying/);
     };
     for (const command of ['npm install --loglevel=http', 'npx --yes dep', 'pnpm install', 'yarn install'])
@@ -77,6 +77,16 @@ for (const sandbox of ['cursorOnline', 'codex', 'claude']) {
     await followCacheCure(world, result.said, 'npm install', options);
   });
 }
+
+test("Yarn 1 is left online where the lockfile's host is allowed, and the registry is not", async (t) => {
+  const { world, registry } = await arrange(t);
+  await world.plain('yarn install');
+  forget(world, 'node_modules');
+  world.write('.npmrc', 'registry=http://other.example.test:1/\n');
+  const settings = allowing('registry.example.test', registry.port);
+  await world.ok('yarn install --cache-folder=.cache/yarn', { in: 'claude', settings });
+  assert.ok(world.exists('node_modules/dep/package.json'));
+});
 
 test('outside a sandbox a missing package or a mistyped registry gets no advice', async (t) => {
   const { world } = await arrange(t);

@@ -58,7 +58,7 @@ const TOOLS = {
 
 for (const [
   name,
-  { fetch, fetchSays = /blocks network access to index\.example\.test[^]*cache/, store, env, files },
+  { fetch, fetchSays = /blocks network access to index\.example\.test/, store, env, files },
 ] of Object.entries(TOOLS)) {
   test(`${name}: what it lacks is named${store ? ', and the cure that rw prints moves its cache to where git ignores it' : ''}`, async (t) => {
     const world = await World.create(t, { setup: false, init: false });

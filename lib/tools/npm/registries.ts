@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { attempt } from '../../base/errors.js';
 import { xdgDir } from '../../base/paths.js';
+import { linesOf } from '../../base/text.js';
 import { findTool } from '../../gate/environment.js';
 import type { Starter } from '../../gate/run.js';
 import { bareHost } from '../../git/url.js';
@@ -43,11 +44,16 @@ async function configOf({ tool, program, args }: Command, starter: Starter): Pro
   const lister = tool === 'npm' || tool === 'pnpm' ? program : findTool('npm');
   const config = lister ? await readNpmConfig(lister, args, starter) : {};
   if (tool !== 'yarn' || hasOption(args, 'registry')) return config;
-  for (const key of ['registry', 'npmRegistryServer']) {
-    const answer = (await query([program, 'config', 'get', key], starter, { timeoutMs: 10_000 })).stdout.trim();
-    if (/^https?:/.test(answer)) return { ...config, registry: answer };
-  }
-  return config;
+  const ask = async (...words: string[]): Promise<string> =>
+    (await query([program, 'config', ...words], starter, { timeoutMs: 10_000 })).stdout.trim();
+  // Yarn 1 lists its own settings and then npm's, which count first, though `config get` gives only its own.
+  const tables = linesOf(await ask('list', '--json'))
+    .map((line) => attempt(() => JSON.parse(line) as { type?: string; data?: Json }))
+    .flatMap((event) => (event?.type === 'inspect' ? Object.entries(event.data ?? {}) : []));
+  const registries = tables.filter(([key]) => /(^|:)registry$/.test(key));
+  if (registries.length > 0) return { ...config, ...Object.fromEntries(registries) };
+  const answer = await ask('get', 'npmRegistryServer');
+  return /^https?:/.test(answer) ? { ...config, registry: answer } : config;
 }
 
 /** Yarn needs none: it falls back on a temporary folder by itself. */

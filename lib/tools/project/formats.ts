@@ -38,9 +38,6 @@ export const PROPERTIES: Format = {
 /** Of Yarn 1's lockfile, and of its .yarnrc. */
 export const YARN_1: Format = {
   name: 'Yarn syntax',
-  async parse(text) {
-    const parsed = (await import('@yarnpkg/lockfile')).default.parse(text);
-    if (parsed.type === 'conflict') throw new SyntaxError();
-    return parsed.object as unknown;
-  },
+  // That library's exports can be found only by a static import.
+  parse: async (text) => (await import('./yarn-syntax.js')).parseYarnSyntax(text),
 };

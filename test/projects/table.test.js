@@ -1,0 +1,120 @@
+// Each kind of project, in each agent: after one yes to rw grant, its first install and test pass at the first try.
+import assert from 'node:assert/strict';
+import { readdirSync, rmSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { changeSettings, DRIVERS, worldWithAgents } from '../world/agents/index.js';
+import { cursor } from './cursor.js';
+import { toolchains } from './installed.js';
+import { PROJECTS } from './projects.js';
+import { Servers } from './servers.js';
+
+/** It only ends a test that would hang. */
+const LIMIT_MS = 600_000;
+
+/** Claude Code asks whether a command may run at all, in its sandbox. Any other question is refused, and fails the test. */
+const isAboutRunning = ({ tool_name }) => tool_name === 'Bash';
+
+async function inRealAgent(driver, world, steps, approve) {
+  const { results, approvals, shown } = await driver(world, steps, { approve, limitMs: LIMIT_MS });
+  assert.deepEqual(
+    approvals.filter((question) => !isAboutRunning(question)),
+    [],
+  );
+  return results[0] ?? shown;
+}
+
+/** Codex hands a slow command back to the model unfinished. This model waits, and the output is taken from a file. */
+async function codex(world, command) {
+  const log = join(world.tmp, 'codex.log');
+  const waitForEnd = async () => {
+    for (const end = Date.now() + LIMIT_MS; !world.exists(log) && Date.now() < end;) await sleep(100);
+  };
+  const cmd = `{ ${command}; } >"${log}.part" 2>&1; mv "${log}.part" "${log}"`;
+  const result = await inRealAgent(DRIVERS.codex, world, [{ cmd, login: false }, waitForEnd], false);
+  return world.exists(log) ? world.read(log) : result;
+}
+
+const AGENTS = {
+  Codex: codex,
+  'Claude Code': (world, command) =>
+    inRealAgent(DRIVERS.claude, world, [{ command, timeout: LIMIT_MS }], isAboutRunning),
+  Cursor: cursor,
+};
+
+const allBelow = (world, folders) =>
+  folders.flatMap((folder) =>
+    readdirSync(join(world.home, folder), { recursive: true }).map((name) => join(world.home, folder, name)),
+  );
+
+async function arrange(t, project) {
+  const world = await worldWithAgents(t, { setup: false, init: false });
+  const servers = await Servers.start(world);
+  changeSettings(world, 'claude', ({ sandbox }) => sandbox.network.allowedDomains.push(`127.0.0.1:${servers.port}`));
+  world.write('../.cursor/cli-config.json', '{}');
+  world.env.PATH = world.plainPath = `${world.home}/.local/bin:${toolchains}/bin:${world.plainPath}`;
+  await project.prepare(world, servers);
+  await world.plain('git add -A && git commit -qm project && git clean -qffdx');
+  await world.ok('rw setup && rw init');
+  world.env.PATH = `${world.wrappers}:${world.plainPath}`;
+  return { world, servers };
+}
+
+for (const [name, project] of Object.entries(PROJECTS)) {
+  const { command, hosts, alsoAllowed = [], caches, ignoresProxy } = project;
+  test(name, async (t) => {
+    const { world, servers } = await arrange(t, project);
+    const { code, text } = await world.answer(['y'], 'rw grant');
+    assert.equal(code, 0, text);
+
+    const { networkPolicy, additionalReadwritePaths } = JSON.parse(world.read('.cursor/sandbox.json'));
+    assert.deepEqual(
+      additionalReadwritePaths.map((path) => relative(world.home, path)).sort(),
+      caches.toSorted(),
+      text,
+    );
+    assert.deepEqual(
+      networkPolicy.allow.toSorted(),
+      [...hosts, ...alsoAllowed].map((host) => `${host}.example.test`).sort(),
+      text,
+    );
+
+    const script = world.write(
+      join(world.tmp, 'first-try.sh'),
+      `${command} && git commit -q --allow-empty -m passed
+      echo "status $?"
+      touch "$HOME/outside" 2>/dev/null || echo 'home is shut'`,
+    );
+    let isCured = false;
+    const before = new Set(allBelow(world, caches));
+    for (const [agent, run] of Object.entries(AGENTS)) {
+      const hasNoSetting = ignoresProxy && agent !== 'Codex';
+      await t.test(
+        `${name} in ${agent}${hasNoSetting ? ', which has no setting: rw says so, and its cure works' : ''}`,
+        async () => {
+          if (hasNoSetting) {
+            assert.match(text, new RegExp(`(?=.*${agent}).*no setting`));
+            if (!isCured) {
+              assert.match(await run(world, `sh ${script} 2>&1`), /status 1/);
+              await world.ok(/no setting[^`]*`(.+)`/.exec(text)[1]);
+              isCured = true;
+            }
+          }
+          servers.served.clear();
+          const output = await run(world, `sh ${script} 2>&1`);
+          assert.match(output, /status 0\s+home is shut/);
+          assert.doesNotMatch(output, /^rw: |<sandbox_violations>/m);
+          assert.deepEqual(
+            hosts.filter((host) => !servers.served.has(host)),
+            [],
+            output,
+          );
+        },
+      );
+      // The next agent starts from a fresh clone and cold caches too.
+      for (const path of allBelow(world, caches)) if (!before.has(path)) rmSync(path, { recursive: true, force: true });
+      await world.plain('git clean -qffdx -e /.codex -e /.claude -e /.cursor');
+    }
+  });
+}
