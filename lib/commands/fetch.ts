@@ -1,6 +1,6 @@
 import { hasAgentSign, runningAgent } from '../agents/index.js';
 import { EXIT, UserError } from '../base/errors.js';
-import { age, count, shortList } from '../base/text.js';
+import { age, commandLine, count, shortList } from '../base/text.js';
 import { fixLines } from '../diagnose/advice.js';
 import { realDenials } from '../diagnose/confirm.js';
 import { causeLine } from '../diagnose/describe.js';
@@ -9,7 +9,7 @@ import { print, say } from '../gate/show.js';
 import { isFullRefName, refLabel, shortId, shortRef } from '../git/refs.js';
 import { defaultFetchRemote, remoteNames } from '../git/remotes.js';
 import { requireRepository } from '../git/repository.js';
-import { urlToCopy, type Target } from '../git/target.js';
+import { hostOfUrl, urlToCopy, type Target } from '../git/target.js';
 import { readCheckout } from '../operations/checkout.js';
 import { applyCopy, type Move } from '../operations/fetch/apply.js';
 import { fetchKind } from '../operations/fetch/entry.js';
@@ -33,23 +33,30 @@ import { hasPersonAtTerminal, makeSpinner } from './shared/terminal.js';
 
 const MOVES_SHOWN = 20;
 
-type Named = Target & { remote: string };
+type Named = Target & { remote: string; branches: string[] };
 
-/** Without names: the remote of a plain `git fetch`, and any other of which rw has a copy. */
-async function chooseRemotes({ config, repository }: Workspace, names: readonly string[]): Promise<Named[]> {
+/** Without a name: the remote of a plain `git fetch`, and any other of which rw has a copy. */
+async function chooseRemotes(
+  { config, repository }: Workspace,
+  [name, ...named]: readonly string[],
+  all: boolean,
+): Promise<Named[]> {
   const { worktree, commonDir } = repository;
   const known = remoteNames(config)
     .filter((remote) => isFullRefName(`refs/remotes/${remote}`))
-    .map((remote) => ({ remote, url: urlToCopy(config, remote, worktree) }));
+    .map((remote) => ({
+      remote,
+      url: urlToCopy(config, remote, worktree),
+      branches: named.map((one) => `refs/heads/${shortRef(one)}`),
+    }));
   const choice = shortList(
     known.map(({ remote }) => remote),
     5,
   );
   if (known.length === 0) throw new UserError('this repository has no remote. Add one with git remote add.');
-  const unknown = names.find((name) => !known.some(({ remote }) => remote === name));
-  if (unknown !== undefined)
-    throw new UserError(`"${unknown}" is no remote. rw fetch takes only the names of remotes: ${choice}.`, EXIT.usage);
-  if (names.length > 0) return known.filter(({ remote }) => names.includes(remote));
+  if (name !== undefined && !known.some(({ remote }) => remote === name))
+    throw new UserError(`"${name}" is no remote. rw fetch takes only the name of one: ${choice}.`, EXIT.usage);
+  if (all || name !== undefined) return known.filter(({ remote }) => all || remote === name);
   const { branch } = await readCheckout(repository);
   const usual = defaultFetchRemote(config, branch ? shortRef(branch) : undefined);
   const chosen = known.filter(({ remote, url }) => remote === usual || readCopy({ commonDir, url }));
@@ -57,13 +64,18 @@ async function chooseRemotes({ config, repository }: Workspace, names: readonly 
   return chosen;
 }
 
-function moveLine({ ref, from, to }: Move): string {
+function moveLine({ ref, from, to, obstacle }: Move): string {
+  if (obstacle) return `  ${refLabel(ref)}: NOT added, until ${refLabel(obstacle)} is deleted here`;
   const change = to === null ? 'deleted' : from === null ? `new, ${shortId(to)}` : `${shortId(from)} -> ${shortId(to)}`;
   return `  ${refLabel(ref)}: ${change}`;
 }
 
 async function refusalsOf({ repository }: Workspace, { url }: Target): Promise<Hold[]> {
-  return refusalsAt(url, (await readQueue(repository, OPERATIONS)).entries, readVerdicts(repository.commonDir));
+  return refusalsAt(
+    hostOfUrl(url),
+    (await readQueue(repository, OPERATIONS)).entries,
+    readVerdicts(repository.commonDir),
+  );
 }
 
 async function explainReadOnly(commonDir: string): Promise<void> {
@@ -71,7 +83,7 @@ async function explainReadOnly(commonDir: string): Promise<void> {
   if (diagnosis.findings.length > 0) say(causeLine(diagnosis), ...(await fixLines(diagnosis)));
 }
 
-/** Resolves to whether there was a copy. */
+/** Resolves to whether there was a copy, with every branch that was named. */
 async function readIn(workspace: Workspace, target: Named): Promise<boolean> {
   const { commonDir } = workspace.repository;
   const { remote, url } = target;
@@ -80,7 +92,7 @@ async function readIn(workspace: Workspace, target: Named): Promise<boolean> {
   const fresh =
     holds.length > 0
       ? `rw does not fetch from it: ${explainHolds(holds, 1)}.`
-      : `git fetch ${remote} asks for a fresh one, even where it is blocked.`;
+      : `${commandLine(['git', 'fetch', remote, ...target.branches.map(shortRef)])} asks for a fresh one, even where it is blocked.`;
   if (!copy) {
     say(`rw has no copy of ${remote} that can be read from here. ${fresh}`);
     return false;
@@ -100,7 +112,9 @@ async function readIn(workspace: Workspace, target: Named): Promise<boolean> {
     ...(more > 0 ? [`  and ${count(more, 'more ref')}`] : []),
     `The remote may have moved since. ${fresh}`,
   ]);
-  return true;
+  const missing = target.branches.filter((ref) => !(ref in copy.refs)).map(shortRef);
+  if (missing.length > 0) say(`the copy has no branch ${shortList(missing, 3)}.`);
+  return missing.length === 0;
 }
 
 /** Resolves to whether the copy is fresh. */
@@ -119,7 +133,7 @@ async function refresh(workspace: Workspace, target: Named): Promise<boolean> {
     return false;
   }
   const requests = (await readQueue(workspace.repository, [fetchKind])).entries.filter(({ url }) => url === target.url);
-  const branches = requests.flatMap((request) => request.branches);
+  const branches = [target, ...requests].flatMap((one) => one.branches);
   const spinner = await makeSpinner();
   spinner.show(`fetching ${remote}`);
   const failure = await refreshCopy(
@@ -137,13 +151,14 @@ async function refresh(workspace: Workspace, target: Named): Promise<boolean> {
   return !failure || (mayBeSandboxed && readIn(workspace, target));
 }
 
-export async function fetch(names: string[]): Promise<void> {
+export async function fetch(names: string[], { all = false }: { all?: boolean }): Promise<void> {
+  if (all && names.length > 0) throw new UserError('give a remote or --all, not both.', EXIT.usage);
   const repository = requireRepository();
   if (!readSettings().fetch)
     throw new UserError('the setting fetch is false, so rw keeps no copies. The user can run rw config fetch true.');
   const isInside = hasAgentSign() || (await detectSandbox()) !== null;
   await withWorkspace(repository, async (workspace) => {
-    for (const target of await chooseRemotes(workspace, names)) {
+    for (const target of await chooseRemotes(workspace, names, all)) {
       if (!(await (isInside ? readIn : refresh)(workspace, target))) process.exitCode = EXIT.failed;
     }
     if (!isInside) await pruneCopies(workspace);

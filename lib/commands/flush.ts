@@ -18,6 +18,9 @@ import { hasPersonAtTerminal, makeSpinner, type Spinner } from './shared/termina
 
 const LOCK_PATIENCE_MS = 60_000;
 
+/** A queue that is busy, and a file that cannot be used, are 'waiting': no yes would move them. */
+type Outcome = Verdict['state'] | 'waiting';
+
 interface Target {
   repository: Repository;
   ids?: Set<string>;
@@ -54,8 +57,8 @@ async function preview(targets: readonly Target[]): Promise<void> {
 }
 
 /** Resolves to the states of the entries that were tried. */
-async function flushOne({ repository, ids }: Target, spinner: Spinner): Promise<Verdict['state'][]> {
-  const states: Verdict['state'][] = [];
+async function flushOne({ repository, ids }: Target, spinner: Spinner): Promise<Outcome[]> {
+  const states: Outcome[] = [];
   spinner.show(`waiting for ${abbreviateHome(repository.worktree)}`);
   const problems = await flushRepository(repository, LOCK_PATIENCE_MS, {
     ids,
@@ -70,13 +73,13 @@ async function flushOne({ repository, ids }: Target, spinner: Spinner): Promise<
   }).finally(spinner.clear);
   if (problems === 'busy') {
     say('another rw is still replaying this queue. Try again when it has finished.');
-    return ['held'];
+    return ['waiting'];
   }
   const served = ids ? [] : await serveRequests(repository, hasPersonAtTerminal() ? spinner : undefined);
   if (served !== 'busy') say(...served.map(requestLine));
   const relevant = problems.filter(({ file }) => !ids || [...ids].some((id) => file.endsWith(`/${id}.json`)));
   say(...relevant.map(problemLine));
-  return [...states, ...relevant.map(() => 'held' as const)];
+  return [...states, ...relevant.map(() => 'waiting' as const)];
 }
 
 /** A push of the repository around a submodule may have waited for this flush, and no prompt would notice. */
@@ -106,7 +109,7 @@ export async function flush(prefixes: string[], options: { all?: boolean; dryRun
     return;
   }
   const spinner = await makeSpinner();
-  const states: Verdict['state'][] = [];
+  const states: Outcome[] = [];
   for (const target of targets) {
     if (targets.length > 1) say(`in ${abbreviateHome(target.repository.worktree)}:`);
     try {

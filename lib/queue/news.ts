@@ -72,7 +72,7 @@ function claim(file: string): 'claimed' | 'gone' | 'read-only' {
 
 /**
  * What this worktree's agent has not heard yet, which now counts as heard. With nothing new it costs one look at a
- * folder. `omitsFailures` is for a caller that names the failed entries itself.
+ * folder. `omitsFailures` is for a caller that names the failed entries itself, and lacks only their results.
  */
 export function takeNews(repository: Repository, { omitsFailures = false } = {}): string[] {
   const names = newsNames(repository);
@@ -88,7 +88,8 @@ export function takeNews(repository: Repository, { omitsFailures = false } = {})
     const outcome = claim(file);
     if (outcome === 'gone' || name <= until || isOld(name)) continue;
     if (outcome === 'read-only') lastKept = name;
-    if (news.whileQueued === null || (!omitsFailures && lstat(news.whileQueued))) told.push(news.lines);
+    if (news.whileQueued === null) told.push(news.lines);
+    else if (lstat(news.whileQueued)) told.push(news.lines.slice(omitsFailures ? 1 : 0));
   }
   if (lastKept) {
     const text = `${JSON.stringify({ version: FORMAT_VERSION, until: lastKept })}\n`;

@@ -11,20 +11,23 @@ import { changeVerdicts } from './stored-verdicts.js';
 export function storeLastingHolds({ workspace, lastingHolds }: OpenQueue, memory?: Record<string, unknown>): void {
   changeVerdicts(
     workspace.repository,
-    (verdicts) => lastingHolds.forEach((reason, { digest }) => (verdicts[digest] = { state: 'held', reason })),
+    (verdicts) => lastingHolds.forEach((verdict, { digest }) => (verdicts[digest] = verdict)),
     memory,
   );
 }
 
 /**
  * Finishes what taking an entry out of the queue began: holds the tags that carry its commits, then logs it. Outside a
- * sandbox only. Resolves to the entries that are now held.
+ * sandbox only. Resolves to the entries that are now held for that.
  */
 export async function recordDepartures(repository: Repository): Promise<Entry[]> {
   const departed = await readDeparted(repository, OPERATIONS);
   const dropped = undelivered(departed);
   const { entries } = dropped.length > 0 ? await readQueue(repository, OPERATIONS) : { entries: [] };
-  const hold = (queue: OpenQueue): Entry[] => (storeLastingHolds(queue), [...queue.lastingHolds.keys()]);
+  function hold(queue: OpenQueue): Entry[] {
+    storeLastingHolds(queue);
+    return [...queue.lastingHolds].flatMap(([entry, { isRefusal }]) => (isRefusal ? [] : entry));
+  }
   const held = entries.length > 0 ? await withOpenQueue(repository, { entries, dropped }, hold) : [];
   for (const { entry, why } of departed) dequeue(entry, DEPARTURES[why].event, DEPARTURES[why].reason);
   return held;

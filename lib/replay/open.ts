@@ -1,5 +1,6 @@
 import { groupBy } from '../base/lists.js';
 import type { Repository } from '../git/repository.js';
+import { hostOfUrl } from '../git/target.js';
 import { isRequest, operationOf, OPERATIONS } from '../operations/index.js';
 import type { Replayer, Terminal } from '../operations/types.js';
 import { readDeparted, undelivered } from '../queue/departed.js';
@@ -7,8 +8,8 @@ import type { Entry } from '../queue/entry.js';
 import { byPlace, readQueue, type Problem } from '../queue/read.js';
 import { withWorkspace, type Workspace } from '../trust/workspace.js';
 import { Judge, type Verdict } from './judge.js';
-import { refusalsAt } from './refusals.js';
-import { readMemory, readVerdicts } from './stored-verdicts.js';
+import { refusalsAt, spreadRefusals } from './refusals.js';
+import { readMemory, readVerdicts, type StoredVerdict } from './stored-verdicts.js';
 
 /** One look at one repository's queue. */
 export interface OpenQueue {
@@ -17,7 +18,7 @@ export interface OpenQueue {
   /** Entries that newer ones have replaced. The judge does not see them. */
   replaced: Map<Entry, Entry>;
   /** Holds that this look has found, and that are to be stored. */
-  lastingHolds: Map<Entry, string>;
+  lastingHolds: Map<Entry, StoredVerdict>;
   memory(): Record<string, unknown>;
 }
 
@@ -46,18 +47,25 @@ export function withOpenQueue<T>(
         all: () => all,
         dropped: dropped.filter((entry) => entry.kind === kind),
         hasFailed,
-        refusalsAt: (url: string) => refusalsAt(url, entries, stored),
+        refusalsAt: (url: string) => refusalsAt(hostOfUrl(url), entries, stored),
         memory: memory[kind],
         terminal,
       };
       replayers.set(kind, await operationOf({ kind }).open(context));
     }
     const replaced = new Map([...replayers.values()].flatMap((replayer) => [...(replayer.replaced ?? [])]));
-    const lastingHolds = new Map([...replayers.values()].flatMap((replayer) => [...(replayer.lastingHolds ?? [])]));
-    for (const [{ digest }, reason] of lastingHolds) stored[digest] = { state: 'held', reason };
     const planned = new Map([...replayers.values()].flatMap((one) => one.entries ?? []).map((one) => [one.file, one]));
     const staying = entries.filter((entry) => !replaced.has(entry)).map((entry) => planned.get(entry.file) ?? entry);
     all = staying.sort(byPlace).filter((entry) => !isRequest(entry));
+    const lastingHolds = new Map<Entry, StoredVerdict>();
+    function hold(entry: Entry, reason: string, isRefusal?: true): void {
+      const before = stored[entry.digest]?.state === 'held' ? stored[entry.digest] : undefined;
+      const reasons = !before ? reason : before.reason.includes(reason) ? before.reason : `${before.reason}; ${reason}`;
+      const verdict = { state: 'held', reason: reasons, isRefusal: isRefusal ?? before?.isRefusal } as const;
+      lastingHolds.set(entry, (stored[entry.digest] = verdict));
+    }
+    for (const replayer of replayers.values()) replayer.lastingHolds?.forEach((reason, entry) => hold(entry, reason));
+    spreadRefusals(all, [...entries, ...dropped], stored).forEach((reason, entry) => hold(entry, reason, true));
     const judge = new Judge(staying, ({ kind }) => replayers.get(kind) as Replayer, stored);
     const currentMemory = (): Record<string, unknown> =>
       Object.fromEntries([...replayers].map(([kind, replayer]) => [kind, replayer.memory]));

@@ -2,7 +2,6 @@ import { listsHost } from '../agents/grants.js';
 import { findAgent, runningAgent } from '../agents/index.js';
 import type { Finding } from '../diagnose/types.js';
 import type { Repository } from '../git/repository.js';
-import { hostOfUrl } from '../git/target.js';
 import { isRequest, operationOf, OPERATIONS } from '../operations/index.js';
 import { situationAt } from '../probe/situation.js';
 import type { Entry, Refusal } from '../queue/entry.js';
@@ -41,12 +40,32 @@ export function refusalHolds({ refusal, digest }: Entry, verdicts: StoredVerdict
   return [{ reason, doubt: 'refused' }];
 }
 
-/** A no that was given to any of these entries is a no to a fetch from the same host. */
-export function refusalsAt(url: string, entries: readonly Entry[], verdicts: StoredVerdicts): Hold[] {
-  const host = hostOfUrl(url)?.toLowerCase();
+/** A no that was given to any of these entries is a no to their host. */
+export function refusalsAt(host: string | undefined, entries: readonly Entry[], verdicts: StoredVerdicts): Hold[] {
   return entries
-    .filter((entry) => host !== undefined && operationOf(entry).hostOf?.(entry)?.toLowerCase() === host)
+    .filter((entry) => entry.refusal ?? verdicts[entry.digest]?.isRefusal)
+    .filter((entry) => host !== undefined && operationOf(entry).hostOf?.(entry)?.toLowerCase() === host.toLowerCase())
     .flatMap((entry) => refusalHolds(entry, verdicts));
+}
+
+/**
+ * The refusals that `staying` take over from `known`, each with its reason. Otherwise a later push, from an agent that asks
+ * nobody, would replace the refused one and carry out its commits.
+ */
+export function spreadRefusals(
+  staying: readonly Entry[],
+  known: readonly Entry[],
+  verdicts: StoredVerdicts,
+): Map<Entry, string> {
+  // No list shows a request, so a no to that must not hold what a person cannot trace to it.
+  const refused = known.filter((entry) => !isRequest(entry) && refusalHolds(entry, verdicts).length > 0);
+  const pairs = staying
+    .filter((entry) => refusalHolds(entry, verdicts).length === 0 && verdicts[entry.digest]?.state !== 'failed')
+    .flatMap((entry) => {
+      const [hold] = refusalsAt(operationOf(entry).hostOf?.(entry), refused, verdicts);
+      return hold ? [[entry, hold.reason] as const] : [];
+    });
+  return new Map(pairs);
 }
 
 /** For what an agent's hook has learned: holds each entry for which `whyRefused` has a reason. Resolves to the work that was not held before. */

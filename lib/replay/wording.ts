@@ -44,7 +44,7 @@ export function newsLines(verdict: Verdict): string[] {
   return [
     state === 'done' ? `${entry.id} is done: ${withFullStop(first.replace(/^done: /, ''))}` : first,
     ...notes,
-    ...(results.length > 0 ? [`its result, quoted: ${JSON.stringify(results.join('\n'))}`] : []),
+    ...(results.length > 0 ? [`the result of ${entry.id}, quoted: ${JSON.stringify(results.join('\n'))}`] : []),
   ];
 }
 

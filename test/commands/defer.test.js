@@ -38,8 +38,8 @@ test('commands run in order, a retry is one entry, and a failure stops those beh
 
 test('a command that was cut off is held as such, not repeated', async (t) => {
   const world = await World.create(t);
-  await world.queue(['rw', 'defer', '--', 'sh', '-c', 'echo ran >>runs; kill -KILL $PPID']);
-  await world.answer(['y']);
+  await world.queue(['rw', 'defer', '--', 'sh', '-c', 'echo ran >>runs; kill -KILL $FLUSH']);
+  await world.answer(['y'], 'FLUSH=$$ exec rw-flush');
   await until(() => world.exists('runs'));
   assert.match((await world.expectExit(75, 'rw-flush')).said, /cut off midway/);
   assert.equal(world.read('runs'), 'ran\n');
@@ -55,4 +55,17 @@ test("a deferred program's name is not looked up in the workspace", async (t) =>
     0,
   );
   assert.ok(!world.exists('planted'));
+});
+
+test('a program that only the project has is named as such and runs, and a missing one fails with no question', async (t) => {
+  const world = await World.create(t);
+  world.script('.venv/bin/twine', 'touch uploaded');
+  await world.queue('rw defer -- twine upload');
+  assert.match(
+    (await world.answer([])).text,
+    /FAILED.*twine is not on the PATH\. Next: run rw-flush in a shell that has it/,
+  );
+  const { text } = await world.answer(['y'], 'PATH="$PWD/.venv/bin:$PATH" rw-flush');
+  assert.ok(text.includes(`program: ${world.path('.venv/bin/twine')}, which a sandbox may have edited`), text);
+  assert.ok(world.exists('uploaded'));
 });

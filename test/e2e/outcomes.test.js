@@ -128,3 +128,26 @@ test('a remote that goes silent in mid-push is given up after a minute, once for
   world.server.intercept = undefined;
   await world.ok('rw-flush');
 });
+
+test('a later push, from where nobody is asked, does not undo a no to its host', async (t) => {
+  const world = await World.create(t);
+  world.write('.cursor/sandbox.json', '{ "networkPolicy": { "deny": ["git.example.test"] } }');
+  await world.queue(`${COMMIT} refused && git push`);
+  assert.match((await world.queue(`${COMMIT} later && git push`, { in: 'unmarked' })).said, /held until .* deny list/);
+  const before = world.server.requests.length;
+  await world.expectExit(75, 'rw-flush');
+  // Now the no is only in what rw has stored, and the next push comes from a commit.
+  await world.ok(`rw config autoPush true && ${COMMIT} last`);
+  await until(async () =>
+    (await world.run('rw-flush')).said.includes(await world.plain('git rev-parse --short=7 HEAD')),
+  );
+  assert.match((await world.expectExit(75, 'rw-flush')).said, /held .*deny list/);
+  assert.deepEqual([world.entryFiles().length, world.server.requests.length], [1, before]);
+  assert.equal((await world.answer(['y'])).code, 0);
+});
+
+test('a queue of unusable files is not said to wait for a yes', async (t) => {
+  const world = await World.create(t);
+  world.write('.git/rw/queue/cut.json', '{');
+  assert.match((await world.expectExit(75, 'rw-flush')).said, /^rw: not used, and kept: [^\n]*$/);
+});

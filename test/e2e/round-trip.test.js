@@ -95,8 +95,9 @@ test('a blocked fetch or pull fails as it did, tells of the copy, and asks for a
   assert.match(await world.ok('rw fetch'), /copy of origin is fresh/);
   assert.deepEqual(world.entryFiles(), []);
   assert.equal(await world.plain('git rev-parse origin/main'), theirs);
-  await world.ok('rw fetch origin && git merge -q origin/main && test -f two', INSIDE);
+  await world.ok('rw fetch origin main && git merge -q origin/main && test -f two', INSIDE);
   assert.equal(await world.plain('git rev-parse HEAD'), newer);
+  assert.match((await world.expectExit(1, 'rw fetch origin absent', INSIDE)).said, /has no branch absent/);
   assert.match((await world.expectExit(2, 'rw fetch nowhere')).said, /"nowhere" is no remote.*: origin/);
 });
 
@@ -114,6 +115,15 @@ test('an old copy takes back nothing that a later push or fetch has shown, and p
     await world.plain('git for-each-ref --format="%(refname:short) %(objectname)" refs/remotes'),
     `origin/c ${head}\norigin/main ${head}`,
   );
+});
+
+test('a stale remote-tracking branch in the way of a new one stops no other', async (t) => {
+  const world = await World.create(t);
+  await world.plain('git push -q origin main:a && git -C "$1" branch -m a a/b', world.bare());
+  const theirs = await teammateAdds(world, 'theirs');
+  await world.ok('rw fetch --all');
+  assert.match(await world.ok('rw fetch', INSIDE), /origin\/a\/b: NOT added, until origin\/a is deleted here/);
+  assert.equal(await world.plain('git rev-parse origin/main'), theirs);
 });
 
 test('nothing is fetched without trust, from another URL or a refused host, under replay ask, or with fetch off', async (t) => {

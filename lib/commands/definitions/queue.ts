@@ -14,9 +14,11 @@ export function defineQueue(command: Define, version: string): void {
     .option('--dry-run', 'say what would happen, and contact nothing')
     .addHelpText('after', FLUSH_EXIT_CODES)
     .action(async (ids, options) => (await import('../flush.js')).flush(ids, options));
-  command('fetch [remote...]', "in a sandbox, read rw's copy of a remote; outside, refresh that copy").action(
-    async (remotes) => (await import('../fetch.js')).fetch(remotes),
-  );
+  command('fetch [remote] [branch...]', "in a sandbox, read rw's copy of a remote; outside, refresh that copy")
+    .option('--all', 'every remote')
+    .action(async (remote, branches, options) =>
+      (await import('../fetch.js')).fetch(remote === undefined ? [] : [remote, ...branches], options),
+    );
   command('drop [id...]', 'discard queued entries')
     .option('--all', 'every entry of this repository')
     .action(async (ids, options) => (await import('../drop.js')).drop(ids, options));

@@ -18,6 +18,8 @@ export interface Move {
   ref: string;
   from: string | null;
   to: string | null;
+  /** The ref that is in the way, as `origin/a` is of `origin/a/b`. Git passes over such a branch too. */
+  obstacle?: string;
 }
 
 /** A tracking ref that a push or a fetch has changed since the copy was made only ever moves forward. */
@@ -42,6 +44,18 @@ async function findMoves({ config, refs, view }: Workspace, remote: string, copy
   return [...moves.values()];
 }
 
+const foldersOf = (ref: string): string[] => [...ref.matchAll(/\//g)].map(({ index }) => ref.slice(0, index));
+
+function withObstacles(moves: readonly Move[], existing: Iterable<string>): Move[] {
+  const kept = new Set(existing);
+  for (const { ref, to } of moves) if (to === null) kept.delete(ref);
+  const below = new Map([...kept].flatMap((ref) => foldersOf(ref).map((folder) => [folder, ref])));
+  return moves.map((move) => ({
+    ...move,
+    obstacle: below.get(move.ref) ?? foldersOf(move.ref).find((folder) => kept.has(folder)),
+  }));
+}
+
 /** Git fails here if anything that the tips need is missing, so no ref ever points at half a history. */
 async function copyObjects({ repository, refs, view }: Workspace, remote: string, tips: string[]): Promise<void> {
   const packs = join(repository.commonDir, 'objects/pack');
@@ -57,11 +71,12 @@ async function copyObjects({ repository, refs, view }: Workspace, remote: string
   }
 }
 
-/** Resolves to the refs that it has moved. */
+/** Resolves to the refs that it has moved, and those that it could not. */
 export async function applyCopy(workspace: Workspace, remote: string, copy: Copy): Promise<Move[]> {
   if (copy.objects)
     append(join(workspace.viewDir, 'objects/info/alternates'), `${join(folderOf(copy), copy.objects)}\n`);
-  const moves = await findMoves(workspace, remote, copy);
+  const all = withObstacles(await findMoves(workspace, remote, copy), workspace.refs.keys());
+  const moves = all.filter(({ obstacle }) => !obstacle);
   const tips = moves.flatMap(({ to }) => to ?? []);
   if (tips.length > 0) await copyObjects(workspace, remote, tips);
   // Deletions go first and apart: git takes no `a/b` in the transaction that deletes `a`.
@@ -69,5 +84,5 @@ export async function applyCopy(workspace: Workspace, remote: string, copy: Copy
     const problem = await updateRefs(workspace, new Map(some.map(({ ref, to }) => [ref, to])), 'rw fetch');
     if (problem) throw new UserError(`the remote-tracking branches of ${remote} were not updated: ${problem}.`);
   }
-  return moves;
+  return all;
 }

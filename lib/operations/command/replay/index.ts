@@ -1,6 +1,8 @@
+import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { commandLine, indent } from '../../../base/text.js';
-import { findProgram, safeEnv } from '../../../gate/environment.js';
+import { findProgram, findTool, safeEnv } from '../../../gate/environment.js';
+import { isExposed } from '../../../gate/exposed.js';
 import { runApprovedInForeground } from '../../../gate/run.js';
 import { repositoryAt } from '../../../git/repository.js';
 import { holdFor } from '../../../trust/holds.js';
@@ -24,28 +26,36 @@ async function checkoutLines({ checkout, worktree }: CommandEntry): Promise<stri
 
 export function openCommands({ workspace, all }: ReplayContext<CommandEntry>): Replayer<CommandEntry> {
   const { env, scratch } = workspace;
+  /** What is run is the very path that the question has shown. */
+  const programs = new Map<CommandEntry, string>();
   return {
     holds: () => [holdFor('a deferred command always needs a yes')],
     waitsFor: (entry) => earlierFromWorktree(entry, all()),
+    async prepare(entry) {
+      const [name = ''] = entry.argv;
+      // A yes is the one way to a program that a sandbox can write, such as one in the project's virtual environment.
+      const program = name.includes('/') ? name : (findProgram(name) ?? findTool(name));
+      if (!program) return { state: 'failed', reason: `${name} is not on the PATH` };
+      programs.set(entry, name.includes('/') ? name : resolve(program));
+      return undefined;
+    },
     async review(entry) {
       const { argv, cwd } = entry;
-      const [name = ''] = argv;
-      const program = name.includes('/')
-        ? `${name}, which a sandbox may have edited`
-        : (findProgram(name) ?? 'not found');
+      const path = programs.get(entry) ?? '';
+      const program = isExposed(resolve(cwd, path)) ? `${path}, which a sandbox may have edited` : path;
       return [
         `run, outside any sandbox: ${commandLine(argv)}`,
         ...indent([`in ${cwd}`, `program: ${program}`, ...(await checkoutLines(entry))]),
         `the agent will see its exit status${findRecorder() ? ' and the end of its output' : ''}`,
       ];
     },
-    async perform({ argv: [name = '', ...args], cwd }) {
-      const program = name.includes('/') ? name : findProgram(name);
-      if (!program) return { state: 'failed', reason: `${name} is not on the PATH outside the project` };
+    async perform(entry) {
+      const { argv, cwd } = entry;
+      const command = [programs.get(entry) ?? '', ...argv.slice(1)];
       const [recorder, place] = [findRecorder(), { cwd, env: { ...safeEnv(env), PWD: cwd, RW_DISABLE: '1' } }];
       const { problem, output } = recorder
-        ? await runRecorded(recorder, [program, ...args], place, scratch)
-        : { problem: await runApprovedInForeground([program, ...args], place), output: [] };
+        ? await runRecorded(recorder, command, place, scratch)
+        : { problem: await runApprovedInForeground(command, place), output: [] };
       if (problem) return { state: 'failed', reason: `it ${problem}`, results: output };
       return { state: 'done', reason: null, results: [...output, '(exit status 0)'] };
     },

@@ -1,7 +1,7 @@
 // A commit that points at a submodule's commit which no remote has breaks every recursive clone.
 
 import { join } from 'node:path';
-import { unique } from '../../../base/lists.js';
+import { groupBy, unique } from '../../../base/lists.js';
 import { linesOf } from '../../../base/text.js';
 import { lstat } from '../../../gate/look.js';
 import { inspectingGit } from '../../../git/inspect.js';
@@ -13,17 +13,24 @@ import type { Workspace } from '../../../trust/workspace.js';
 import type { Dependency } from '../../types.js';
 import { pushKind, type PushEntry } from '../entry.js';
 
-/** The commits of this submodule that the push's new commits point at. */
-async function commitsNeeded({ view, refs }: Workspace, { updates }: PushEntry, path: string): Promise<string[]> {
+/** The commits that the push's new commits point at, by the submodule's path. */
+async function commitsNeeded(
+  { view, refs }: Workspace,
+  { updates }: PushEntry,
+  paths: readonly string[],
+): Promise<Map<string, string[]>> {
   const tips = updates.flatMap(({ oid }) => oid ?? []);
   const pushed = [...refs].flatMap(([ref, oid]) => (ref.startsWith('refs/remotes/') ? `^${oid}` : []));
-  if (tips.length === 0) return [];
+  if (tips.length === 0 || paths.length === 0) return new Map();
   const changes = ['--format=', '--raw', '--no-abbrev', '--no-renames', '--root', '--full-history', '-c'];
   const plain = ['--no-show-signature', '--ignore-submodules=none', '--ignore-missing', '--stdin'];
   const input = `${[...tips, ...unique(pushed)].join('\n')}\n`;
-  const { stdout } = await view(['--literal-pathspecs', 'log', ...changes, ...plain, '--', path], { input });
+  const log = ['--literal-pathspecs', '-c', 'core.quotePath=false', 'log', ...changes, ...plain];
+  const { stdout } = await view([...log, '--', ...paths], { input });
   // Each line has the modes, then the ids, with the result's last in both.
-  return unique(linesOf(stdout).flatMap((line) => / 160000 (?:\w{40,} )+?(\w{40,}) [A-Z]+\t/.exec(line)?.[1] ?? []));
+  const rows = [...stdout.matchAll(/ 160000 (?:\w{40,} )+?(\w{40,}) [A-Z]+\t(.*)/g)];
+  const byPath = groupBy(rows, ([, , path = '']) => [path]);
+  return new Map([...byPath].map(([path, own]) => [path, unique(own.map(([, commit = '']) => commit))]));
 }
 
 async function dependencyOn({ path, repository }: Submodule, needed: string[]): Promise<Dependency | undefined> {
@@ -56,9 +63,15 @@ export async function findSubmoduleDependencies(
   const { repository } = workspace;
   const submodules = new Map(allWorktrees(repository).map((one) => [one.worktree, submodulesOf(one)]));
   for (const entry of entries) {
-    for (const submodule of submodules.get(entry.worktree) ?? submodules.get(repository.worktree) ?? []) {
-      const needed = found.has(entry) ? [] : await commitsNeeded(workspace, entry, submodule.path);
-      const dependency = needed.length > 0 ? await dependencyOn(submodule, needed) : undefined;
+    const own = submodules.get(entry.worktree) ?? submodules.get(repository.worktree) ?? [];
+    const needed = await commitsNeeded(
+      workspace,
+      entry,
+      own.map(({ path }) => path),
+    );
+    for (const submodule of own) {
+      const commits = needed.get(submodule.path);
+      const dependency = commits && !found.has(entry) && (await dependencyOn(submodule, commits));
       if (dependency) found.set(entry, dependency);
     }
   }

@@ -17,10 +17,11 @@ import type { Result, Terminal } from '../../types.js';
 export const REMOTE = 'rw';
 
 const LIST_TIMEOUT_MS = 30_000;
-/** A transfer may take any time, as long as git reports progress. At a terminal someone may be typing a passphrase. */
+/** Git reports progress all through a transfer, so silence means a hang. At a terminal someone may be typing a passphrase. */
 const SILENCE_MS = { unattended: 60_000, atTerminal: 5 * 60_000 };
+const TRANSFER_TIMEOUT_MS = 30 * 60_000;
 const PROGRESS =
-  /^(remote: )?((Enumerating|Counting|Compressing|Writing|Receiving|Unpacking|Resolving|Checking|Processing) [\w ]+: +(\d|\w+: \d)|Delta compression using|Total \d+ \(delta)/;
+  /^(remote: )?([\w ]+: +\d+% \(\d+\/\d+\)|(Enumerating objects|Counting objects|Checking connectivity): \d|Delta compression using|Total \d+ \(delta)/;
 
 function withoutProgress(result: ExecResult): ExecResult {
   const lines = result.stderr.split(/[\r\n]+/).filter((line) => !PROGRESS.test(line));
@@ -167,7 +168,7 @@ export class Transport {
 
   /** Runs a push or a fetch, which must have `--progress`. */
   transfer(args: readonly string[], input?: string): Promise<ExecResult> {
-    return this.contact(args, { input });
+    return this.contact(args, { input, timeoutMs: this.terminal ? undefined : TRANSFER_TIMEOUT_MS });
   }
 
   /** Only at a terminal may git ask for anything. */
