@@ -1,6 +1,6 @@
 // Where rw may write. Every function that changes a file asks here first.
 
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 import { UserError } from '../base/errors.js';
 import { abbreviateHome, isWithin, stateDir } from '../base/paths.js';
 import { findExposedLink } from './exposed.js';
@@ -36,11 +36,14 @@ export const writableName = (path: string): string =>
 
 /** The one link that is followed: teams make AGENTS.md a link to CLAUDE.md. Both ends must be the project's rule files. */
 export function ruleFileAt(project: string, name: string): string {
-  const end = realPath(follow(resolve(project, name)).end);
+  const way = follow(resolve(project, name));
+  const end = realPath(way.end);
   if (!RULE_FILE.test(`/${name}`)) throw new UserError(`${name} is not a Markdown file, so rw adds no rule to it.`);
   if (!RULE_FILE.test(end) || !isWithin(end, project) || isWithin(end, join(project, '.git'))) {
+    const [link] = way.links;
+    if (link === undefined) throw new UserError(`${name} is not among the project's files, so rw adds no rule to it.`);
     throw new UserError(
-      `${name} is a link that leads to no rule file of the project. Replace it with a plain file or folder.`,
+      `${relative(project, link)} is a link that leads to no rule file of the project. Replace it with a plain file or folder.`,
     );
   }
   return end;

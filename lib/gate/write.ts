@@ -55,9 +55,11 @@ export const closeFile = (fd: number): void => fs.closeSync(fd);
 function soleName(path: string): string {
   const target = writablePath(path);
   const stats = lstat(target);
-  if (stats && (!stats.isFile() || stats.nlink > 1) && isExposed(target))
-    throw new UserError(`${abbreviateHome(path)} is a link, or no plain file. Replace it with a plain file.`);
-  return target;
+  if (!stats || (stats.isFile() && stats.nlink === 1) || !isExposed(target)) return target;
+  const problem = stats.isFile()
+    ? 'has a second name (a hard link). Replace it with a copy'
+    : 'is no plain file. Move it away';
+  throw new UserError(`${abbreviateHome(path)} ${problem}.`);
 }
 
 /** For a file that need not outlast a crash, such as one in a scratch folder. */
