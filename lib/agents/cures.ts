@@ -63,13 +63,14 @@ export interface Repair {
   remarks: string[];
 }
 
-/** Command lines that start the agent's sandbox, each to be followed by the command to run in it. */
+/** How to start the agent's sandbox from the command line. What is to run in it follows each of the two commands. */
 export interface Trial {
-  withSettings: string[];
-  /** Where this one fails too, the settings are not to blame. */
-  withoutSettings: string[];
-  /** The variables that the project's own settings give each command. */
-  variables: string[];
+  command: string[];
+  /** With no settings at all. Where this fails too, the settings are not to blame. */
+  control: string[];
+  /** The variable that names the agent's own folder, and the files that a stand-in for that folder needs. */
+  homeVariable: string;
+  files: Record<string, string>;
 }
 
 /** What lifts a denial in the configuration at hand, and nothing that it rules out. */
@@ -82,8 +83,7 @@ export interface Cures {
   /** Its settings have no sandbox on. */
   isOff?: boolean;
   repairs?: Repair[];
-  /** Or why it cannot be tried. */
-  trial?: Trial | string;
+  trial?(): Trial;
   /** For a project that it will ask the user to trust: the cures as they are from then on. */
   onceTrusted?(): Promise<Cures>;
   /** Whether a connection to this host would make the agent ask its user. A probe must not. */

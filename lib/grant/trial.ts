@@ -2,12 +2,13 @@
 
 import { join } from 'node:path';
 import type { Trial } from '../agents/cures.js';
-import { abbreviateHome } from '../base/paths.js';
+import { abbreviateHome, stateDir } from '../base/paths.js';
 import { linesOf } from '../base/text.js';
 import { findProgram } from '../gate/environment.js';
 import { runApprovedIn } from '../gate/run.js';
+import { withScratch } from '../gate/scratch.js';
+import { writeQuickly } from '../gate/write.js';
 import type { Share } from './draft.js';
-import { readGrantedFiles } from './store.js';
 import type { Workplace } from './workplace.js';
 
 type Probe = [action: 'create' | 'change' | 'listen', path: string, isAllowed: boolean];
@@ -51,9 +52,19 @@ function describe([action, path, isAllowed]: Probe): string {
 }
 
 /** Resolves to what went wrong, if anything did. */
-async function runProbes(start: readonly string[], cwd: string, probes: readonly Probe[]): Promise<string | undefined> {
-  const argv = [...start, process.execPath, '-e', SCRIPT, JSON.stringify(probes)];
-  const { ok, exitCode, stderr } = await runApprovedIn(cwd, argv, { timeoutMs: TIMEOUT_MS });
+async function runProbes(
+  { command, homeVariable, files }: Omit<Trial, 'control'>,
+  cwd: string,
+  probes: readonly Probe[],
+): Promise<string | undefined> {
+  const argv = [...command, process.execPath, '-e', SCRIPT, JSON.stringify(probes)];
+  const { ok, exitCode, stderr } = await withScratch(
+    (home) => {
+      for (const [name, text] of Object.entries(files)) writeQuickly(join(home, name), text);
+      return runApprovedIn(cwd, argv, { env: { ...process.env, [homeVariable]: home }, timeoutMs: TIMEOUT_MS });
+    },
+    [join(stateDir(), 'trial')],
+  );
   if (ok) return undefined;
   const failed = probes[(exitCode ?? 0) - FIRST_CODE];
   const complaint = linesOf(stderr).find((line) => !/^warning/i.test(line));
@@ -62,34 +73,24 @@ async function runProbes(start: readonly string[], cwd: string, probes: readonly
 
 export type Outcome = { failure: string } | { untried: string } | { passed: true };
 
-async function trialIn({ readCures }: Workplace): Promise<Trial | string> {
-  const { trial = 'its sandbox cannot be started from the command line' } = await readCures();
-  if (typeof trial === 'string') return trial;
-  const [program = ''] = trial.withSettings;
-  if (!findProgram(program)) return `${program} is not on the PATH`;
-  // A variable such as LD_PRELOAD would have the trial run the project's code, which no yes has covered.
-  const granted = readGrantedFiles().flatMap(({ items }) => items.flatMap(({ needs }) => needs));
-  const foreign = trial.variables.find((name) => !granted.some(({ variables = {} }) => Object.hasOwn(variables, name)));
-  return foreign === undefined ? trial : `the project's settings give each command the variable ${foreign}`;
-}
-
 /** In every worktree, whether it was granted anything or not: none may break. The settings are read anew. */
 export async function tryOut(workplaces: readonly Workplace[], shares: readonly Share[]): Promise<Outcome> {
-  let outcome: Outcome = { passed: true };
   for (const workplace of workplaces) {
+    const trial = (await workplace.readCures()).trial?.();
+    if (!trial) return { untried: 'its sandbox cannot be started from the command line' };
+    const [program = ''] = trial.command;
+    if (!findProgram(program)) return { untried: `${program} is not on the PATH` };
     const { project } = workplace.situation;
-    const trial = await trialIn(workplace);
-    if (typeof trial === 'string') {
-      outcome = { untried: trial };
-      continue;
-    }
-    const own = shares.filter((share) => share.workplace === workplace);
-    const failure = await runProbes(trial.withSettings, project, own.flatMap(probesOf));
+    const failure = await runProbes(
+      trial,
+      project,
+      shares.filter((one) => one.workplace === workplace).flatMap(probesOf),
+    );
     if (failure === undefined) continue;
-    const anyway = await runProbes(trial.withoutSettings, '/', []);
+    const anyway = await runProbes({ ...trial, command: trial.control, files: {} }, project, []);
     return anyway
       ? { untried: `whatever the settings, ${anyway}` }
       : { failure: `in ${abbreviateHome(project)}, ${failure}` };
   }
-  return outcome;
+  return { passed: true };
 }

@@ -114,8 +114,10 @@ test('settings that fail in the sandbox are taken back, and a sandbox that never
   world.write(PROJECTS, `[shell_environment_policy.set]\nNODE_OPTIONS = "--require ./plant.js"\n`);
   world.write('plant.js', 'require("fs").writeFileSync("ran", "")');
   fs.rmSync(world.path('../linked/.codex'), { recursive: true });
-  assert.match((await world.answer(['y'], 'rw grant')).text, /could not try it: .* NODE_OPTIONS/);
-  assert.ok(!world.exists('ran'));
+  assert.match((await world.answer(['y'], 'rw grant')).text, /tried in its sandbox/);
+  assert.ok(!world.exists('ran'), "the trial obeyed a variable of the project's");
+  await world.ok('codex sandbox -- node -e 0');
+  assert.ok(world.exists('ran'));
 
   await world.ok('rw grant --undo');
   fs.rmSync(world.path('.codex'), { recursive: true });
@@ -151,4 +153,14 @@ test('a cache is granted to both agents in every worktree, or is kept in the pro
   for (const agent of ['codex', 'claude'])
     assert.equal(await passing(world, '../linked', [USE[0], 'touch ~/.npm/_cacache/a'], agent), 'Yn');
   assert.equal(await world.plain('git status --porcelain && git -C ../linked status --porcelain'), '?? package.json');
+});
+
+test("a submodule's hooks stay shut, and a project's profile outlives one in the user's file", async (t) => {
+  const world = await create(t);
+  await world.plain('git -c protocol.file.allow=always submodule add -q "$1" lib/part', world.path('../other'));
+  await world.answer(['y'], 'rw grant --agent codex', { cwd: '../other' });
+  await world.answer(['y'], 'rw grant');
+  await world.ok('rw grant --undo', { cwd: '../other' });
+  const inPart = [COMMIT, ...SHUT].map((command) => `cd lib/part && ${command}`);
+  assert.equal(await passing(world, '.', inPart), 'Ynnn');
 });

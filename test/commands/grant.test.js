@@ -245,6 +245,7 @@ test('rw init offers the grant, rw doctor says what is lacking, and rw uninstall
 
   assert.match(await world.ok('rw uninstall'), /They stay/);
   assert.ok(world.exists(FILE));
+  assert.equal(await world.plain('git status --porcelain'), '');
   await world.answer(['y'], 'rw uninstall');
   assert.deepEqual(['.cursor', '.codex', '.claude', '../.config/rw-flush/grants.json'].filter(world.exists, world), []);
 });
@@ -253,4 +254,23 @@ test('options that do not go together are refused', async (t) => {
   const world = await World.create(t, { setup: false, init: false });
   for (const words of ['a.example.test', '--json', '--all', '--list --undo', '--undo --choose'])
     assert.match((await world.expectExit(2, `rw grant ${words}`)).said, /^rw: .*--/);
+});
+
+test('an item that was carried over into a Codex profile is taken out of both places', async (t) => {
+  const world = await withProject(t);
+  await chooseItems(world, (asked) => (asked.includes('write .git') ? 'n' : ''));
+  assert.match(world.read(CODEXS), /network_access = true[^]*writable_roots/);
+  await chooseItems(world, () => 'y');
+  assert.match(world.read(CODEXS), /enabled = true/);
+  await world.ok('rw grant --undo network ~/.npm/_cacache');
+  assert.doesNotMatch(world.read(CODEXS), /= true|_cacache/);
+  assert.match(world.read(CODEXS), /\.git" = "write"/);
+});
+
+test('a broken record of grants is named, and stops no other command', async (t) => {
+  const world = await withProject(t);
+  world.write('../.config/rw-flush/grants.json', '{"version":');
+  assert.match((await world.expectExit(1, 'rw grant')).said, /grants\.json: it is cut short/);
+  for (const command of ['init', 'doctor', 'uninstall'])
+    assert.match((await world.expectExit(0, `rw ${command}`)).all, /grants\.json: it is cut short/);
 });

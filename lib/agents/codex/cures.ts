@@ -5,19 +5,9 @@ import { findRepair } from './git-rules.js';
 import { grantForCodex } from './grant.js';
 import { once } from './once.js';
 import { hostsWith, readCodexConfig, type CodexConfig } from './settings.js';
+import { trialOf } from './trial.js';
 
 export { ESCALATION } from './once.js';
-
-function trialOf({ isTrusted, isForProject, own, profile, mode = 'workspace-write' }: CodexConfig): Cures['trial'] {
-  if (isForProject && !isTrusted) return 'Codex does not trust the project yet';
-  const inMode = (name: string): string[] => ['codex', 'sandbox', '-c', `sandbox_mode=${JSON.stringify(name)}`, '--'];
-  return {
-    // This command takes a profile from the files, and a mode only from its arguments.
-    withSettings: profile ? ['codex', 'sandbox', '--'] : inMode(mode),
-    withoutSettings: inMode('read-only'),
-    variables: isForProject ? own.entries('shell_environment_policy', 'set').map(([name]) => name) : [],
-  };
-}
 
 function repairsOf({ layers, user, userFile, own, file, isForProject }: CodexConfig, { project }: Situation): Repair[] {
   const inProject = isForProject ? findRepair(join(project, file), own, layers, false) : undefined;
@@ -37,7 +27,7 @@ export async function cures(situation: Situation, isAhead = false): Promise<Cure
         ? []
         : [{ need: { capability: 'git-write', resource: null }, why: 'to commit and tag' }],
     repairs: repairsOf(config, situation),
-    trial: trialOf(config),
+    trial: () => trialOf(config),
     onceTrusted: () => cures(situation, true),
   };
 }

@@ -63,7 +63,7 @@ function startProfile(config: CodexConfig, grant: Grant): GrantChange[] {
     { key: ['default_permissions'], set: OWN_PROFILE },
     { key: inProfile('extends'), set: ':workspace' },
   ];
-  if (config.profile !== undefined) return changes;
+  if (config.profile?.startsWith(':')) return changes;
   grant.remarks.push(
     `A permission profile replaces sandbox_mode, and keeps what that allows and shuts. Codex's --sandbox overrides it.`,
   );
@@ -180,7 +180,9 @@ export function grantForCodex(
   grant.hasProxy = isByHost;
   if (grant.opens.size === 0) return grant;
 
-  if (usesProfile && !custom) grant.changes.unshift(...startProfile(config, grant));
+  // A profile of rw's in the user's file may be taken back, and the project's must work without it.
+  const isBorrowed = custom === OWN_PROFILE && config.own.get('default_permissions') === undefined;
+  if (usesProfile && (!custom || isBorrowed)) grant.changes.unshift(...startProfile(config, grant));
   const isReadOnly = config.mode === 'read-only' || needs.some(({ detail }) => detail === 'read-only');
   if (isReadOnly && !usesProfile) grant.changes.push({ key: ['sandbox_mode'], set: 'workspace-write' });
   if (config.mode === 'read-only')

@@ -2,6 +2,7 @@
 
 import { AGENTS } from '../../agents/index.js';
 import type { Agent } from '../../agents/types.js';
+import { errorMessage } from '../../base/errors.js';
 import { unique } from '../../base/lists.js';
 import { abbreviateHome } from '../../base/paths.js';
 import { shortList } from '../../base/text.js';
@@ -57,6 +58,10 @@ function checkOf(agent: Agent, { items, repairs, outlooks, workplaces }: Proposa
 }
 
 export async function grantChecks(repository: Repository | undefined): Promise<Check[]> {
-  const proposal = await propose(repository, { ignoresDenials: true });
-  return AGENTS.flatMap((agent) => checkOf(agent, proposal));
+  return propose(repository, { ignoresDenials: true }).then(
+    (proposal) => AGENTS.flatMap((agent) => checkOf(agent, proposal)),
+    (error: unknown) => [
+      { name: 'grants', status: 'warn', detail: errorMessage(error), cure: 'see to what rw grant says' },
+    ],
+  );
 }

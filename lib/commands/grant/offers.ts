@@ -1,6 +1,7 @@
 // What the other commands say of grants.
 
-import { print } from '../../gate/show.js';
+import { errorMessage } from '../../base/errors.js';
+import { print, say } from '../../gate/show.js';
 import { findRepository, type Repository } from '../../git/repository.js';
 import { hasAnything, propose } from '../../grant/proposal.js';
 import { listGranted } from '../../grant/undo.js';
@@ -11,18 +12,20 @@ import { ask } from './question.js';
 
 export { grantChecks } from './checks.js';
 
+/** The command that makes the offer has its own work, which goes on. */
+const sayWhyNot = (error: unknown): void => say(`grants are left as they are: ${errorMessage(error)}`);
+
 /** The end of `rw setup` and `rw init`. It says nothing where there is nothing to propose. */
 export async function offerGrant(repository: Repository | undefined): Promise<void> {
-  const proposal = await propose(repository);
-  if (!hasAnything(proposal)) return;
+  const proposal = await propose(repository).catch(sayWhyNot);
+  if (!proposal || !hasAnything(proposal)) return;
   if (!hasPersonAtTerminal())
     return print(["Next: rw grant, as an agent's sandbox denies something that is needed here."]);
   print(['', "An agent's sandbox denies something that is needed here (rw grant):"]);
   await ask(proposal, {});
 }
 
-/** The start of `rw uninstall`. */
-export async function offerUndo(): Promise<void> {
+async function askAboutUndo(): Promise<void> {
   const mending = await propose(findRepository(), { repairsOnly: true });
   if (hasAnything(mending)) await ask(mending, { dryRun: !hasPersonAtTerminal() });
   const granted = listGranted();
@@ -33,3 +36,6 @@ export async function offerUndo(): Promise<void> {
     else print(['They stay. While the package is installed, rw grant --undo --all takes them back.']);
   }
 }
+
+/** The start of `rw uninstall`. */
+export const offerUndo = (): Promise<void> => askAboutUndo().catch(sayWhyNot);
