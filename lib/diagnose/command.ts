@@ -1,5 +1,6 @@
 // What a command line says about its output: whose words those are, and whether its exit status can be believed.
 
+import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { stepsOf, type Step } from '../agents/shell.js';
 import { attempt } from '../base/errors.js';
@@ -9,7 +10,7 @@ import { readPart } from '../gate/read.js';
 /** They print nothing of their own but errors, and never fail for a sandbox's network. */
 const QUOTES =
   /^([efz]?grep|rg|ag|ack|z?cat|bat|head|tail|less|more|sed|[gm]?awk|jq|yq|cut|sort|uniq|nl|tac|diff|strings|wc|ls|find|fd|tree|man|journalctl|dmesg|tee|tr|column)$/;
-const GIT_QUOTES = /^(log|show|diff|grep|blame|cat-file|shortlog|reflog|notes|status)$/;
+const GIT_QUOTES = /^(log|show|diff|grep|blame|cat-file|shortlog|reflog|notes)$/;
 /** They pass on what was written elsewhere, and need a socket to do so. */
 const RELAYS =
   /^(ssh |(docker|podman|kubectl)( compose)? (logs|exec|run|build|up)\b|(gh|glab) (\w+ (view|diff|list|trace)|search|api)\b)/;
@@ -17,7 +18,7 @@ const SAYS_NOTHING =
   /^(cd|pushd|popd|echo|printf|true|false|:|test|\[\[?|sleep|export|set|exit|wait|pwd|date|for|in|which)$/;
 /** How a relay's own failure to get through starts. */
 const RELAY_FAILED =
-  /^(ssh: |nc: |Connection closed by|Bad owner|\S+@\S+: Permission denied|(docker: |ERROR: )?(permission denied while|Cannot connect to|failed to connect to)|Unable to connect to the server|error connecting to|(\w+ [\w ]+: )?(Get|Post) ")/i;
+  /^(ssh: |nc: |Connection closed by|Bad owner|\S+@\S+: Permission denied|(docker: |ERROR: )?(permission denied while|Cannot connect to|failed to connect to)|Unable to connect to the server|error connecting to|dial unix |(\w+ [\w ]+: )?(Get|Post) ")/i;
 const SHELL_FAILED = /^(\S*\/)?((ba|z|da)?sh|\(eval\)):/;
 const NOT_STARTED = /^(bwrap|apply-seccomp|sandbox-exec): /;
 const FILES_COMPARED = 8;
@@ -90,7 +91,7 @@ export class CommandLine {
   /** Whether it quotes from somewhere that `isOwn` cannot compare with, beside programs that do something. */
   get mayQuoteUnseen(): boolean {
     const isOpaque = (step: Step): boolean =>
-      relays(step) || (programOf(step) === 'git' && quotes(step) && !/^(status|diff)$/.test(gitVerb(step)));
+      relays(step) || (programOf(step) === 'git' && quotes(step) && gitVerb(step) !== 'diff');
     return !this.onlyQuotes && this.steps.some(isOpaque);
   }
 
@@ -112,10 +113,15 @@ export class CommandLine {
 
   private isErrorOfAStep(line: string): boolean {
     return this.steps.some((step) => {
-      if (relays(step) && RELAY_FAILED.test(line)) return true;
+      if (relays(step) && (RELAY_FAILED.test(line) || line.includes(`${homedir()}/`))) return true;
+      if (SHELL_FAILED.test(line) && new RegExp(`[ /]${programOf(step).replace(/\W/g, '.')}(: |$)`).test(line))
+        return true;
       // A redirection is the shell's to fail.
       if (SHELL_FAILED.test(line))
-        return step.isRedirected && step.outputs.some((file) => line.includes(basename(file)));
+        return (
+          step.isRedirected &&
+          (/here.document/.test(line) || step.outputs.some((file) => line.includes(basename(file))))
+        );
       if (programOf(step) === 'git') return /^(fatal|error|warning): /.test(line);
       return line.startsWith(`${programOf(step)}: `) || line.startsWith(`${step.words[0]}: `);
     });

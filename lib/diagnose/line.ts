@@ -85,7 +85,7 @@ export function readLine(line: string, surroundings: Surroundings): Reading | 'u
   const context = /^npm \S+ path /.test(line) ? surroundings.before.slice(-2).join() : line;
   const wording = found.wording === 'refusal' && isRare(found, context) ? 'rare' : found.wording;
   return {
-    suspicion: { ...found, ...url, wording, needsProof: wording === 'ordinary' },
+    suspicion: { ...found, ...url, wording },
     isWarning: found.capability === 'write' && isWarning(line, surroundings.after),
     isGuess: found === near && (!BARE_CAUSE.test(line) || line.includes('code:')),
   };

@@ -20,8 +20,6 @@ export interface Suspicion extends Need {
   keyFile?: string;
   /** The way that needs no permission, where the command decides it and not the resource. */
   cure?: string;
-  /** The same as `wording: 'ordinary'`. */
-  needsProof?: boolean;
   /** The error came from a proxy, so the proxy is the one to ask. */
   viaProxy?: boolean;
   /** The line does not say whether the file was being read or written. */

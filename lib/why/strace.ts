@@ -6,7 +6,11 @@ import type { Attempt } from './notes.js';
 
 const CALLS = '%file,socket,connect,bind,sendto,sendmmsg,sendmsg,recvfrom,read,write';
 /** strace sees every read and write. Only failures, connections, DNS questions and a proxy's talk are kept. */
-const KEPT = String.raw`= -1 E(PERM|ACCES|ROFS)|mkdir.*ENOENT|connect\(|"(CONNECT |[A-Z]+ http://|HTTP/1\.[01] 403)|\\0\\1\\0\\0\\0\\0\\0[\\01]+`;
+const KEPT = [
+  '= -1 E(PERM|ACCES|ROFS)|mkdir.*ENOENT|connect[(]',
+  String.raw`<socket:[^"]*"(CONNECT |[A-Z]+ http://|HTTP/1\.[01] |[0-9]", 1,)`,
+  String.raw`<socket:.*\\0\\1\\0\\0\\0\\0\\0\\[01]`,
+].join('|');
 
 export function straceArguments(log: string): string[] {
   const filter = `|grep -aE --line-buffered ${quoteForShell(KEPT)} >>${quoteForShell(log)}`;
@@ -62,7 +66,7 @@ function onFile(call: string, line: string, strings: string[]): Attempt[] {
 }
 
 export function attemptsInTrace(text: string): Attempt[] {
-  const requests = new Map<string, Attempt>();
+  const requests = new Map<string, { request: Attempt; digits: string }>();
   return linesOf(text).flatMap((line): Attempt[] => {
     const [, call = '', socket = ''] = /^\d+\s+(\w+)\((\d+<[^>]*>)?/.exec(line) ?? [];
     const strings = [...line.matchAll(/"((?:[^"\\]|\\.)*)"/g)].map(([, one = '']) => unescape(one));
@@ -72,8 +76,11 @@ export function attemptsInTrace(text: string): Attempt[] {
     if (!/^(send|recv|read$|write$)/.test(call)) return hasFailed ? onFile(call, line, strings) : [];
     if (!socket.includes('socket:')) return [];
     const [, host, port = 80] = /^(?:CONNECT |[A-Z]+ http:\/\/)([\w.-]+)(?::(\d+))?/.exec(strings[0] ?? '') ?? [];
-    if (host) requests.set(socket, ['proxy', host, Number(port), true]);
-    const refused = strings[0]?.startsWith('HTTP/') && requests.get(socket);
+    if (host) requests.set(socket, { request: ['proxy', host, Number(port), true], digits: '' });
+    const asked = host ? undefined : requests.get(socket);
+    // curl reads the answer a byte at a time, so its digits are gathered: those of the version, then of the status.
+    if (asked) asked.digits += strings[0]?.replace(/\D/g, '').slice(0, 5);
+    const refused = asked && /^1[01]403$/.test(asked.digits) && asked.request;
     const name = strings.map(nameAskedFor).find(Boolean);
     return refused ? [refused] : name ? [['host', name, null, false]] : [];
   });

@@ -15,9 +15,9 @@ const claude = {
 };
 
 testCures('Claude Code', claude, {
-  network: ['parameter', 'setting', 'grant'],
+  network: ['setting', 'grant'],
   write: ['parameter', 'setting', 'grant'],
-  cache: ['parameter', 'setting', 'grant', 'free'],
+  cache: ['grant', 'free'],
   config: ['parameter'],
   read: ['parameter', 'setting', 'grant'],
   socket: ['parameter'],

@@ -12,9 +12,9 @@ const codex = {
 };
 
 testCures('Codex', codex, {
-  network: ['parameter', 'setting', 'grant'],
+  network: ['parameter', 'grant'],
   write: ['parameter', 'setting', 'grant'],
-  cache: ['parameter', 'setting', 'grant', 'free'],
+  cache: ['grant', 'free'],
   commit: ['parameter', 'grant'],
   listen: ['parameter', 'setting', 'grant'],
   socket: ['parameter', 'setting', 'grant'],

@@ -3,6 +3,7 @@ import { mkdirSync, renameSync } from 'node:fs';
 import { test } from 'node:test';
 import { changeSettings, DRIVERS, worldWithAgents } from '../world/agents/index.js';
 import { ownResolver } from '../world/dns.js';
+import { grantAll } from '../world/grant.js';
 import { until } from '../world/terminal.js';
 
 const ONLY_COMMANDS = ({ tool_name }) => tool_name === 'Bash';
@@ -23,7 +24,7 @@ async function arrange(t, agent, options) {
 const times = (text, pattern) => text.match(new RegExp(pattern, 'g'))?.length ?? 0;
 const WRITE = `/usr/bin/python3 -c 'import os; open(os.path.expanduser("~/notes/tool/a"), "w")'`;
 
-for (const agent of Object.keys(DRIVERS)) {
+for (const agent of Object.keys(OPTIONS)) {
   test(`${agent}: an unwrapped command's denials reach the model once, and no host is looked up outside`, async (t) => {
     const [world, drive] = await arrange(t, agent);
     const { names, around } = await ownResolver(world);
@@ -39,13 +40,13 @@ for (const agent of Object.keys(DRIVERS)) {
       1,
       context.slice(-3000),
     );
-    assert.match(context, /rw: (for good|for this command)/);
+    assert.match(context, /rw: (for good|for this command|this session cannot ask)/);
     assert.deepEqual(
       [...names].filter((name) => name.includes('secret')),
       [],
     );
     if (agent === 'gemini') return;
-    await world.answer(['y'], 'rw grant');
+    await grantAll(world);
     await drive([WRITE]);
     assert.ok(world.exists('../notes/tool/a'));
   });
@@ -90,14 +91,99 @@ for (const agent of Object.keys(DRIVERS)) {
   });
 }
 
+const COMPLAINT = `echo "touch: cannot touch '$HOME/notes/tool/a': Read-only file system"; false`;
+const MISTYPED = '/usr/bin/curl -sS http://a.exmaple.test/';
+const BLAME = /rw: [^"]*sandbox/;
+
+test('claude: nothing is blamed on a sandbox that a command was excluded from, or that is off', async (t) => {
+  const [world, drive] = await arrange(t, 'claude');
+  world.write('complain.sh', COMPLAINT);
+  changeSettings(world, 'claude', ({ sandbox }) => (sandbox.excludedCommands = ['sh *', '/usr/bin/curl:*']));
+  const { context } = await drive(['sh complain.sh', `${MISTYPED} 2>&1; sh complain.sh`, 'sh complain.sh | cat']);
+  assert.equal(times(context, BLAME), 1, 'a pipe into another program runs in the sandbox');
+  assert.match(context.split('| cat').at(-1), BLAME);
+  changeSettings(world, 'claude', (settings) => delete settings.sandbox);
+  assert.doesNotMatch((await drive(['sh complain.sh', MISTYPED])).context, BLAME);
+});
+
+test('codex: nothing is blamed on a sandbox that an allow rule let a command out of, or that is off', async (t) => {
+  const [world, drive] = await arrange(t, 'codex');
+  world.write(
+    '../.codex/rules/default.rules',
+    'prefix_rule(pattern=["/usr/bin/curl", ["-sS", "-s"]], decision="allow")\n',
+  );
+  const { context } = await drive([MISTYPED, `${MISTYPED} | cat`]);
+  assert.equal(times(context, BLAME), 1, 'a pipe into another program runs in the sandbox');
+  assert.match(context.split('| cat').at(-1), BLAME);
+  for (const more of [[], ['--ephemeral']]) {
+    const flags = [...OPTIONS.codex.flags, '--sandbox', 'danger-full-access', ...more];
+    assert.doesNotMatch((await drive([`${MISTYPED} | cat`], { flags })).context, BLAME);
+  }
+});
+
+test('codex: exec is told of a denial with or without a transcript, and is offered no escalation', async (t) => {
+  const [, drive] = await arrange(t, 'codex');
+  for (const more of [[], ['--ephemeral']]) {
+    const { context } = await drive([MISTYPED, 'git ls-remote origin'], { flags: [...OPTIONS.codex.flags, ...more] });
+    assert.equal(
+      times(context, /sandbox blocks network access[^]{0,99}rw: this session cannot ask/),
+      2,
+      context.slice(-3000),
+    );
+  }
+});
+
+for (const agent of Object.keys(OPTIONS)) {
+  test(`${agent}: a denial behind a pipe or in the background is told, and a quoted one is not`, async (t) => {
+    const [world, drive] = await arrange(t, agent);
+    world.write('old.log', 'curl: (6) Could not resolve host: old.example.test\n');
+    world.write('later.sh', 'until [ -e go ]; do sleep 0.1; done; touch ~/notes/tool/later; touch done');
+    const background = {
+      claude: { command: 'sh later.sh', run_in_background: true },
+      gemini: { command: 'sh later.sh', is_background: true },
+      // What a command leaves running ends with its sandbox, so the command itself stays.
+      codex: 'touch go; sh later.sh >later.log 2>&1 & wait',
+    };
+    world.write('go.sh', 'touch go; until [ -e done ]; do sleep 0.1; done; sleep 1');
+    const steps = [
+      'grep -n resolve old.log missing.log',
+      'touch ~/notes/tool/a 2>&1 | tail -5',
+      background[agent],
+      'sh go.sh',
+    ];
+    const { context } = await drive(steps);
+    assert.doesNotMatch(context, /sandbox (likely )?blocks network/);
+    assert.equal(
+      times(context, /rw: the [\w ]+ sandbox blocks writing to [^:]+notes\/tool\/a/),
+      1,
+      context.slice(-4000),
+    );
+    assert.equal(
+      times(context, /rw: in the background, [\w ]+ blocks writing to [^:]+tool\/later/),
+      1,
+      context.slice(-4000),
+    );
+  });
+}
+
+test('claude: a file that its sandbox hides is named, though the error says that there is none', async (t) => {
+  const [world, drive] = await arrange(t, 'claude');
+  world.script('../notes/tool/lint', 'true');
+  changeSettings(world, 'claude', ({ sandbox }) => (sandbox.filesystem = { denyRead: ['~/notes'] }));
+  const { context } = await drive(['sleep 2; ~/notes/absent', '~/notes/tool/lint']);
+  assert.equal(times(context, BLAME), 1, context.slice(-3000));
+  assert.match(context, /blocks reading [^:]+tool\/lint\W+which exists outside it/);
+});
+
 test('a failure in an escalated command gets nothing', async (t) => {
-  const command = `echo "touch: cannot touch '$HOME/notes/tool/a': Read-only file system"; false`;
+  const command = 'sh complain.sh';
   const steps = {
     claude: { command, dangerouslyDisableSandbox: true },
     codex: { cmd: command, sandbox_permissions: 'require_escalated', justification: 'a test' },
   };
   for (const [agent, step] of Object.entries(steps)) {
-    const [, drive] = await arrange(t, agent);
+    const [world, drive] = await arrange(t, agent);
+    world.write('complain.sh', COMPLAINT);
     const { context } = await drive([step, command], { approve: true, flags: [], trustsHooks: true });
     assert.equal(times(context, /sandbox blocks writing/), 1, context.slice(-3000));
   }

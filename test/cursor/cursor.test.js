@@ -4,7 +4,8 @@ import { test } from 'node:test';
 import { testCures } from '../world/cure-table.js';
 import { checkout } from '../world/paths.js';
 import { addDocumentedRelease, assertReleased } from '../world/release.js';
-import { CURSOR } from '../world/sandboxes.js';
+import { CURSOR, shellLine } from '../world/sandboxes.js';
+import { prepareForSilent, SILENT, SOCKET } from '../world/silent-programs.js';
 import { World } from '../world/world.js';
 
 const HELPER = join(checkout, 'test/cursor/tools/node_modules/@cursor/sdk-linux-x64/bin/cursorsandbox');
@@ -59,11 +60,18 @@ testCures(
   {
     network: ['parameter', 'setting', 'grant'],
     write: ['parameter', 'setting', 'grant'],
-    cache: ['parameter', 'setting', 'grant', 'free'],
+    cache: ['setting', 'grant', 'free'],
     config: ['parameter'],
     listen: ['parameter'],
   },
 );
+
+test('rw why names what silent programs were denied', async (t) => {
+  const world = await World.create(t);
+  await prepareForSilent(world);
+  for (const [command, cause] of SILENT.filter(([, one]) => one !== SOCKET))
+    assert.match(await run(world, shellLine(['rw', 'why', '--', ...command])), cause);
+});
 
 test('the release finishes', async (t) => {
   const world = await World.create(t);

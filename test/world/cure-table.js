@@ -56,14 +56,17 @@ function editSettings(world, advice) {
 
 const CURES = {
   parameter: {
-    sign: /rerun with/,
+    // Claude Code's auto mode, and so its allowed_domains, cannot be had without an account.
+    sign: /rerun with (?!allowed_domains)/,
     apply: (_, advice, command, agent) => agent.withParameter(command, /rerun with (.*)/.exec(advice)[1]),
   },
   setting: {
+    lasts: true,
     sign: /for good, in .*: (add \S+ to |set \S+ = true)/,
     apply: (world, advice, command) => (editSettings(world, advice), command),
   },
   grant: {
+    lasts: true,
     sign: /user can run rw grant/,
     async apply(world, _, command) {
       assert.match((await grantAll(world)).text, /Written/);
@@ -85,8 +88,11 @@ export function testCures(title, agent, table) {
     const { prepare, command: bare, cause } = DENIALS[name];
     // The agent sees a success, and so shows the output as it is.
     const command = `${bare} 2>&1; echo "status $?"`;
-    for (const cure of cures) {
-      test(`${title} denies ${name}, and the ${cure} cure lifts that`, async (t) => {
+    // A lasting cure needs a world of its own. The others leave the denial in place, and go first.
+    const [lasting, ...otherLasting] = cures.filter((cure) => CURES[cure].lasts);
+    const first = [...cures.filter((cure) => !CURES[cure].lasts), ...(lasting ? [lasting] : [])];
+    for (const tried of [first, ...otherLasting.map((cure) => [cure])]) {
+      test(`${title} denies ${name}, and each of these cures lifts that: ${tried.join(', ')}`, async (t) => {
         const world = await agent.create(t, name);
         await prepare?.(world);
         const advice = await agent.run(world, command);
@@ -95,14 +101,17 @@ export function testCures(title, agent, table) {
           new RegExp(`rw: the ${title} sandbox ${cause.source.startsWith('blocks') ? '' : '.*'}${cause.source}`),
         );
         assert.match(advice, /status [1-9]/);
+        assert.ok(advice.match(/^rw: .*\n/gm).join('').length <= 600, advice);
         assert.deepEqual(
           Object.keys(CURES).filter((one) => CURES[one].sign.test(advice)),
           cures,
           advice,
         );
-        const cured = await agent.run(world, await CURES[cure].apply(world, advice, command, agent));
-        assert.match(cured, /status 0/, `${advice}\n${cured}`);
-        assert.doesNotMatch(cured, /rw: /);
+        for (const cure of tried) {
+          const cured = await agent.run(world, await CURES[cure].apply(world, advice, command, agent));
+          assert.match(cured, /status 0/, `${advice}\n${cured}`);
+          assert.doesNotMatch(cured, /rw: /);
+        }
       });
     }
   }

@@ -13,7 +13,8 @@ const python = (code) => [
 
 const HOST = /blocks network access to api\.example\.test\b/;
 const PATH = /blocks writing to [^\n]*notes\/tool\/a\b/;
-export const SOCKET = /blocks the Unix socket [^\n]*app\.sock/;
+// Claude Code refuses to make a Unix socket at all, and by then Python has not said where to.
+export const SOCKET = /blocks (the Unix socket [^\n]*app\.sock|a Unix socket)/;
 
 export const SILENT = [
   [node('fetch("http://api.example.test/")'), HOST],

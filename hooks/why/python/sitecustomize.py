@@ -9,6 +9,7 @@ def _watch():
     import importlib.util
     import json
     import re
+    import socket
 
     note_limit = 5000
     here = os.path.dirname(__file__)
@@ -49,9 +50,6 @@ def _watch():
                 note("host" if is_client else "listen", address[0] or "0.0.0.0", address[1])
             else:
                 note_file("socket" if is_client else "bind", address)
-        elif event == "socket.__new__" and args[1] in (2, 10, 30):
-            # A sandbox may refuse the socket itself, before the program has said what it is for.
-            note("inet", "")
         elif event == "http.client.send" and isinstance(args[1], bytes):
             request = re.match(rb"(?:CONNECT |[A-Z]+ http://)([\w.-]+)(?::(\d+))?", args[1])
             if request:
@@ -63,6 +61,18 @@ def _watch():
         except Exception:
             # The program must run on, watched or not.
             pass
+
+    make_socket = socket.socket.__init__
+
+    def make_watched_socket(self, family=-1, *args, **options):
+        try:
+            make_socket(self, family, *args, **options)
+        except PermissionError:
+            # A sandbox may refuse the socket itself, before the program has said what it is for.
+            note("unix" if family == socket.AF_UNIX else "inet", "")
+            raise
+
+    socket.socket.__init__ = make_watched_socket
 
     # This file hides the installation's own of the same name.
     hidden = importlib.machinery.PathFinder.find_spec("sitecustomize", [path for path in sys.path if path != here])

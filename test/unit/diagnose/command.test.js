@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { CommandLine } from '../../../build/diagnose/command.js';
@@ -36,6 +36,10 @@ test('what a command only prints is not its own error', (t) => {
     ['cat a # it is small\nmake', DNS, true],
     ['echo "$(curl a.example.test)"', DNS, true],
     ['find . -name "*.sh" -exec sh {} +', DNS, true],
+    ['git status', 'Error cleaning object: open .git/lfs/a: read-only file system', true],
+    ['jq . a.json', 'sh: 1: /home/dev/bin/jq: not found', true],
+    ['cat <<EOF\na\nEOF', "zsh:1: can't create temp file for here document: read-only file system", true],
+    ['docker build .', `ERROR: open ${homedir()}/.docker/buildx/a: operation not permitted`, true],
     ['', DNS, true],
   ];
   assert.deepEqual(
