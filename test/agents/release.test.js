@@ -23,7 +23,7 @@ const grant = async (world) => assert.match((await world.answer(['y'], 'rw grant
 test('codex exec: the release stops at git add, and finishes after one rw grant', async (t) => {
   const world = await arrange(t, 'codex');
   const [stopped] = (await DRIVERS.codex(world, [RELEASE])).results;
-  assert.match(stopped, /git directory[^]*rw grant[^]*cannot ask for more/);
+  assert.match(stopped, /git directory[^]*cannot ask for more[^]*rw grant/);
   assert.doesNotMatch(stopped, /require_escalated/);
   await grant(world);
   await world.plain('git checkout -q . && rm CHANGELOG.md && git add -A && git commit -qm settings');
