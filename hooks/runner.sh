@@ -112,13 +112,15 @@ rw_find_top() {
   fi
 }
 
+rw_has_queue() { rw_find_top "$@" && _rw_has_entries "$_rw_top"; }
+
 # Claude Code masks protected names by mounting /dev/null on them. It does so only on Linux.
 rw_has_placeholders() {
   [ -r /proc/self/mountinfo ] || return
-  while read -r _ _ _ rw_source rw_point _; do
-    [ "$rw_source" != /null ] || case ${rw_point//\\040/ } in "$_rw_top"/*) return 0 ;; esac
-  done </proc/self/mountinfo
-  return 1
+  rw_mounts=$(</proc/self/mountinfo)
+  # Most sandboxes have no such mount but /dev/null itself.
+  case ${rw_mounts// \/null \/dev\/null / } in *' /null '*) ;; *) return 1 ;; esac
+  rw_find_top "$@" && case ${rw_mounts//\\040/ } in *" /null $_rw_top/"*) ;; *) return 1 ;; esac
 }
 
 # Node may add to a package manager's command line, or hold it back. It keeps git off the queue and the placeholders.
@@ -127,9 +129,9 @@ rw_needs_node_first() {
   [ "$rw_tool" = git ] || return 0
   rw_verb=${*:$rw_globals+1:1}
   case $rw_verb in
-  add) rw_find_top "$@" && rw_has_placeholders ;;
-  clean | stash) rw_find_top "$@" && { _rw_has_entries "$_rw_top" || rw_has_placeholders; } ;;
-  worktree) [ "${*:$rw_globals+2:1}" = remove ] && rw_find_top "$@" && _rw_has_entries "$_rw_top" ;;
+  add) rw_has_placeholders "$@" ;;
+  clean | stash) { rw_find_top "$@" && [ -e "$_rw_top/.rw" ]; } || rw_has_placeholders "$@" ;;
+  worktree) [ "${*:$rw_globals+2:1}" = remove ] && rw_has_queue "$@" ;;
   *) return 1 ;;
   esac
 }
@@ -221,7 +223,7 @@ rw_find_cause_of_death() {
 rw_follow_up_push() {
   rw_errors=''
   [ -z "$rw_read" ] || rw_errors=$(command -p grep -a 'error: ' <&"$rw_copy")
-  [ -n "$rw_errors" ] || { rw_find_top "$@" && _rw_has_entries "$_rw_top"; } || return 0
+  [ -n "$rw_errors" ] || rw_has_queue "$@" || return 0
   printf '%s\n' "$rw_errors" | rw_ask_node after "$@"
 }
 

@@ -1,10 +1,11 @@
 // `rw run` makes a folder with wrappers of its own, so that no set-up is needed. The one called .run starts the command.
 
+import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { swallow } from '../base/debug.js';
 import { isDisabled } from '../base/disabled.js';
 import { attempt, errorCode, EXIT, UserError } from '../base/errors.js';
-import { packageRoot, wrappersDir } from '../base/paths.js';
+import { packageRoot, stateDir, wrappersDir } from '../base/paths.js';
 import { count, isGarbled } from '../base/text.js';
 import { findTool } from '../gate/environment.js';
 import { isExecutable } from '../gate/look.js';
@@ -20,6 +21,7 @@ import { exitAs } from '../process/launch.js';
 import { repositoriesAt } from '../replay/repositories.js';
 import { readJournal, runJournal } from '../user/journal.js';
 import { after, type Facts } from '../wrap/steps.js';
+import { learnWhatIsExposed } from './shared/exposure.js';
 import { listQueues } from './shared/listing.js';
 import { requireUtf8 } from './shared/terminal.js';
 
@@ -27,7 +29,9 @@ const SUMMARY_LIMIT = 10;
 
 async function summarizeQueues(journal: string): Promise<void> {
   const worktrees = [findRepository()?.worktree ?? '', ...readJournal(journal)];
-  const verdicts = (await listQueues(repositoriesAt(worktrees.filter(Boolean)))).flatMap((listing) => listing.verdicts);
+  const repositories = repositoriesAt(worktrees.filter(Boolean));
+  await learnWhatIsExposed();
+  const verdicts = (await listQueues(repositories)).flatMap((listing) => listing.verdicts);
   if (verdicts.length === 0) return;
   const lines = verdicts.map(
     ({ entry, state, reason }) => `  ${entry.id} ${entry.summary} (${state}${reason ? `: ${reason}` : ''})`,
@@ -43,7 +47,8 @@ async function summarizeQueues(journal: string): Promise<void> {
 function makeStarter(program: string): string | undefined {
   const canStart = isGarbled(program) || (program.includes('/') ? isExecutable(program) : findTool(program));
   if (isDisabled() || !canStart) return undefined;
-  const folder = join(makeScratch(), 'bin');
+  // Outside a sandbox these wrappers must lie where no sandbox can change them. Inside one, the first place is shut.
+  const folder = join(makeScratch([join(stateDir(), 'runs'), tmpdir(), '/tmp', process.cwd()]), 'bin');
   writeWrappers(folder, packageRoot, { extra: wrappedTools(wrappersDir()), withStarter: true });
   return join(folder, STARTER);
 }

@@ -67,7 +67,12 @@ test('rw run hands on bytes, descriptors and options as they are, with or withou
     assert.deepEqual([wrapped.code, wrapped.bytes, wrapped.stderr], [code, bytes, '']);
   }
   assert.equal((await world.run(['rw', 'run', 'sh', '-c', 'kill $$'])).signal, 'SIGTERM');
-  assert.deepEqual(await world.plain('ls -A "$TMPDIR" | grep -F .rw- || true'), '');
+  // Outside a sandbox its wrappers lie where no sandbox can change them.
+  const folders = { outside: world.path('../.local/state/rw-flush/runs'), cursor: world.tmp };
+  for (const [sandbox, folder] of Object.entries(folders)) {
+    assert.ok((await world.ok('rw run -- printenv PATH', { in: sandbox })).startsWith(`${folder}/.rw-`));
+    assert.equal(await world.plain('find "$1" -name ".rw-*"', folder), '');
+  }
 });
 
 test('where an argument must pass through Node, one that is not UTF-8 is refused', async (t) => {

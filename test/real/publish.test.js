@@ -144,7 +144,6 @@ test('a blocked gh command is explained, and a deferred one runs after the push'
       env: { ...env, GH_HOST: 'git.example.test', GH_ENTERPRISE_TOKEN: 'test', GH_REPO: 'team/app' },
     }),
     'git.example.test',
-    'rw defer -- gh pr list',
   );
 
   // gh speaks plain HTTP to this one host, so the world's server can play the forge, as its proxy.
