@@ -226,13 +226,15 @@ export const PROJECTS = {
       world.env.PLAYWRIGHT_DOWNLOAD_HOST = servers.url('browsers').slice(0, -1);
       install(world, 'playwright', join(core, 'cli.js'));
       const plan = await world.plain('playwright install --dry-run chromium-headless-shell');
-      for (const [, path] of plan.matchAll(/Download url: +http:\/\/[^/]+\/(\S+)/g)) {
+      for (const [, path] of plan.matchAll(/Download url: +https:\/\/[^/]+\/(\S+)/g)) {
         const folder = path.split('/').pop().replace('.zip', '');
         const program = folder.startsWith('ffmpeg') ? folder.replace('-arm64', '') : `${folder}/chrome-headless-shell`;
         servers.put('browsers', path, zip({ [program]: '' }));
       }
     },
     command: 'playwright install chromium-headless-shell',
+    // Over plain HTTP, Playwright leaves out the password of Claude Code's proxy.
+    scheme: 'https',
     hosts: ['browsers'],
     alsoAllowed: ['registry'],
     caches: ['.npm/_cacache', '.cache/ms-playwright'],

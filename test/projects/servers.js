@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
@@ -13,28 +14,38 @@ const digest = (algorithm, bytes, encoding = 'hex') => createHash(algorithm).upd
 export const zip = (files) =>
   Buffer.from(zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, Buffer.from(text)]))));
 
+/** Makes a certificate for every test host, and has the world's Node trust it. */
+async function certificate(world) {
+  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => join(world.base, name));
+  const subject = '-subj /CN=tests -addext "subjectAltName=DNS:*.example.test"';
+  await world.plain(`openssl req -x509 -newkey rsa:2048 -nodes ${subject} -keyout "$1" -out "$2"`, key, cert);
+  world.env.NODE_EXTRA_CA_CERTS = cert;
+  return { key: readFileSync(key), cert: readFileSync(cert) };
+}
+
 export class Servers {
   #answers = new Map();
   /** The hosts that have handed out something. */
   served = new Set();
 
-  static async start(world) {
-    const servers = Object.assign(new Servers(), { world });
-    const server = createServer(({ headers, url }, response) => {
-      const address = new URL(url, `http://${headers.host}`);
+  static async start(world, scheme = 'http') {
+    const servers = Object.assign(new Servers(), { world, scheme });
+    const answer = ({ headers, url }, response) => {
+      const address = new URL(url, `${scheme}://${headers.host}`);
       const { body, type = 'application/json' } =
         servers.#answers.get(decodeURIComponent(address.href.split('?')[0])) ?? {};
       if (!body) return response.writeHead(404).end();
       servers.served.add(address.hostname.replace('.example.test', ''));
       response.writeHead(200, { 'content-type': type, 'content-length': Buffer.byteLength(body) }).end(body);
-    });
+    };
+    const server = scheme === 'http' ? createServer(answer) : createTlsServer(await certificate(world), answer);
     await once(server.listen(0, '127.0.0.1'), 'listening');
     world.onClose(() => server.close().closeAllConnections());
     return Object.assign(servers, { port: server.address().port });
   }
 
   url(host, path = '') {
-    return `http://${host}.example.test:${this.port}/${path}`;
+    return `${this.scheme}://${host}.example.test:${this.port}/${path}`;
   }
 
   put(host, path, body, type = 'application/octet-stream') {

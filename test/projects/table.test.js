@@ -50,10 +50,10 @@ const allBelow = (world, folders) =>
 
 async function arrange(t, project) {
   const world = await worldWithAgents(t, { setup: false, init: false });
-  const servers = await Servers.start(world);
-  changeSettings(world, 'claude', ({ sandbox }) => sandbox.network.allowedDomains.push(`127.0.0.1:${servers.port}`));
   world.write('../.cursor/cli-config.json', '{}');
   world.env.PATH = world.plainPath = `${world.home}/.local/bin:${toolchains}/bin:${world.plainPath}`;
+  const servers = await Servers.start(world, project.scheme);
+  changeSettings(world, 'claude', ({ sandbox }) => sandbox.network.allowedDomains.push(`127.0.0.1:${servers.port}`));
   await project.prepare(world, servers);
   await world.plain('git add -A && git commit -qm project && git clean -qffdx');
   await world.ok('rw setup && rw init');

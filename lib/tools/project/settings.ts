@@ -23,6 +23,8 @@ export type Document = Origin & { data: unknown };
 export async function readData(path: string, format: Format, limit = MIB): Promise<unknown> {
   if (!lstat(path)) return undefined;
   const text = new TextDecoder().decode(readPlainFile(path, limit));
+  // Windows tools write UTF-16, in which a reader of plain lines would find nothing and not complain.
+  if (text.slice(0, 100).includes('\0')) throw new Error('it is not UTF-8 text');
   try {
     return await format.parse(text);
   } catch {

@@ -38,6 +38,7 @@ export class Survey {
   readonly #documents = new Map<string, Promise<Document>>();
   readonly #needs = new Map<string, ProjectNeed>();
   readonly #proxyCures = new Map<string, string>();
+  readonly #toolsOf = new Map<string, Set<string>>();
   readonly #familiar = new Set<string>();
   readonly #notes = new Set<string>();
   #bytesRead = 0;
@@ -106,7 +107,7 @@ export class Survey {
       if (!url) continue;
       this.recognise(url);
       const host = hostOf(url.value);
-      if (host) this.#add({ capability: 'network', resource: host, tool, why, source: url.source });
+      if (host) this.#addHost(host, tool, why, url.source);
       // Filling in a variable for a project's file could put a secret into a host's name.
       else if (/^([a-z+]+:\/\/[^/]*)?\$/i.test(url.value))
         this.note(`${url.source} takes a host from a variable, which rw does not fill in.`);
@@ -124,7 +125,9 @@ export class Survey {
     const isOutside = (path: string): boolean =>
       isAbsolute(path) ? !isWithin(realPath(path), realPath(this.worktree)) : path.startsWith('..');
     if (moved && isOutside(expandHome(moved.value)))
-      this.note(`${moved.source} puts a cache in ${moved.value}. rw proposes no folder that a project's file names.`);
+      this.note(
+        `${moved.source} puts a cache in ${moved.value.slice(0, 200)}. rw proposes no folder that a project's file names.`,
+      );
     for (const { folders, tool, why, source, inProject, variables } of moved ? [] : caches) {
       for (const resource of folders.filter(isOutside))
         this.#add({ capability: 'write', resource, tool, why, source, inProject, variables });
@@ -140,6 +143,11 @@ export class Survey {
     this.#add({ capability: 'listen', resource: null, tool, why, source });
   }
 
+  #addHost(host: string, tool: string, why: string, source: string): void {
+    this.#add({ capability: 'network', resource: host, tool, why, source });
+    this.#toolsOf.set(host, (this.#toolsOf.get(host) ?? new Set<string>()).add(tool));
+  }
+
   #add(need: Omit<ProjectNeed, 'isUnfamiliar'>): void {
     const key = `${need.capability} ${need.resource}`;
     if (!this.#needs.has(key)) this.#needs.set(key, { ...need, isUnfamiliar: false });
@@ -148,9 +156,11 @@ export class Survey {
   result(): ProjectNeeds {
     const needs = [...this.#needs.values()].map((need): ProjectNeed => {
       if (need.capability !== 'network') return need;
-      const proxyCure = this.#proxyCures.get(need.tool);
+      // One server is often the registry of several tools.
+      const [tool, proxyCure] =
+        [...this.#proxyCures].find(([one]) => this.#toolsOf.get(need.resource ?? '')?.has(one)) ?? [];
       const isUnfamiliar = !this.#familiar.has(need.resource ?? '');
-      return { ...need, isUnfamiliar, ...(proxyCure && { ignoresProxy: true, proxyCure }) };
+      return { ...need, isUnfamiliar, ...(proxyCure && { tool, ignoresProxy: true, proxyCure }) };
     });
     // Nobody can check a longer list, and one host could hide in it.
     const surplus = new Set(needs.filter(({ isUnfamiliar }) => isUnfamiliar).slice(UNFAMILIAR_HOSTS_LIMIT));

@@ -18,6 +18,8 @@ export const isRequirementsFile = (path: string): boolean =>
 export const urlInRequirement = (line: string): string =>
   line.split(/[\s=]|@(?=[a-z+]+:\/\/)/).find((word) => word.includes('://')) ?? '';
 
+const INCLUDES_LIMIT = 100;
+
 const OPTIONS = {
   'index-url': { type: 'string', short: 'i' },
   requirement: { type: 'string', short: 'r' },
@@ -51,7 +53,8 @@ export async function readRequirements(survey: Survey, paths: readonly string[])
         const included = join(dirname(path), value);
         if (name === 'index-url') found.indexes.push(sayingAlso(file, value));
         else if (value.includes('://') || name === 'extra-index-url') found.others.push(sayingAlso(file, value));
-        else if (/^(requirement|constraint)$/.test(name) && !included.startsWith('..')) toRead.add(included);
+        else if (/^(requirement|constraint)$/.test(name) && !included.startsWith('..') && toRead.size < INCLUDES_LIMIT)
+          toRead.add(included);
       }
     }
   }

@@ -113,3 +113,8 @@ test('data of any shape gives only hosts, and never an error', async (t) => {
   });
   await fc.assert(property, { seed: 21, numRuns: 60 });
 });
+
+test('a file in UTF-16 is named as that', async (t) => {
+  const { survey } = machine(t, { 'requirements.txt': Buffer.from(`\uFEFF-i ${at('own')}`, 'utf16le') });
+  assert.deepEqual(leftOut(await survey()), ['requirements.txt was left out: it is not UTF-8 text.']);
+});

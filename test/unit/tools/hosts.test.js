@@ -218,3 +218,12 @@ test('a large lockfile of Yarn 1 loses no host and no scope', async (t) => {
   const { hosts } = await machine(t, { ...NPMRC, 'package.json': {}, 'yarn.lock': lockfile }).survey();
   assert.deepEqual(hosts, [MIRROR, 'team <~/.npmrc', 'files? <yarn.lock']);
 });
+
+test("a tool that ignores the proxy gets a cure, also for a host that it shares, until the user's settings have it", async (t) => {
+  const files = { ...NPMRC, 'package.json': {}, 'build.gradle': `repositories { maven { url '${at('mirror')}' } }` };
+  const { survey, write } = machine(t, files);
+  const cures = async () => (await survey()).needs.flatMap(({ tool, proxyCure }) => (proxyCure ? tool : []));
+  assert.deepEqual(await cures(), ['Gradle']);
+  write('~/.gradle/init.d/proxy.gradle', "System.getenv('HTTPS_PROXY')");
+  assert.deepEqual(await cures(), []);
+});
