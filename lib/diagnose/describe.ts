@@ -9,7 +9,7 @@ type Wording = [named: string, unnamed: string];
 
 /** Completes "the sandbox blocks …": with the resources named, and without. */
 const DENIED: Record<Capability, Wording> = {
-  network: ['network access to %', 'network access (the output names no host)'],
+  network: ['network access to %', 'network access (rw cannot tell to which host)'],
   write: ['writing to %', 'writing to a file that the output does not name'],
   'git-write': [
     'writing to the git directory, which is read-only here (%)',
@@ -36,6 +36,10 @@ const DENIED_IN_DETAIL: Partial<Record<Detail, Wording>> = {
   signing: ["the signing agent's socket (%)", "the signing agent's socket"],
   'signing-key': same('reading the signing key (%)'),
   'gpg-agent': same('the gpg agent, which cannot start or be reached here'),
+  'ignores-proxy': [
+    'network access to %, as the program does not use its proxy',
+    'network access that does not use its proxy',
+  ],
   hidden: same('reading %, which exists outside it'),
   redirected: same("the user's own cache, and sends the tool to an empty one"),
   'ssh-owner': same("ssh, by showing its system configuration (%) as another user's"),

@@ -4,7 +4,9 @@ import { basename } from 'node:path';
 import { isLoopback } from '../agents/grants.js';
 import type { Cures, Way } from '../agents/cures.js';
 import type { Detail } from '../agents/needs.js';
+import type { Situation } from '../agents/types.js';
 import { unique } from '../base/lists.js';
+import { isWithin } from '../base/paths.js';
 import { ANY_CACHE } from '../tools/in-project.js';
 import { findCache } from '../tools/index.js';
 import type { Diagnosis, Finding } from './types.js';
@@ -29,11 +31,12 @@ const CANNOT_ASK = 'this session cannot ask for more for one command, so do not 
 
 /** These need no permission, but do not fit every command. */
 const WORTH_A_TRY: Partial<Record<Detail, string>> = {
+  cache: ANY_CACHE.cure,
   temp: 'point TMPDIR at a folder in the project',
   'child-output': 'run the test file directly (node FILE), or give the child inherited stdio',
   'ssh-agent': 'use an https remote, which needs no ssh agent',
   'no-ssh-agent': 'use an https remote, which needs no ssh agent',
-  'ignores-proxy': 'have the program use HTTPS_PROXY (Node 24: NODE_USE_ENV_PROXY=1)',
+  'ignores-proxy': 'have the program use HTTPS_PROXY (a recent Node takes NODE_USE_ENV_PROXY=1)',
   nested: "switch off the program's own sandbox (swift --disable-sandbox, Chromium --no-sandbox)",
 };
 
@@ -42,12 +45,14 @@ const isLocalPort = ({ capability, resource }: Finding): boolean => capability =
 /** A way round the denial that needs no permission, and works. */
 function sureCure({ detail, resource, cure, server, cannotListen }: Finding): string | undefined {
   if (cure) return cure;
-  if (detail === 'cache') return findCache(resource ?? '')?.cure ?? ANY_CACHE.cure;
+  if (detail === 'cache') return findCache(resource ?? '')?.cure;
   if (detail === 'masked') return 'leave that name out of the command';
   return server === 'sandboxed' && !cannotListen ? ONE_COMMAND : undefined;
 }
 
-function possibleCure(finding: Finding): string[] {
+function possibleCure(finding: Finding, { env, project }: Situation): string[] {
+  // That has been tried, and the program has gone to the usual place all the same.
+  if (finding.detail === 'cache' && isWithin(env.XDG_CACHE_HOME ?? '', project)) return [];
   if (isLocalPort(finding) && !finding.server && !finding.cannotListen)
     return [`if the server is yours, ${ONE_COMMAND}`];
   return [finding.detail && WORTH_A_TRY[finding.detail]].flatMap((cure) => cure ?? []);
@@ -78,7 +83,7 @@ const waysText = (ways: readonly Way[]): string =>
     .join('; or else with ');
 
 export function nowLine(
-  { sandbox, findings }: Diagnosis,
+  { sandbox, situation, findings }: Diagnosis,
   cures: Cures | undefined,
   asking: Asking,
 ): string | undefined {
@@ -87,18 +92,22 @@ export function nowLine(
   const free = unique(findings.flatMap((finding) => cureOf(finding) ?? [])).slice(0, asking.isBrief ? 1 : undefined);
   // What is cured for free must not widen the permission that the rest needs.
   const asked = findings.filter((finding) => cureOf(finding) === undefined);
-  if (asked.length === 0) return `without any permission: ${free.join('; ')}.`;
+  const isCache = findings.some(({ detail }) => detail === 'cache');
+  if (asked.length === 0) return `without any permission: ${free.join('; ')}.${isCache ? ' Then rerun.' : ''}`;
 
   const inGeneral = `the sandbox's ${unique(asked.map(({ capability }) => capability)).join(' and ')} permission`;
   const ways: Way[] = asking.canAsk === false ? [] : (cures?.once(asked) ?? [{ text: inGeneral }]);
   if (sandbox === null) return ways.length > 0 ? `if this is a sandbox, rerun with ${waysText(ways)}.` : undefined;
 
-  const tries = isReadOnly ? [] : asked.map(possibleCure);
-  const toTry = tries.every((some) => some.length > 0) ? unique(tries.flat()).slice(0, 1) : [];
+  const tries = isReadOnly ? [] : asked.map((finding) => possibleCure(finding, situation));
+  const toTry = !asking.isBrief && tries.every((some) => some.length > 0) ? unique(tries.flat()).slice(0, 1) : [];
   const liftsEverything = ways[0]?.liftsEverything === true;
   const needsFree = !asking.isBrief && (toTry.length > 0 || (ways.length > 0 && !liftsEverything));
   const first = [...(needsFree ? free : []), ...toTry];
-  const opening = first.length === 0 ? '' : `without any permission: ${first.join('; ')}. `;
+  // Through a proxy, the host still has to be allowed.
+  const isFree = !asked.some(({ detail }) => detail === 'ignores-proxy');
+  const opening =
+    first.length === 0 ? '' : `${isFree ? 'without any permission' : 'try this first'}: ${first.join('; ')}. `;
   if (ways.length === 0) {
     const otherwise = asking.otherwise && !asking.isBrief ? `tell the user. Or, ${asking.otherwise}` : 'tell the user.';
     return opening ? `${opening}Failing that, ${otherwise}` : `${CANNOT_ASK}: ${otherwise}`;

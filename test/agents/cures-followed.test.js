@@ -111,7 +111,7 @@ test("claude: zsh's here-document, and a half-done git worktree add", async (t) 
     { command: add.replace('-b', '-B'), dangerouslyDisableSandbox: true },
   ];
   const { context, results } = await DRIVERS.claude(world, steps, { env: { SHELL: '/usr/bin/zsh' } });
-  assert.ok(context.includes('permission: TMPPREFIX=\\"${TMPDIR:-$PWD}/zsh\\"; at the start'), context.slice(-4000));
+  assert.ok(context.includes('permission: TMPPREFIX=\\"${TMPDIR:-$PWD}/zsh\\"; at the start'), results[0]);
   assert.equal(results[1], 'text');
   assert.match(results[2], /rerun with dangerouslyDisableSandbox.*Use -B for -b/);
   assert.ok(world.exists('../topic/.git'), results[3]);
@@ -141,9 +141,8 @@ test('claude and codex: the lasting setting that the user is told of lets gh out
   world.env.PATH = `${world.path('../bin')}:${world.env.PATH}`;
   world.write('../.bash_profile', `PATH='${world.env.PATH}'`);
   await world.ok('rw agents claude codex');
-  const [, pattern] = /add \\"(gh \*)\\" to sandbox\.excludedCommands/.exec(
-    (await DRIVERS.claude(world, ['gh api user'])).context,
-  );
+  const first = await DRIVERS.claude(world, ['gh api user']);
+  const [, pattern] = /add \\"(gh \*)\\" to sandbox\.excludedCommands/.exec(first.context);
   changeSettings(world, 'claude', ({ sandbox }) => (sandbox.excludedCommands = [pattern]));
   assert.deepEqual((await DRIVERS.claude(world, ['gh api user'])).results, ['fine']);
 

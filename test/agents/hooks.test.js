@@ -121,6 +121,16 @@ test('codex: nothing is blamed on a sandbox that an allow rule let a command out
   }
 });
 
+test('codex: a quiet curl is known by its exit code, and the host comes from the command', async (t) => {
+  const [, drive] = await arrange(t, 'codex');
+  const python = `/usr/bin/python3 -c 'import urllib.request as u; u.urlopen("https://b.example.test/")'`;
+  const { context } = await drive(['curl -s https://a.example.test/', python]);
+  assert.match(
+    context,
+    /likely blocks network access to \W+a\.example\.test[^]*sandbox blocks network access to \W+b\.example/,
+  );
+});
+
 test('codex: exec is told of a denial with or without a transcript, and is offered no escalation', async (t) => {
   const [, drive] = await arrange(t, 'codex');
   for (const more of [[], ['--ephemeral']]) {
@@ -141,7 +151,6 @@ for (const agent of Object.keys(OPTIONS)) {
     const background = {
       claude: { command: 'sh later.sh', run_in_background: true },
       gemini: { command: 'sh later.sh', is_background: true },
-      // What a command leaves running ends with its sandbox, so the command itself stays.
       codex: 'touch go; sh later.sh >later.log 2>&1 & wait',
     };
     world.write('go.sh', 'touch go; until [ -e done ]; do sleep 0.1; done; sleep 1');
@@ -159,7 +168,7 @@ for (const agent of Object.keys(OPTIONS)) {
       context.slice(-4000),
     );
     assert.equal(
-      times(context, /rw: in the background, [\w ]+ blocks writing to [^:]+tool\/later/),
+      times(context, /rw: (for the background command [^,]+, )?[\w ]+ blocks writing to [^:]+tool\/later/),
       1,
       context.slice(-4000),
     );

@@ -43,7 +43,7 @@ test('hooks of the last release cannot know: they say "likely" of rare words, an
   const { run, report } = cursorSession(world, { only: ['postToolUseFailure', 'stop'] });
   assert.match(
     await report('node a.js', 'Error: listen EPERM: operation not permitted 127.0.0.1:3000'),
-    /^rw: the Cursor sandbox likely blocks listening on [^\n]*full_network[^\n]*$/,
+    /^rw: the Cursor sandbox likely blocks listening on [^]*full_network/,
   );
   assert.equal(await run('curl -sS http://a.exmaple.test/', { in: 'outside' }), '');
   assert.deepEqual(denials(world), []);
@@ -85,8 +85,20 @@ test('a denial is told however the command hides its status or its errors', asyn
   assert.equal(await run('./later.sh >later.log 2>&1 &'), '');
   world.write('go', '');
   await until(() => world.read('later.log').endsWith('\n'));
-  assert.match(await run('true'), /^rw: in the background, the Cursor sandbox blocks writing to "[^"]*notes\/b"/);
+  assert.match(
+    await run('true'),
+    /^rw: for the background command that writes to "later\.log", the Cursor sandbox blocks writing to "[^"]*notes\/b"/,
+  );
   assert.equal(await run('cat later.log'), '');
+  assert.match(await run('touch ~/notes/c 2>now.log & wait; cat now.log'), /blocks writing to/);
+  assert.equal(await run('true'), '', 'what was told with its command is not told again');
+});
+
+test("an unknown tool's cache may not follow the variable, so it gets a second way, and its own folder", async (t) => {
+  const { world, run } = await arrange(t);
+  mkdirSync(world.path('../.cache'));
+  const said = await run(`/usr/bin/python3 -c 'import os; os.makedirs(os.path.expanduser("~/.cache/tool"))'`);
+  assert.match(said, /XDG_CACHE_HOME.*Failing that, rerun with.*\nrw: for good/);
 });
 
 test('beside a wrapper that has spoken, only another kind of denial is added', async (t) => {
@@ -100,7 +112,7 @@ test('beside a wrapper that has spoken, only another kind of denial is added', a
 test("macOS's services are named, though their errors say no EPERM", async (t) => {
   const { report } = await arrange(t);
   const said = await report('gh issue list', 'Get "https://a.example.test/": tls: x509: OSStatus -26276');
-  assert.match(said, /likely blocks a system service.*\['all'\].*add "gh" to terminalAllowlist.*no sandbox/);
+  assert.match(said, /likely blocks a system service.*\['all'\].*add "gh" to terminalAllowlist.*no sandbox/s);
   assert.match(await report('xcrun simctl list', 'CoreSimulatorService connection became invalid.'), /system service/);
   assert.match(await report('./sign', 'error: errSecInteractionNotAllowed'), /likely blocks the keychain/);
 });

@@ -24,7 +24,7 @@ test('the output, the input and the status are passed on, and harmless denials a
     input: 'one\n',
   });
   assert.equal(stdout, 'one\nfalse\n');
-  assert.match(stderr, /^two\nrw: the Cursor sandbox denied it no host, path or socket[^\n]*\n$/);
+  assert.match(stderr, /^two\nrw: [^\n]*rw saw no denial by the Cursor sandbox\.\n$/);
   assert.equal((await world.run(['rw', 'why', '--', 'sh', '-c', 'kill -USR2 $$'])).signal, 'SIGUSR2');
 });
 

@@ -15,6 +15,13 @@ for (const sandbox of ['codex', 'claude']) {
   });
 }
 
+test('codex: of a program that cannot be watched, the URL that it was given is tried', async (t) => {
+  const world = await arrange(t);
+  const why = async (command) => (await world.run(`rw why -- ${command}`, { in: 'codex' })).said;
+  assert.match(await why('curl -s https://api.example.test/'), /blocks network access to api\.example\.test/);
+  assert.match(await why('false'), /^rw: only Node and Python programs can be watched here/);
+});
+
 test('claude: with strace it sees any program, and tells a refused host from an allowed one', async (t) => {
   const world = await arrange(t);
   const quietly = (command) => ['sh', '-c', `${command} 2>/dev/null || exit 3`];
@@ -27,5 +34,5 @@ test('claude: with strace it sees any program, and tells a refused host from an 
   ];
   await assertNamed(world, programs, options);
   const { said } = await world.expectExit(0, 'rw why -- git ls-remote origin', options);
-  assert.match(said, /denied it no host, path or socket that rw saw\.$/);
+  assert.match(said, /^rw: rw saw no denial by the Claude Code sandbox\.$/);
 });

@@ -72,6 +72,7 @@ export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
     isCut,
     hasFailed: logFile ? undefined : hasFailed,
     hasTimedOut: response.timedOutAfterMs !== undefined || /^Command timed out/m.test(asText(input.error)),
+    exitCode: Number(/^Exit code (\d+)/.exec(asText(input.error))?.[1]) || undefined,
     logFile,
     isSandboxed,
     denies: isSandboxed ? ['network', 'unix-socket'] : [],

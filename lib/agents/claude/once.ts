@@ -6,8 +6,8 @@ import type { Layers } from '../read-settings.js';
 /** `canBeAllowed` says whether putting a host on the allowlist would lift its denial. */
 export function once(needs: readonly Need[], settings: Layers, canBeAllowed: (need: Need) => boolean): Way[] {
   const isHost = (need: Need): boolean =>
-    need.capability === 'network' && need.resource !== null && canBeAllowed(need) && !isLoopback(need.resource);
-  const hosts = JSON.stringify(needs.map(({ resource }) => resource));
+    need.capability === 'network' && canBeAllowed(need) && !isLoopback(need.resource);
+  const hosts = JSON.stringify(needs.map(({ resource }) => resource ?? 'THE HOST'));
   // It asks the user about each such host, so they may just have said no. Lifting the sandbox would go round that.
   if (needs.every((need) => isHost(need) && need.detail !== 'ignores-proxy'))
     return [{ text: `allowed_domains: ${hosts} if you are in auto mode` }];

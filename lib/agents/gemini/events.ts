@@ -68,6 +68,7 @@ export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
     shown,
     hasFailed,
     hasTimedOut,
+    exitCode: Number(/^Exit Code: (\d+)/m.exec(shown)?.[1]) || undefined,
     logFile,
     isSandboxed,
     denies: isSandboxed && !hasNetwork ? ['network'] : [],

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { CommandEvent } from '../../agents/events.js';
 import type { Agent, Situation } from '../../agents/types.js';
 import { swallow } from '../../base/debug.js';
@@ -7,6 +8,7 @@ import { CommandLine } from '../../diagnose/command.js';
 import { realDenials } from '../../diagnose/confirm.js';
 import { causeLine, isOnlyLikely } from '../../diagnose/describe.js';
 import { evidenceFromOutside } from '../../diagnose/evidence/outside.js';
+import { withCommandLine } from '../../diagnose/implied.js';
 import { withKnownTools } from '../../diagnose/known-tools.js';
 import { thisMachine } from '../../diagnose/machine.js';
 import { scanText } from '../../diagnose/scanner.js';
@@ -82,22 +84,28 @@ async function diagnose(call: Call, scanned: Scanned, told: string[], repository
     reach: 'denied',
   }));
   const diagnosis = await realDenials(
-    withKnownTools({ ...scanned, suspicions: scanned.suspicions.filter(counts) }, situation.project),
+    withKnownTools(
+      { ...scanned, suspicions: withCommandLine(scanned.suspicions, line, event.exitCode).filter(counts) },
+      situation.project,
+    ),
     evidenceFromOutside(agent, scene, line.mayQuoteUnseen),
     reported.filter(isUntold),
   );
   if (told.length > 0) diagnosis.findings = diagnosis.findings.filter(({ reach }) => reach === 'denied');
   if (diagnosis.findings.length === 0) return told.length > 0 ? [] : doubtAbout(call, scanned);
 
-  const cause = `${call.log ? 'in the background, ' : ''}${causeLine(diagnosis, true)}`;
+  const which = call.log
+    ? `for the background command that writes to ${JSON.stringify(basename(call.log).slice(-40))}, `
+    : '';
+  const cause = which + causeLine(diagnosis, true);
   // A guess that has not helped is not repeated, and nor is what a growing log has shown before.
   if ((call.log || isOnlyLikely(diagnosis)) && !isFirstTime(`${session} ${call.log ?? line.essence} ${cause}`))
     return [];
   // Nobody tells a hook if the user has refused a host to a command in the background.
   const findings = diagnosis.findings.filter(({ viaProxy }) => !(call.log && viaProxy));
   if (event.isSandboxed && !line.mayQuoteUnseen) recordDenials(repository, { ...diagnosis, findings });
-  const lines = await adviceLines(diagnosis, cause, { command: line.words, canAsk: event.canAsk });
-  return isOnlyLikely(diagnosis) ? [lines.join(' ')] : lines;
+  const goal = call.log && 'for that command';
+  return adviceLines(diagnosis, cause, { goal, command: line.words, canAsk: event.canAsk });
 }
 
 async function explain(call: Call, repository: Repository | undefined): Promise<string[]> {

@@ -13,13 +13,20 @@ const WATCHED_MS = 3_600_000;
 /** Databases and queues. A command that names no port is hardly what was meant to serve one of these. */
 const SERVICE_PORTS = [1433, 3306, 5432, 5672, 6379, 9092, 9200, 11211, 27017];
 
-const endOf = (file: string): string => attempt(() => readPart(file, -BYTES_READ, BYTES_READ).toString()) ?? '';
+/** What the file has beyond its first `skipped` bytes, or the end of that. */
+function endOf(file: string, skipped = 0): string {
+  const size = sizeOf(file);
+  const start = Math.max(skipped <= size ? skipped : 0, size - BYTES_READ);
+  return attempt(() => readPart(file, start, BYTES_READ).toString()) ?? '';
+}
+
+const sizeOf = (file: string): number => lstat(file)?.size ?? 0;
 
 const isInBackground = ({ event, line }: Call): boolean => event.logFile !== undefined || line.goesOnInBackground;
 
-/** What a command that has ended wrote to a file in place of its errors. */
+/** What a command has written so far to a file in place of its errors. */
 export function redirectedErrors(call: Call, startedAt: number): string {
-  const files = isInBackground(call) ? [] : call.line.errorFiles.slice(0, KEPT);
+  const files = call.line.errorFiles.slice(0, KEPT);
   return files.map((file) => ((lstat(file)?.mtimeMs ?? 0) >= startedAt ? `\n${endOf(file)}` : '')).join('');
 }
 
@@ -31,7 +38,13 @@ export function watchBackground(call: Call, startedAt: number): void {
   const files = [event.logFile ?? [], line.errorFiles].flat();
   const [logs, servers] = [logsOf(session), serversOf(session)];
   const others = (logs.read() ?? []).filter(({ file }) => !files.includes(file));
-  const own = files.map((file) => ({ file, size: 0, folder: line.folder, startedAt, confinement }));
+  const own = files.map((file) => ({
+    file,
+    size: file === event.logFile ? 0 : sizeOf(file),
+    folder: line.folder,
+    startedAt,
+    confinement,
+  }));
   if (own.length > 0) logs.write([...others, ...own].slice(-KEPT));
   const ports = (line.text.match(/\b\d{4,5}\b/g) ?? []).slice(0, KEPT).map(Number);
   servers.write([...(servers.read() ?? []), ports].slice(-KEPT));
@@ -49,13 +62,13 @@ export function backgroundEvents(session: string): (CommandEvent & Pick<Log, 'fi
   const grown = logs.filter(hasGrown);
   if (grown.length === 0) return [];
   const watched = logs.filter(({ startedAt }) => startedAt > Date.now() - WATCHED_MS);
-  note.write(watched.map((log) => ({ ...log, size: grown.includes(log) ? (lstat(log.file)?.size ?? 0) : log.size })));
-  return grown.map(({ file, folder, startedAt, confinement }) => ({
+  note.write(watched.map((log) => ({ ...log, size: grown.includes(log) ? sizeOf(log.file) : log.size })));
+  return grown.map(({ file, size, folder, startedAt, confinement }) => ({
     ...confinement,
     type: 'command',
     file,
     cwd: folder,
-    output: endOf(file),
+    output: endOf(file, size),
     shown: '',
     hasFailed: undefined,
     durationMs: Date.now() - startedAt,

@@ -23,7 +23,7 @@ const ZSH_TEMP = 'TMPPREFIX="${TMPDIR:-$PWD}/zsh"; at the start of the command m
 
 export const files: Rule = {
   triggers: [...REFUSAL_WORDS, 'readonly database'],
-  match(line, { after }) {
+  match(line, { before, after }) {
     if (/write a readonly database/.test(line)) return { capability: 'write', resource: null, wording: 'vague' };
     if (!REFUSED.test(line)) return undefined;
     const path = pathIn(line);
@@ -44,7 +44,10 @@ export const files: Rule = {
       capability,
       resource: path,
       detail: cacheDetail(path),
-      isFolder: /mkdir|director(?:y|ies)/i.test(words),
+      // Python names the call above the error.
+      isFolder:
+        /mkdir|director(?:y|ies)/i.test(words) ||
+        (line.includes('[Errno') && /mkdir|makedirs/.test(before.slice(-2).join())),
       wording: 'refusal',
       mayBeWrite: !READING.test(words),
     };
