@@ -14,7 +14,7 @@ import { findReleaseTool } from '../tools/release-tools.js';
 import type { Tool } from '../tools/types.js';
 import { noteTold, tellAgent, topicOf } from './tell.js';
 
-const UNREAD = ' rw could not read the error: if it is about something else, mend that first.';
+const UNREAD = ' rw could not read the error above: if it is about something else, mend that first.';
 const RELEASE: Topic = { about: 'release', resource: null };
 const ANY_NETWORK: Suspicion = { capability: 'network', resource: null };
 
