@@ -16,17 +16,18 @@ import { fetchKind } from '../operations/fetch/entry.js';
 import { pruneCopies } from '../operations/fetch/prune.js';
 import { fetchHolds, refreshCopy } from '../operations/fetch/replay/refresh.js';
 import { readCopy } from '../operations/fetch/store.js';
-import { readCommand } from '../operations/fetch/wording.js';
+import { readCommand, whyNotFetched } from '../operations/fetch/wording.js';
 import { OPERATIONS } from '../operations/index.js';
 import { Remote } from '../operations/push/replay/remote.js';
 import { asResult } from '../operations/push/replay/transport.js';
 import { isWriteDenied } from '../probe/files.js';
 import { detectSandbox } from '../probe/sandbox.js';
+import { takeNews } from '../queue/news.js';
 import { readQueue } from '../queue/read.js';
 import { refusalsAt } from '../replay/refusals.js';
 import { markServed } from '../replay/requests.js';
 import { readVerdicts } from '../replay/stored-verdicts.js';
-import { explainHolds, type Hold } from '../trust/holds.js';
+import type { Hold } from '../trust/holds.js';
 import { withWorkspace, type Workspace } from '../trust/workspace.js';
 import { readSettings } from '../user/settings.js';
 import { hasPersonAtTerminal, makeSpinner } from './shared/terminal.js';
@@ -91,20 +92,22 @@ async function readIn(workspace: Workspace, target: Named): Promise<boolean> {
   const holds = [...(await refusalsOf(workspace, target)), ...fetchHolds(workspace, target)];
   const fresh =
     holds.length > 0
-      ? `rw does not fetch from it: ${explainHolds(holds, 1)}.`
+      ? `No fresh one will be fetched: ${whyNotFetched(holds)}.`
       : `${commandLine(['git', 'fetch', remote, ...target.branches.map(shortRef)])} asks for a fresh one, even where it is blocked.`;
   if (!copy) {
-    say(`rw has no copy of ${remote} that can be read from here. ${fresh}`);
+    say(`there is no copy of ${remote} to read. ${fresh}`);
     return false;
   }
   if (isWriteDenied(commonDir)) {
     say(`the copy of ${remote} was NOT read, as the git directory cannot be written to.`);
     if (runningAgent()?.name === 'gemini')
-      say(`Gemini CLI opens it to a line that runs git too: ${readCommand(remote)}`);
+      say(`Gemini CLI opens it to a line that runs git too: ${readCommand(remote, workspace.repository.worktree)}`);
     else await explainReadOnly(commonDir);
     return false;
   }
   const moves = await applyCopy(workspace, remote, copy);
+  // The news that sent the agent here is old now.
+  say(...takeNews(workspace.repository, { omitsFailures: true, omitsFetches: true }));
   const more = moves.length - MOVES_SHOWN;
   print([
     `Read rw's copy of ${remote}, made ${age(copy.fetchedAt)}${moves.length > 0 ? ':' : '. It has nothing new.'}`,
@@ -126,10 +129,7 @@ async function refresh(workspace: Workspace, target: Named): Promise<boolean> {
     ...fetchHolds(workspace, target),
   ];
   if (holds.length > 0) {
-    const isAboutTrust = holds.every(({ doubt }) => doubt === 'untrusted' || doubt === 'changed');
-    say(
-      `did not fetch ${remote}: ${explainHolds(holds)}.${isAboutTrust ? ' rw init trusts the repository and its push URLs.' : ''}`,
-    );
+    say(`did not fetch ${remote}: ${whyNotFetched(holds)}.`);
     return false;
   }
   const requests = (await readQueue(workspace.repository, [fetchKind])).entries.filter(({ url }) => url === target.url);

@@ -50,7 +50,7 @@ function makeReviewer(spinner: Spinner): Reviewer {
 
 async function preview(targets: readonly Target[]): Promise<void> {
   for (const { repository, ids } of targets) {
-    for (const listing of await listQueues([repository])) {
+    for (const listing of await listQueues([repository], { withRequests: !ids })) {
       print(listingLines({ ...listing, verdicts: listing.verdicts.filter(({ entry }) => ids?.has(entry.id) ?? true) }));
     }
   }

@@ -1,11 +1,13 @@
 import { hasAgentSign } from '../agents/index.js';
 import { attempt } from '../base/errors.js';
+import { count } from '../base/text.js';
 import { print, printJson } from '../gate/show.js';
 import { findRepository } from '../git/repository.js';
 import { operationOf } from '../operations/index.js';
 import { isHomeReadOnly } from '../probe/files.js';
 import { takeNews } from '../queue/news.js';
 import type { Listing } from '../replay/open.js';
+import { knownRepositories } from '../replay/repositories.js';
 import { makeKnown } from '../replay/stored-verdicts.js';
 import { readSettings, replaysAtPrompt } from '../user/settings.js';
 import { listingLines, listQueues, waitingElsewhere } from './shared/listing.js';
@@ -44,13 +46,17 @@ export async function status(options: { all?: boolean; json?: boolean }): Promis
   const repositories = chooseRepositories(options.all);
   // From now on its ids work from any folder, trusted or not.
   if (!isHomeReadOnly()) for (const repository of repositories) attempt(() => makeKnown(repository));
-  const listings = await listQueues(repositories);
+  const listings = await listQueues(repositories, { withRequests: true });
   if (options.json) return printJson(asJson(listings));
   const elsewhere = await waitingElsewhere(repositories);
   const here = hasAgentSign() || isHomeReadOnly() ? findRepository() : undefined;
   if (here) print(takeNews(here));
+  const isEverywhere = options.all || !findRepository();
+  const scope = isEverywhere
+    ? ` in the ${count(knownRepositories().length, 'repository', 'repositories')} that rw knows`
+    : '';
   if (listings.length === 0)
-    return print([elsewhere ? `This repository has no queue. ${elsewhere}` : 'Nothing is queued.']);
+    return print([elsewhere ? `This repository has no queue. ${elsewhere}` : `Nothing is queued${scope}.`]);
   const hasReady = listings.some(({ verdicts }) => verdicts.some(({ state }) => state === 'ready'));
   print([
     ...listings.flatMap(listingLines),

@@ -132,7 +132,7 @@ export interface Operation<E extends Entry = Entry> extends Kind<E> {
   sharesQuestion: boolean;
   /** It runs on the user's terminal, so its results need not be printed again. */
   showsOwnResults?: boolean;
-  /** A request for news is no work that has to go out. Its command still fails, no list shows it, and nobody is asked about it. */
+  /** A request for news is no work that has to go out. Its command still fails, and nobody is asked about it. */
   isRequest?: boolean;
   /** What to do about this failure, where trying again would not help. */
   cureFor?(entry: E, reason: string): string | undefined;

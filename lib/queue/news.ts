@@ -11,6 +11,8 @@ import { readSmallText } from '../gate/read.js';
 import { printable } from '../gate/show.js';
 import { removeFile, rename, writeDurably } from '../gate/write.js';
 import { allWorktrees, type Repository } from '../git/repository.js';
+import { submodulesOf } from '../git/submodules.js';
+import { readSettings } from '../user/settings.js';
 import { FORMAT_VERSION, parseVersioned, readStored, Version } from '../user/stored.js';
 import type { Entry } from './entry.js';
 import { readablePlaces, writeSomewhere } from './places.js';
@@ -24,6 +26,7 @@ const News = v.object({
   lines: v.array(v.string()),
   /** For a failure: the entry's file. Once that is gone, the failure is no news. */
   whileQueued: v.nullable(v.string()),
+  kind: v.optional(v.string()),
 });
 const Heard = v.object({ version: Version, until: v.string() });
 
@@ -43,7 +46,13 @@ const isOld = (name: string): boolean => Number.parseInt(name) < Date.now() - KE
 /** It takes the place of any earlier news of the same entry. No step depends on it, so it never throws. */
 export function leaveNews(repository: Repository, entry: Entry, lines: string[], { isFailure = false } = {}): void {
   const whileQueued = isFailure ? entry.file : null;
-  const news = { version: FORMAT_VERSION, worktree: entry.worktree, lines: lines.map(printable), whileQueued };
+  const news = {
+    version: FORMAT_VERSION,
+    worktree: entry.worktree,
+    kind: entry.kind,
+    lines: lines.map(printable),
+    whileQueued,
+  };
   attempt(() => {
     for (const name of newsNames(repository).filter((one) => isOld(one) || one.endsWith(`-${entry.id}.json`)))
       removeFile(join(newsDir(repository), name));
@@ -70,11 +79,22 @@ function claim(file: string): 'claimed' | 'gone' | 'read-only' {
   }
 }
 
-/**
- * What this worktree's agent has not heard yet, which now counts as heard. With nothing new it costs one look at a
- * folder. `omitsFailures` is for a caller that names the failed entries itself, and lacks only their results.
- */
-export function takeNews(repository: Repository, { omitsFailures = false } = {}): string[] {
+interface Omissions {
+  /** For a caller that names the failed entries itself, and lacks only their results. */
+  omitsFailures?: boolean;
+  /** For the caller that reads the copy. */
+  omitsFetches?: boolean;
+}
+
+/** What this worktree's agent has not heard yet, of its submodules too. It now counts as heard. No program is started. */
+export function takeNews(repository: Repository, omissions: Omissions = {}): string[] {
+  const below = submodulesOf(repository).flatMap((one) =>
+    takeNews(one.repository).map((line) => `in ${one.path}: ${line}`),
+  );
+  return [...below, ...takeOwnNews(repository, omissions)];
+}
+
+function takeOwnNews(repository: Repository, { omitsFailures, omitsFetches }: Omissions): string[] {
   const names = newsNames(repository);
   if (names.length === 0) return [];
   const until = heardUntil(repository);
@@ -88,6 +108,7 @@ export function takeNews(repository: Repository, { omitsFailures = false } = {})
     const outcome = claim(file);
     if (outcome === 'gone' || name <= until || isOld(name)) continue;
     if (outcome === 'read-only') lastKept = name;
+    if (news.kind === 'fetch' && (omitsFetches || !attempt(readSettings)?.fetch)) continue;
     if (news.whileQueued === null) told.push(news.lines);
     else if (lstat(news.whileQueued)) told.push(news.lines.slice(omitsFailures ? 1 : 0));
   }

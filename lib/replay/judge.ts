@@ -24,6 +24,8 @@ export interface Verdict extends Omit<Result, 'state'> {
 
 const reviewOrDrop = ({ id }: Entry, verb: string): string => `rw-flush ${id} to ${verb} it, or rw drop ${id}`;
 
+const withDrop = (cure: string, { id }: Entry): string => (cure.endsWith(id) ? cure : `${cure}, or rw drop ${id}`);
+
 export function verdictAfter(entry: Entry, result: Result): Verdict {
   const cure = result.state === 'failed' ? operationOf(entry).cureFor?.(entry, result.reason ?? '') : undefined;
   const next = {
@@ -31,7 +33,7 @@ export function verdictAfter(entry: Entry, result: Result): Verdict {
     unreachable: null,
     'needs-password': 'rw-flush at a terminal',
     held: reviewOrDrop(entry, 'review'),
-    failed: cure ? `${cure}, or rw drop ${entry.id}` : reviewOrDrop(entry, 'retry'),
+    failed: cure ? withDrop(cure, entry) : reviewOrDrop(entry, 'retry'),
   }[result.state];
   return { ...result, entry, next, holds: [] };
 }
@@ -89,7 +91,7 @@ export class Judge {
     }
     const needed = blocker ? undefined : this.replayerOf(entry).dependencyOf?.(entry);
     if (needed?.entry) {
-      const next = reviewOrDrop(needed.entry, 'review');
+      const next = `see to ${needed.entry.id} first, which rw status shows`;
       return { entry, state: 'held', reason: needed.reason, next, holds, blocker: needed.entry, waitsElsewhere: true };
     }
     if (holds.length === 0) return { entry, state: 'ready', reason: null, next: null, holds };

@@ -28,6 +28,8 @@ export class Pass {
   /** For each entry, the reasons that the user has said yes to. */
   private readonly agreed = new Map<Entry, Set<string>>();
 
+  /** For each entry, those that the same yes covered. */
+  private readonly agreedWith = new Map<Entry, Entry[]>();
   private readonly declined = new Set<Entry>();
   private readonly dropped = new Set<Entry>();
   private readonly judge: Judge;
@@ -73,7 +75,8 @@ export class Pass {
     else if (early) return this.finish(entry, early, { keepsHold: true });
 
     const verdict = judge.verdictOn(entry, { isRetry });
-    if (!(await this.isCleared(verdict))) return verdict;
+    // One that is not retried after all stands where it stood.
+    if (!(await this.isCleared(verdict))) return isRepeatable ? judge.verdictOn(entry) : verdict;
     if (!lstat(entry.file)) return verdictAfter(entry, { state: 'done', reason: 'it was dropped meanwhile' });
     if (isRepeatable) options.onStart?.(entry);
     else {
@@ -96,6 +99,7 @@ export class Pass {
     if (answer === 'drop') await this.drop(group);
     if (answer === 'no') for (const one of group) this.declined.add(one);
     if (answer === 'no' || answer === 'drop') return false;
+    for (const one of group) this.agreedWith.set(one, group);
     // A yes to the branch as it is now says nothing about a tag or a publish of the old commit.
     for (const one of answer === 'current' ? [verdict] : [verdict, ...others])
       this.agreed.set(one.entry, new Set(one.holds.map(({ reason }) => reason)));
@@ -148,6 +152,11 @@ export class Pass {
       const staysHeld = keepsHold && this.judge.stored[entry.digest]?.state === 'held';
       if (!staysHeld) this.store(entry, { state: 'failed', reason: reason ?? '' });
       logEntry(current, 'failed', reason, results);
+      // The yes was to all of a series, so the rest of it stops here.
+      for (const other of this.agreedWith.get(entry) ?? []) {
+        this.agreed.delete(other);
+        this.declined.add(other);
+      }
     }
     return verdict;
   }

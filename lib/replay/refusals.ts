@@ -57,7 +57,7 @@ export function spreadRefusals(
   known: readonly Entry[],
   verdicts: StoredVerdicts,
 ): Map<Entry, string> {
-  // No list shows a request, so a no to that must not hold what a person cannot trace to it.
+  // No yes settles a request, so a no to that would go on holding pushes after the person has agreed to them.
   const refused = known.filter((entry) => !isRequest(entry) && refusalHolds(entry, verdicts).length > 0);
   const pairs = staying
     .filter((entry) => refusalHolds(entry, verdicts).length === 0 && verdicts[entry.digest]?.state !== 'failed')

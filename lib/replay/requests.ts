@@ -2,7 +2,7 @@
 
 import type { Repository } from '../git/repository.js';
 import type { FetchEntry } from '../operations/fetch/entry.js';
-import { readCommand } from '../operations/fetch/wording.js';
+import { readCommand, whyNotFetched } from '../operations/fetch/wording.js';
 import { isRequest, OPERATIONS } from '../operations/index.js';
 import type { Terminal } from '../operations/types.js';
 import type { Entry } from '../queue/entry.js';
@@ -10,6 +10,7 @@ import { leaveNews } from '../queue/news.js';
 import { readQueue } from '../queue/read.js';
 import { dequeue } from '../queue/write.js';
 import { withLock } from '../user/lock.js';
+import { replaysAtPrompt } from '../user/settings.js';
 import { verdictAfter, type Verdict } from './judge.js';
 import { withOpenQueue, type OpenQueue } from './open.js';
 import { repositoryKey } from './stored-verdicts.js';
@@ -17,12 +18,15 @@ import { repositoryKey } from './stored-verdicts.js';
 /** By then the agent that asked has moved on. */
 const KEPT_MS = 86_400_000;
 
-export function requestLine({ entry, state, reason }: Verdict): string {
-  return state === 'done' ? `fetched ${entry.summary} for the agent` : `did not fetch ${entry.summary}: ${reason}.`;
+export function requestLine({ entry, state, reason, holds }: Verdict): string {
+  if (state === 'done') return `fetched ${entry.summary} for the agent`;
+  if (state === 'ready')
+    return `an agent has asked for ${entry.summary}. ${replaysAtPrompt() ? 'The next prompt' : 'rw-flush'} fetches it.`;
+  return `did not fetch ${entry.summary} for the agent: ${holds.length > 0 ? whyNotFetched(holds) : reason}.`;
 }
 
 export function markServed(repository: Repository, entry: FetchEntry): void {
-  const line = `the copy of ${entry.remote} that you asked for is here: run ${readCommand(entry.remote)}, then merge or rebase.`;
+  const line = `the copy of ${entry.remote} that you asked for is here: run ${readCommand(entry.remote, repository.worktree)}, then merge or rebase.`;
   leaveNews(repository, entry, [line]);
   dequeue(entry, 'replayed');
 }

@@ -36,6 +36,8 @@ export async function replayUnasked(repository: Repository, patienceMs: number):
       await recordDepartures(repository);
       const listing = await listQueue(repository);
       problems = listing.problems;
+      for (const { entry } of listing.requests.filter(({ state }) => state === 'ready'))
+        notices.push({ key: entry.digest, line: label(`an agent has asked for ${entry.summary}. Next: rw-flush.`) });
       const asked = (verdict: Verdict): Verdict => ({
         ...verdict,
         reason: '1 operation queued, and replay is set to ask',

@@ -1,10 +1,12 @@
 import { runningAgent } from '../agents/index.js';
 import { debug, swallow } from '../base/debug.js';
 import { attempt, errorMessage, EXIT, UserError } from '../base/errors.js';
+import { abbreviateHome } from '../base/paths.js';
 import { fixLines } from '../diagnose/advice.js';
 import { causeLine, isOnlyLikely } from '../diagnose/describe.js';
 import { say } from '../gate/show.js';
 import type { Repository } from '../git/repository.js';
+import { whyNotFetched } from '../operations/fetch/wording.js';
 import { OPERATIONS } from '../operations/index.js';
 import { OwnFault, type Blocked, type Operation } from '../operations/types.js';
 import type { Ending } from '../process/launch.js';
@@ -29,21 +31,23 @@ function whenReplayed(): string {
   return `${atTurnEnd ? 'when this turn ends, or else ' : ''}in the user's next shell`;
 }
 
-function outlookOf({ state, reason, next, holds, blocker, waitsElsewhere, forecast }: Verdict): string {
+function outlookOf({ entry, state, reason, next, holds, blocker, waitsElsewhere, forecast }: Verdict): string {
   if (state === 'failed') return `Its last replay failed: ${reason}. Next: ${next}.`;
-  if (forecast) return `But ${forecast}.`;
+  if (forecast) return `But ${forecast}.${holds.length > 0 ? ` It is also held: ${explainHolds(holds, 1)}.` : ''}`;
   if (state === 'ready') return `It replays ${whenReplayed()}.`;
   if (waitsElsewhere) return `It waits: ${reason}.`;
   if (holds.length === 0) return `It waits for ${blocker?.id}, which has not gone out.`;
-  return `It is held until the user runs rw-flush and says yes: ${explainHolds(holds, 1)}.`;
+  // No prompt watches an untrusted repository, so the user must be told where it is.
+  const place = holds.some(({ doubt }) => doubt === 'untrusted') ? ` in ${abbreviateHome(entry.worktree)}` : '';
+  return `It is held until the user runs rw-flush${place} and says yes: ${explainHolds(holds, 1)}.`;
 }
 
 /** What will become of a request for a fetch. No yes gets a held one served. */
 async function requestOutlook(repository: Repository, entries: readonly Entry[]): Promise<string> {
   const { requests } = await listQueue(repository);
   const held = requests.find(({ entry, state }) => state !== 'ready' && entries.some(({ id }) => id === entry.id));
-  if (held) return `It will not fetch one: ${explainHolds(held.holds, 1)}.`;
-  return `It fetches a fresh one ${whenReplayed()}, for rw fetch to read.`;
+  if (held) return `It will not fetch one: ${whyNotFetched(held.holds)}.`;
+  return `A fresh one is fetched ${whenReplayed()}; after that, run rw fetch.`;
 }
 
 /** For an agent with no hooks, this is where it hears what became of its earlier work. */

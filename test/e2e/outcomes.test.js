@@ -44,10 +44,13 @@ test("a deferred command keeps its terminal, and the agent hears its status and 
 
 test('a push that a protected branch refused is not to be retried, and the next is not promised', async (t) => {
   const world = await World.create(t);
-  world.script(`${world.bare()}/hooks/update`, '[ "$1" != refs/heads/main ] || { echo "main is protected"; exit 1; }');
+  world.script(`${world.bare()}/hooks/update`, '[ "$1" != refs/heads/main ] || { echo "main is protected."; exit 1; }');
   await world.queue(`${COMMIT} a && git push`);
   const { said } = await world.expectExit(1, 'rw-flush');
-  assert.match(said, /main is protected.*Next: the remote will refuse the same push again.*push to another one/);
+  assert.match(
+    said,
+    /main is protected\. Next: the remote will refuse the same push again.*push to another one.*Then rw drop/,
+  );
   assert.doesNotMatch(said, /retry|rebase/);
   for (const command of ['git push', `${COMMIT} b && git push`]) {
     const next = await world.queue(command);
@@ -55,6 +58,9 @@ test('a push that a protected branch refused is not to be retried, and the next 
     assert.doesNotMatch(next.said, /It replays/);
   }
   assert.match((await world.queue('git push origin main:other')).said, /It replays/);
+  await world.expectExit(1, 'rw-flush');
+  await world.plain('git reset -q origin/main');
+  assert.match((await world.expectExit(1, 'rw-flush')).said, /FAILED/, 'as rw status says');
 });
 
 test('a failing pre-push test, or a push that git would refuse anyway, says so and asks for no permission', async (t) => {
@@ -64,6 +70,9 @@ test('a failing pre-push test, or a push that git would refuse anyway, says so a
     twice.said,
     /^rw: NOT pushed, and not queued: git would refuse it with the network too \(.*more than one src[^\n]*$/,
   );
+  const detached = await world.expectExit(128, 'git checkout -q --detach && git push origin HEAD', INSIDE);
+  assert.match(detached.said, /not queued: .*Push HEAD:refs\/heads\/NAME/);
+  await world.plain('git checkout -q main');
   world.script('.git/hooks/pre-push', 'echo "1 test failed"; exit 1');
   const { said } = await world.expectExit(128, `${COMMIT} a && git push`, INSIDE);
   assert.match(said, /^rw: NOT pushed, and not queued: the pre-push hook refused it\. Fix what it reported[^\n]*$/);
@@ -106,18 +115,18 @@ test('under replay turn the agent is told so, and a slow push is never called un
   await world.promptSays(await world.shell(), /pushed main/);
 });
 
-test('a remote that goes silent in mid-push is given up after a minute, once for the whole queue', async (t) => {
+test('a remote that goes silent in mid-push is given up after three minutes, once for the whole queue', async (t) => {
   const world = await World.create(t);
   await world.queue(`${COMMIT} a && git push origin main:a; git push origin main:b`);
   let hangs = 0;
   world.server.intercept = ({ url }) => url.endsWith('/git-receive-pack') && (hangs++, world.write('../hung', ''));
-  // Nobody waits for that minute: once the remote hangs, it has passed.
+  // Nobody waits that long: once the remote hangs, the time is up.
   const preload = world.write(
-    '../minute.cjs',
+    '../hurry.cjs',
     `const real = setTimeout;
     globalThis.setTimeout = (then, ms, ...args) => {
       const timer = real(then, ms, ...args);
-      if (ms !== 60_000 || !new Error().stack.includes('contact')) return timer;
+      if (ms !== 180_000 || !new Error().stack.includes('contact')) return timer;
       const poll = setInterval(() => require('node:fs').existsSync(process.env.HOME + '/hung') && (clearInterval(poll), then()), 20).unref();
       return timer;
     };

@@ -73,7 +73,7 @@ test('a blocked fetch or pull fails as it did, tells of the copy, and asks for a
   assertAdvice(
     await world.expectExit(128, 'git fetch', INSIDE),
     'blocks network access',
-    /NOT fetched\. rw has no copy of origin yet\. It fetches a fresh one in the user's next shell/,
+    /NOT fetched\. rw has no copy of origin yet\. A fresh one is fetched in the user's next shell/,
   );
   assert.deepEqual(await world.entries(), []);
   await world.promptSays(await world.shell(), /fetched a copy of origin/);
@@ -95,7 +95,12 @@ test('a blocked fetch or pull fails as it did, tells of the copy, and asks for a
   assert.match(await world.ok('rw fetch'), /copy of origin is fresh/);
   assert.deepEqual(world.entryFiles(), []);
   assert.equal(await world.plain('git rev-parse origin/main'), theirs);
-  await world.ok('rw fetch origin main && git merge -q origin/main && test -f two', INSIDE);
+  await world.ok('rw fetch origin main', INSIDE);
+  // The news of that copy is old by now, and no force is offered over commits that the branch never had.
+  const { said } = await world.queue('git push');
+  assert.match(said, /will be rejected: .*git rebase origin\/main/);
+  assert.doesNotMatch(said, /asked for is here|force/);
+  await world.ok('git merge -q origin/main && test -f two', INSIDE);
   assert.equal(await world.plain('git rev-parse HEAD'), newer);
   assert.match((await world.expectExit(1, 'rw fetch origin absent', INSIDE)).said, /has no branch absent/);
   assert.match((await world.expectExit(2, 'rw fetch nowhere')).said, /"nowhere" is no remote.*: origin/);
@@ -136,7 +141,7 @@ test('nothing is fetched without trust, from another URL or a refused host, unde
     if (flush) await world.run('rw-flush; rw fetch');
     assert.deepEqual([fetches(world), copies(world)], [before, []]);
   }
-  await assertNoFetch(/will not fetch one: this repository is not trusted/);
+  await assertNoFetch(/will not fetch one: this repository is not trusted .*rw init/);
   await world.ok('rw drop --all && rw init');
 
   await world.plain('git remote set-url origin "$1"', await world.addRemote('other'));
@@ -153,13 +158,21 @@ test('nothing is fetched without trust, from another URL or a refused host, unde
   await world.ok('rw drop --all');
 
   await world.ok('rw config replay ask');
-  await assertNoFetch(/fetches a fresh one when the user runs rw-flush/, { flush: false });
+  await assertNoFetch(/fresh one is fetched when the user runs rw-flush/, { flush: false });
+  assert.match(
+    (await world.run('rw status; rw-flush --dry-run')).stdout,
+    /(asked for a copy of origin\. rw-flush[^]*){2}/,
+  );
+  await world.promptSays(await world.shell(), /an agent has asked for a copy of origin\. Next: rw-flush/);
   assert.match((await world.expectExit(0, 'rw-flush')).said, /fetched a copy of origin/);
 
   await world.ok('rw config replay auto && rw config fetch false');
   await world.queue(`${addFile('mine')} && git push`);
   await teammateAdds(world, 'theirs');
-  assert.match((await world.expectExit(1, 'rw-flush')).said, /fetch and rebase \(git pull --rebase origin main\)/);
+  assert.match(
+    (await world.expectExit(1, 'rw-flush')).said,
+    /fetch and rebase main \(git pull --rebase origin main, which needs the network\)/,
+  );
   await world.ok('rw drop --all');
   await assertNoFetch(/^(?![^]*copy)[^]*blocks network access/);
 });

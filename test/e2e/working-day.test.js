@@ -79,7 +79,7 @@ for (const sandbox of ['cursor', 'cursorOnline']) {
     await world.queue(`${COMMIT} mine && git push`);
     await teammatePushes(world, 'main');
     const { said } = await world.expectExit(1, 'rw-flush');
-    assert.match(said, /rejected.*fetch and rebase \(in a sandbox: rw fetch .*git pull --rebase origin main\)/);
+    assert.match(said, /rejected.*fetch and rebase main \(in a sandbox: rw fetch .*git pull --rebase origin main\)/);
     assert.doesNotMatch(said, /retry/);
     assert.match((await world.expectExit(0, `${COMMIT} more`, { in: 'cursor' })).said, /rejected.*git pull --rebase/);
     assert.match((await world.queue('git push')).said, /will be rejected.*git pull --rebase/);

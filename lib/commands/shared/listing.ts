@@ -4,11 +4,15 @@ import { age, shortList } from '../../base/text.js';
 import { allWorktrees, type Repository } from '../../git/repository.js';
 import type { Verdict } from '../../replay/judge.js';
 import { listQueue, type Listing } from '../../replay/open.js';
+import { requestLine } from '../../replay/requests.js';
 import { problemLine } from '../../replay/wording.js';
 import { chooseRepositories } from './select.js';
 
-/** One broken repository does not hide the others. */
-export async function listQueues(repositories: readonly Repository[]): Promise<Listing[]> {
+/** One broken repository does not hide the others. A queue with only requests for a fetch counts as empty, unless `withRequests`. */
+export async function listQueues(
+  repositories: readonly Repository[],
+  { withRequests = false } = {},
+): Promise<Listing[]> {
   const listings: Listing[] = [];
   for (const repository of repositories) {
     const broken = (error: unknown): Listing => ({
@@ -19,7 +23,9 @@ export async function listQueues(repositories: readonly Repository[]): Promise<L
     });
     listings.push(await listQueue(repository).catch(broken));
   }
-  return listings.filter(({ verdicts, problems }) => verdicts.length + problems.length > 0);
+  return listings
+    .map((listing) => (withRequests ? listing : { ...listing, requests: [] }))
+    .filter(({ verdicts, requests, problems }) => verdicts.length + requests.length + problems.length > 0);
 }
 
 /** One line on the queues of the known repositories that are not among `shown`. */
@@ -41,12 +47,13 @@ function rowsOf({ entry, state, reason, next }: Verdict, namesWorktree: boolean)
   ];
 }
 
-export function listingLines({ repository, verdicts, problems }: Listing): string[] {
+export function listingLines({ repository, verdicts, requests, problems }: Listing): string[] {
   const namesWorktree =
     verdicts.some(({ entry }) => entry.worktree !== repository.worktree) || allWorktrees(repository).length > 1;
   return [
     abbreviateHome(repository.worktree),
     ...verdicts.flatMap((verdict) => rowsOf(verdict, namesWorktree)),
+    ...requests.map((request) => `  ${requestLine(request)}`),
     ...problems.map((problem) => `  ${problemLine(problem)}`),
   ];
 }

@@ -5,7 +5,10 @@ import { fetchKind, type FetchEntry } from './entry.js';
 
 function isFetch({ tool, args }: Call): boolean {
   const { verb, args: rest } = parseInvocation(args);
-  return tool === 'git' && (verb === 'fetch' || verb === 'pull' || (verb === 'remote' && rest.includes('update')));
+  return (
+    tool === 'git' &&
+    (verb === 'fetch' || verb === 'pull' || (/^(remote|submodule)$/.test(verb) && rest.includes('update')))
+  );
 }
 
 /** A blocked fetch asks for a copy of the remote, which `rw fetch` later reads from inside the sandbox. */

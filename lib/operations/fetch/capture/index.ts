@@ -60,9 +60,17 @@ async function findCause(config: GitConfig, remote: string, worktree: string, en
 const isAboutReaching = ({ capability }: { capability: string }): boolean =>
   capability === 'network' || capability === 'credentials';
 
+/** `git submodule update` stops at the first submodule in which a plain fetch fails, and names it. */
+function fetchThatFailed(invocation: Invocation, { output }: Ended): Invocation | undefined {
+  if (invocation.verb !== 'submodule') return invocation;
+  const path = /in submodule path '(.*?)'[,;\n]/.exec(`${output.tail}\n`)?.[1];
+  return path ? { globals: [...invocation.globals, '-C', path], verb: 'fetch', args: [] } : undefined;
+}
+
 export async function after(call: Call, ended: Ended): Promise<Blocked<FetchEntry> | undefined> {
-  const invocation = parseInvocation(call.args);
-  const repository = hasFailed(ended) ? invokedRepository(invocation) : undefined;
+  const invocation = hasFailed(ended) ? fetchThatFailed(parseInvocation(call.args), ended) : undefined;
+  if (!invocation) return undefined;
+  const repository = invokedRepository(invocation);
   if (!repository || (ended.wasRead && !ended.output.suspicions.some(isAboutReaching)) || !readSettings().fetch)
     return undefined;
   const git = makeGit([call.program, ...invocation.globals], {}, exec);
@@ -82,6 +90,7 @@ export async function after(call: Call, ended: Ended): Promise<Blocked<FetchEntr
     cause,
     otherwise: deferHint(call),
     pin: async () => drafts,
-    remarks: async () => drafts.slice(0, 2).map(({ remote, url }) => copyLine(remote, readCopy({ commonDir, url }))),
+    remarks: async () =>
+      drafts.slice(0, 2).map(({ remote, url }) => copyLine(remote, worktree, readCopy({ commonDir, url }))),
   };
 }

@@ -69,6 +69,8 @@ async function draftsFor(
   if (typeof plan === 'string') {
     // Unless git got as far as the network, it has made its objection itself.
     if (!output.suspicions.some(({ capability }) => capability === 'network')) return undefined;
+    if (plan.includes('not a full refname'))
+      throw new OwnFault('a detached HEAD or a bare commit names no branch to push to. Push HEAD:refs/heads/NAME');
     throw new OwnFault(`git would refuse it with the network too (${plan}). Mend that, and push again`);
   }
   if (plan.updates.length === 0) throw new UserError('it names no ref');

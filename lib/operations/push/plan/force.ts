@@ -9,7 +9,7 @@ export async function contains(ancestry: Ancestry, tip: string, commit: string):
 
 /**
  * A push that replaced another gets the least force that puts it in the place of `current`: none for a fast-forward, a
- * lease on a commit of its own series, and otherwise the first force of that series.
+ * lease on a commit that its series pushed or meant to overwrite, and otherwise the first force of that series.
  */
 export async function fitForce(
   update: Update,
@@ -21,8 +21,9 @@ export async function fitForce(
   if (!inheritance?.forced || oid === null) return update;
   if (current === null || current === oid || (isBranch(destination) && (await contains(ancestry, oid, current))))
     return { ...update, force: false, lease: null };
+  const isExpected = [...inheritance.commits, ...(inheritance.leases ?? [])].includes(current);
   return {
     ...update,
-    ...(inheritance.commits.includes(current) ? { force: false, lease: current } : inheritance.forced),
+    ...(isExpected ? { force: false, lease: current } : inheritance.forced),
   };
 }

@@ -13,6 +13,8 @@ const Inheritance = v.object({
   setUpstream: v.boolean(),
   /** The last few commits that it replaced. A replay that was cut off may have delivered one after all. */
   commits: v.array(v.string()),
+  /** What each force of the series expected the remote to hold. After a fetch that is not what the first one expected. */
+  leases: v.optional(v.array(v.string())),
 });
 export type Inheritance = v.InferOutput<typeof Inheritance>;
 
@@ -78,7 +80,7 @@ export function afterRejections(memory: PushMemory, entry: PushEntry, rejections
     else delete refused[key];
     // The force that it took over was made on a wrong belief about the remote.
     const inheritance = inherited[inheritanceKey(entry, update)];
-    if (inheritance) inheritance.forced = null;
+    if (inheritance) Object.assign(inheritance, { forced: null, leases: undefined });
   }
   return { inherited, trimmed, rejectedAt, refused };
 }

@@ -45,19 +45,18 @@ export async function findReplacements(asked: readonly RefPush[], facts: Replace
   return found;
 }
 
-/** One lease for a whole series of rewrites: what the remote held before the first force among them. */
-function firstForce(series: readonly RefPush[], memory: PushMemory, facts: ReplacementFacts): Force | null {
-  for (const [index, { entry, update }] of series.entries()) {
+/** The forces of a series of rewrites, oldest first. Each becomes a lease on what the remote was then thought to hold. */
+function forcesOf(series: readonly RefPush[], memory: PushMemory, facts: ReplacementFacts): Force[] {
+  return series.flatMap(({ entry, update }, index): Force[] => {
     // A force that has failed was made on a wrong belief about the remote.
-    if (index < series.length - 1 && facts.hasFailed(entry)) continue;
-    const inherited = memory.inherited[inheritanceKey(entry, update)]?.forced;
-    if (inherited) return inherited;
-    if (!isForced(update)) continue;
+    if (index < series.length - 1 && facts.hasFailed(entry)) return [];
+    const { forced, leases = [] } = memory.inherited[inheritanceKey(entry, update)] ?? {};
+    const inherited = forced ? [forced, ...leases.map((lease) => ({ force: false, lease }))] : [];
+    if (!isForced(update)) return inherited;
     const isOnQueuedCommit = series.some((one) => one.update.oid === update.lease);
     const lease = update.lease === null ? update.base : isOnQueuedCommit ? (update.base ?? '') : update.lease;
-    return { force: lease === null, lease };
-  }
-  return null;
+    return [...inherited, { force: lease === null, lease }];
+  });
 }
 
 /** What each newer push takes over from those that it replaces, by `inheritanceKey`. */
@@ -77,9 +76,11 @@ export function findInheritances(
     const series = [...own.map(({ older }) => older), newer];
     const upstream = lastUpstream.get(newer.update.source);
     const commits = unique(series.flatMap((one) => [...(earlier(one)?.commits ?? []), one.update.oid ?? '']));
+    const forces = forcesOf(series, memory, facts);
     const inheritance: Inheritance = {
       since: series.map((one) => earlier(one)?.since ?? one.entry.createdAt).sort()[0] ?? newer.entry.createdAt,
-      forced: firstForce(series, memory, facts),
+      forced: forces[0] ?? null,
+      leases: unique(forces.flatMap(({ lease }) => lease || [])).slice(-COMMITS_REMEMBERED),
       commits: commits.slice(-COMMITS_REMEMBERED),
       setUpstream: upstream
         ? upstream === refKey(newer.entry, newer.update)

@@ -23,6 +23,8 @@ export interface ReplacementFacts extends Ancestry {
 
 export interface QueueFacts extends ReplacementFacts {
   tags: TagReach;
+  /** Whether the reflog of the update's branch shows that it once contained this commit. */
+  onceHeld(update: Update, commit: string): Promise<boolean>;
   /** The entries that have just been taken out, without the remote getting their commits. */
   dropped: readonly PushEntry[];
 }

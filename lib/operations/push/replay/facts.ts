@@ -1,10 +1,11 @@
 import { unique } from '../../../base/lists.js';
 import { linesOf } from '../../../base/text.js';
 import { mustSucceed } from '../../../git/command.js';
+import { notContained } from '../../../git/history.js';
 import { remoteNames } from '../../../git/remotes.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import type { ReplayContext } from '../../types.js';
-import type { PushEntry } from '../entry.js';
+import type { PushEntry, Update } from '../entry.js';
 import { branchesOf, TagReach, tagsOf, type Parents } from '../plan/tags.js';
 import type { QueueFacts } from '../plan/types.js';
 import { checkHistory } from './history.js';
@@ -49,5 +50,9 @@ export async function gatherFacts({
     ),
     readUnpushed(workspace, entries),
   ]);
-  return { notIn, whyTakenBack, hasFailed, dropped, tags: new TagReach(unpushed, commitOf) };
+  async function onceHeld({ source }: Update, commit: string): Promise<boolean> {
+    const tips = source ? linesOf((await workspace.view(['rev-list', '--walk-reflogs', source, '--'])).stdout) : [];
+    return (await notContained(workspace.view, [commit], tips)).size === 0;
+  }
+  return { notIn, whyTakenBack, onceHeld, hasFailed, dropped, tags: new TagReach(unpushed, commitOf) };
 }

@@ -134,7 +134,7 @@ export class Remote implements RemoteFacts {
         return { update, tip: this.refs.get(update.destination), refusal: isRefusal(summary) ? summary : undefined };
       });
     const rows = [...summaries].map(([destination, summary]) => `${shortRef(destination)} ${summary}`);
-    const reason = [shortList(rows, 3), ...said.slice(0, 3)].join('; ').slice(0, 600);
+    const reason = [shortList(rows, 3), ...said.slice(0, 3)].join('; ').slice(0, 600).replace(/\.+$/, '');
     return { reason: rejections.length > 0 ? reason : null, rejections, said: rejections.length > 0 ? said : [] };
   }
 

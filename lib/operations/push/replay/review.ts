@@ -45,9 +45,11 @@ export async function updateLines(
   if (oid === null) return [`DELETE ${refLabel(destination)}${current ? ` (${shortId(current)})` : ''}${condition}`];
   const tracked = [...workspace.refs].filter(([name]) => name.startsWith('refs/remotes/')).map(([, id]) => id);
   const known = remoteRefs ? unique(remoteRefs.values()) : current ? [current] : tracked;
+  const isStale = remoteRefs !== undefined && lease !== null && current !== undefined && current !== lease;
   const isRewrite = force || lease !== null;
   return [
     `${isRewrite ? 'FORCE ' : ''}${refLabel(destination)}: ${current ? shortId(current) : 'new'} -> ${shortId(oid)}${condition}`,
+    ...indent(isStale ? ['WARNING: someone has pushed to it since, so the remote will reject this'] : []),
     ...indent(await commitLines(workspace, '+', oid, known)),
     ...indent(isRewrite && current ? await commitLines(workspace, '-', current, [oid]) : []),
   ];

@@ -51,7 +51,9 @@ async function dependencyOn({ path, repository }: Submodule, needed: string[]): 
   // A shallow clone's tracking refs do not show what its remote has.
   return lstat(join(repository.commonDir, 'shallow'))
     ? undefined
-    : { reason: `it needs ${what}, which is on no remote: push that first` };
+    : {
+        reason: `it needs ${what}, which is on no remote: push that first, or if it was rebased away, amend or squash the commit that points at it`,
+      };
 }
 
 /** For each push that would go out ahead of a submodule's commit: what it needs. */

@@ -17,8 +17,8 @@ import type { Result, Terminal } from '../../types.js';
 export const REMOTE = 'rw';
 
 const LIST_TIMEOUT_MS = 30_000;
-/** Git reports progress all through a transfer, so silence means a hang. At a terminal someone may be typing a passphrase. */
-const SILENCE_MS = { unattended: 60_000, atTerminal: 5 * 60_000 };
+/** Git reports progress all through a transfer. But the remote's hooks may think for a while, and a passphrase takes typing. */
+const SILENCE_MS = 3 * 60_000;
 const TRANSFER_TIMEOUT_MS = 30 * 60_000;
 const PROGRESS =
   /^(remote: )?([\w ]+: +\d+% \(\d+\/\d+\)|(Enumerating objects|Counting objects|Checking connectivity): \d|Delta compression using|Total \d+ \(delta)/;
@@ -178,8 +178,9 @@ export class Transport {
     const mayPrompt = terminal && this.protocol === 'ssh';
     if (mayPrompt) terminal.clear();
     const env = mayPrompt ? {} : { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', SSH_ASKPASS_REQUIRE: 'never' };
-    const silenceMs = terminal ? SILENCE_MS.atTerminal : SILENCE_MS.unattended;
-    const result = withoutProgress(await this.git(args, { ...options, env, silenceMs, detached: !terminal }));
+    const result = withoutProgress(
+      await this.git(args, { ...options, env, silenceMs: SILENCE_MS, detached: !terminal }),
+    );
     if (result.exitCode === null) this.hang = result;
     const shouldAsk = !result.ok && terminal && !mayPrompt && !this.typed && NEEDS_PASSWORD.test(result.stderr);
     return shouldAsk && (await this.askPassword()) ? this.contact(args, options) : result;

@@ -164,6 +164,27 @@ test('a force that has failed is not handed on to the push that replaces it', as
   }
 });
 
+test('after a fetch, a later force overwrites what it has seen, and a plain push still does not', async () => {
+  for (const how of ['lease', 'force', 'plain']) {
+    for (const isReplayedBetween of [false, true]) {
+      const model = new Model();
+      const theirs = model.commitOn('root');
+      model.amend(MAIN);
+      model.push([MAIN], { how: 'lease' });
+      model.tracked.set(MAIN, theirs);
+      model.commit(MAIN);
+      model.push([MAIN], { how });
+      if (isReplayedBetween) await model.replayOffline();
+      model.commit(MAIN);
+      model.push([MAIN]);
+      const plan = await model.plan();
+      const leaseAt = async (tip) => (await stepOn(model, plan, plan.pushes[0].entry, [[MAIN, tip]])).lacking[0].lease;
+      assert.equal(await leaseAt(theirs), how === 'plain' ? 'root' : theirs);
+      assert.equal(await leaseAt(model.commitOn(theirs)), 'root');
+    }
+  }
+});
+
 test('a deletion is sent even where the remote does not list the ref', async () => {
   const model = new Model();
   model.push([MAIN], { how: 'delete' });
