@@ -149,11 +149,12 @@ export class Pass {
       this.store(entry, null);
       this.judge.goneOut.add(entry);
     } else if (state === 'failed') {
+      const isKnown = this.judge.stored[entry.digest]?.state === 'failed';
       const staysHeld = keepsHold && this.judge.stored[entry.digest]?.state === 'held';
       if (!staysHeld) this.store(entry, { state: 'failed', reason: reason ?? '' });
       logEntry(current, 'failed', reason, results);
-      // The yes was to all of a series, so the rest of it stops here.
-      for (const other of this.agreedWith.get(entry) ?? []) {
+      // The yes was to all of a series, so the rest of it stops here. A second yes is given in the knowledge of this.
+      for (const other of (!isKnown && this.agreedWith.get(entry)) || []) {
         this.agreed.delete(other);
         this.declined.add(other);
       }

@@ -6,7 +6,7 @@ const tipsOf = ({ updates }: PushEntry): string[] =>
   updates.flatMap(({ destination, oid }) => (isBranch(destination) && oid) || []);
 
 /**
- * The rewritten branches that were restacked together with this entry's: each is built on another of them. They come in
+ * The rewritten branches that were restacked together with this entry's: each is built on the new commits of another. They come in
  * the order of `others`.
  */
 export async function findStack(
@@ -18,13 +18,19 @@ export async function findStack(
   const rewrites = isRewrite(entry) ? [entry, ...others.filter(isRewrite)] : [];
   if (rewrites.length < 2) return [];
   const tips = rewrites.flatMap(tipsOf);
-  const below = new Map<string, Set<string>>();
-  for (const tip of new Set(tips)) {
-    const outside = await ancestry.notIn(tip, tips);
-    below.set(tip, new Set(tips.filter((other) => other !== tip && !outside.has(other))));
+  const below = new Map<PushEntry, Set<string>>();
+  for (const rewrite of rewrites) {
+    const own = new Set<string>();
+    for (const { oid, base } of rewrite.updates.filter(({ destination }) => isBranch(destination))) {
+      const outside = oid ? await ancestry.notIn(oid, tips) : new Set(tips);
+      const inside = tips.filter((tip) => tip !== oid && !outside.has(tip));
+      // A commit that the branch had before is one that it merely started from.
+      for (const tip of base ? await ancestry.notIn(base, inside) : inside) own.add(tip);
+    }
+    below.set(rewrite, own);
   }
   const isBuiltOn = (upper: PushEntry, lower: PushEntry): boolean =>
-    tipsOf(upper).some((tip) => tipsOf(lower).some((other) => below.get(tip)?.has(other)));
+    tipsOf(lower).some((tip) => below.get(upper)?.has(tip));
   const stack = new Set([entry]);
   // A Set's loop also visits what is added during it.
   for (const member of stack)
