@@ -93,7 +93,7 @@ for (const agent of Object.keys(OPTIONS)) {
 
 const COMPLAINT = `echo "touch: cannot touch '$HOME/notes/tool/a': Read-only file system"; false`;
 const MISTYPED = '/usr/bin/curl -sS http://a.exmaple.test/';
-const BLAME = /rw: [^"]*sandbox/;
+const BLAME = /rw: (the [\w ]+ sandbox|the crash|the output has)/;
 
 test('claude: nothing is blamed on a sandbox that a command was excluded from, or that is off', async (t) => {
   const [world, drive] = await arrange(t, 'claude');
