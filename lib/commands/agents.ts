@@ -8,6 +8,7 @@ import { indent } from '../base/text.js';
 import { print, say } from '../gate/show.js';
 import { requireRepository, type Repository } from '../git/repository.js';
 import { agentOwner, isSetUpFor, writeAgentFiles } from '../install/agent-files.js';
+import { inspectHooks } from '../install/agent-hooks.js';
 import { agentsInProject, agentsOnMachine } from '../install/find-agents.js';
 import { hooksInEffect } from '../install/in-effect.js';
 import { installWrappers } from '../install/runtime.js';
@@ -41,6 +42,18 @@ export function installForUser(chosen: readonly Agent[]): Promise<void> {
   return installEach(chosen, async (agent) => [
     [abbreviateHome(userHooksFile(agent)), (await addUserHooks(agent)) ? 'added hooks to' : 'up to date:'],
   ]);
+}
+
+function teamNotes(chosen: readonly Agent[]): string[] {
+  const covered = chosen.filter((agent) => inspectHooks(agent, userHooksFile(agent)).hooks.length > 0);
+  const titles = covered.map(({ title }) => title).join(', ');
+  return [
+    'Commit these files, so that your teammates get them.',
+    ...chosen.flatMap(({ hooks }) =>
+      hooks.isLocal ? `But ${hooks.file} is yours alone, and git leaves it out: rw setup gives them those hooks.` : [],
+    ),
+    ...(titles ? [`You have hooks for every repository already (${titles}). With both, everything is said once.`] : []),
+  ];
 }
 
 async function undoForUser(chosen: readonly Agent[]): Promise<void> {
@@ -82,6 +95,7 @@ export async function agents(names: string[], options: { undo?: boolean; user?: 
   else await installForUser(chosen);
   if (process.exitCode) return;
   print([
+    ...(repository ? teamNotes(chosen) : []),
     hasRunSetup()
       ? 'Running agents need a restart to see this.'
       : 'Your shells do not have the wrappers or the prompt hook yet: run rw setup.',

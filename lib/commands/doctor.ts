@@ -1,4 +1,5 @@
 import { findAgent } from '../agents/index.js';
+import type { SandboxName } from '../agents/needs.js';
 import { table } from '../base/text.js';
 import { print, printJson } from '../gate/show.js';
 import { readWorkspaceConfig } from '../git/inspect.js';
@@ -7,7 +8,7 @@ import { detectSandbox } from '../probe/sandbox.js';
 import { hasQueueFiles } from '../queue/places.js';
 import { accessChecks } from './doctor/access.js';
 import { agentChecks } from './doctor/agents.js';
-import type { Check } from './doctor/check.js';
+import type { Check, Here } from './doctor/check.js';
 import { installChecks, isHomeHidden } from './doctor/install.js';
 import { grantChecks } from './grant/offers.js';
 import { makeSpinner } from './shared/terminal.js';
@@ -21,20 +22,26 @@ function nextStep(checks: readonly Check[], repository: Repository | undefined):
   return hasQueueFiles(repository) ? 'run rw status, as something is queued' : 'nothing, as rw is ready';
 }
 
+function queueChecks(repository: Repository | undefined): Check[] {
+  if (!repository || !hasQueueFiles(repository)) return [];
+  return [{ name: 'queue', status: 'ok', detail: 'something has not gone out: rw status lists it' }];
+}
+
+async function examine(here: Here | undefined): Promise<{ sandbox: SandboxName | null; checks: Check[] }> {
+  // The probes have deadlines, so nothing else may keep this process busy meanwhile.
+  const [sandbox, access] = await Promise.all([detectSandbox(), accessChecks(here)]);
+  const ofAgents = isHomeHidden() ? [] : [agentChecks(), grantChecks(here?.repository)];
+  const others = await Promise.all([installChecks(here), queueChecks(here?.repository), ...ofAgents]);
+  return { sandbox, checks: [...access, ...others.flat()] };
+}
+
 export async function doctor(options: { json?: boolean }): Promise<void> {
   const repository = findRepository();
   const here = repository && { repository, config: await readWorkspaceConfig(repository) };
   const spinner = await makeSpinner();
   spinner.show('probing');
-  const [sandbox, access, install, forAgents, grants] = await Promise.all([
-    detectSandbox(),
-    accessChecks(here),
-    installChecks(here),
-    isHomeHidden() ? [] : agentChecks(),
-    isHomeHidden() ? [] : grantChecks(repository),
-  ]).finally(spinner.clear);
-  const checks = [...access, ...install, ...forAgents, ...grants];
-  const next = nextStep(checks, here?.repository);
+  const { sandbox, checks } = await examine(here).finally(spinner.clear);
+  const next = nextStep(checks, repository);
   if (options.json) return printJson({ sandbox, checks: checks.map((check) => ({ ...check, cure: undefined })), next });
   print([
     `Sandbox: ${sandbox === null ? 'none found' : (findAgent(sandbox)?.title ?? 'yes, of an unknown kind')}`,

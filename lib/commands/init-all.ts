@@ -34,8 +34,7 @@ async function trustOne(repository: Repository, only: string[] | undefined): Pro
       publicPushUrls(repository, config).some(isNewUrl);
     if (hasChanged) return [`Passed over ${name}: its remotes or settings have changed. Run rw init there.`];
   }
-  const { details, hookProblem } = await trustAndHook(repository, { only });
-  return [`Trusted ${name}`, ...indent([...details, ...(hookProblem ? [hookProblem] : [])])];
+  return [`Trusted ${name}`, ...indent(await trustAndHook(repository, { only }))];
 }
 
 /** Resolves to whether any repository is trusted now. */

@@ -1,6 +1,5 @@
-import { relative } from 'node:path';
 import { EXIT, UserError } from '../base/errors.js';
-import { abbreviateHome, isWithin } from '../base/paths.js';
+import { abbreviateHome } from '../base/paths.js';
 import { print, printWhole } from '../gate/show.js';
 import { requireRepository, type Repository } from '../git/repository.js';
 import { undoneLines } from '../install/undo.js';
@@ -36,14 +35,7 @@ function warnOfTrust(where: string): void {
 }
 
 export async function trustRepository(repository: Repository, options: TrustOptions): Promise<void> {
-  const { worktree } = repository;
-  const { details, hooks, hookProblem } = await trustAndHook(repository, options);
-  const names = hooks.map((file) => (isWithin(file, worktree) ? relative(worktree, file) : abbreviateHome(file)));
-  printWhole([
-    `Trusted ${abbreviateHome(worktree)}.`,
-    ...details,
-    hookProblem ?? `Post-commit hook: ${names.join(', ') || 'none, as core.hooksPath switches hooks off'}`,
-  ]);
+  printWhole([`Trusted ${abbreviateHome(repository.worktree)}.`, ...(await trustAndHook(repository, options))]);
   warnOfTrust('here');
   await offerToTrustSubmodules(repository, findTrust(repository)?.only ?? []);
 }

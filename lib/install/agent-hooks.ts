@@ -74,7 +74,7 @@ export function inspectHooks(agent: Agent, file: string): { hooks: InstalledHook
   return { hooks: events.flatMap(({ hooks }) => hooks), isCurrent: events.every(({ isCurrent }) => isCurrent) };
 }
 
-/** Adds each hook as one inserted line, so that taking those out gives the file back. Resolves to whether it changed. */
+/** Each hook is one piece of inserted text, so that taking those out gives the file back. Resolves to whether it changed. */
 export async function addAgentHooks(owner: string, agent: Agent, file: string): Promise<boolean> {
   const empty = agent.hooks.empty ?? EMPTY;
   const existing = readBytes(file) ?? empty;

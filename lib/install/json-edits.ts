@@ -8,11 +8,16 @@ const BOM = /^\xEF\xBB\xBF/;
 /** The byte order mark becomes blanks, so that every offset stays right. */
 export const withoutBom = (bytes: string): string => bytes.replace(BOM, '   ');
 
-/** Puts the value on a line of its own. Taking `inserted` out again gives the text back. */
+/** Lays the value out as the file's own are. Taking `inserted` out again gives the text back. */
 export function insertAt(bytes: string, path: JSONPath, value: unknown): { text: string; inserted: string } {
   const [edit] = modify(withoutBom(bytes), path, value, {});
   if (!edit) return { text: bytes, inserted: '' };
-  const inserted = edit.content.replace(/^,?/, `$&${bytes.includes('\r\n') ? '\r\n' : '\n'}  `);
+  // Where a table on the way is missing, that is what gets inserted.
+  const [, comma = '', key, json = ''] = /^(,?)(?:"([^"]*)": )?(.*)$/s.exec(edit.content) ?? [];
+  const unit = /^[ \t]+(?=")/m.exec(bytes)?.[0] ?? '  ';
+  const depth = key === undefined ? path.length : path.indexOf(key) + 1;
+  const lines = `\n${key === undefined ? '' : `"${key}": `}${JSON.stringify(JSON.parse(json), null, unit)}`;
+  const inserted = comma + lines.replaceAll('\n', (bytes.includes('\r\n') ? '\r\n' : '\n') + unit.repeat(depth));
   return { text: applyEdits(bytes, [{ ...edit, content: inserted }]), inserted };
 }
 

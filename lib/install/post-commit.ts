@@ -10,7 +10,7 @@ import { hooksFolder, huskyScriptOf } from '../git/hook.js';
 import type { Repository } from '../git/repository.js';
 import { hasBlock } from './blocks.js';
 import { addBlock } from './edit.js';
-import { noteChange } from './ledger.js';
+import { noteChange, readLedger } from './ledger.js';
 import { sameNameFolder, undoChanges } from './undo.js';
 import { inWorktree } from './user-file.js';
 
@@ -29,6 +29,8 @@ export function postCommitFile(repository: Repository, config: GitConfig): strin
 
 export const callsRw = (file: string): boolean => hasBlock(readSmallText(file) ?? '');
 
+export const asideOf = (file: string): string => `${file}.before-rw`;
+
 function isPlainShellScript(file: string): boolean {
   return isExecutable(file) && /^#!\s*\S*(\/| )(ba|da|k|z)?sh\b|^(?!#!)[^\0]*$/.test(readSmallText(file) ?? '\0');
 }
@@ -39,7 +41,7 @@ function isPlainShellScript(file: string): boolean {
  */
 async function setAside(owner: string, file: string): Promise<string> {
   const link = readLink(file);
-  const aside = `${file}.before-rw`;
+  const aside = asideOf(file);
   if (lstat(aside)) throw new UserError(`${aside} is in the way. Move it, then run rw init again.`);
   await noteChange(owner, { type: 'set-aside', file, aside });
   rename(file, aside);
@@ -49,10 +51,19 @@ async function setAside(owner: string, file: string): Promise<string> {
   return join(basename(sameNameFolder(aside)), basename(file));
 }
 
+/** rw's notes go by path. In a repository that has been moved, they are made anew from what is there. */
+export async function adoptMovedHook(repository: Repository): Promise<void> {
+  const file = join(repository.commonDir, 'hooks/post-commit');
+  if (!callsRw(file) || readLedger().some(({ change }) => change.type === 'block' && change.file === file)) return;
+  const [owner, aside] = [initOwner(repository), asideOf(file)];
+  if (lstat(aside)) await noteChange(owner, { type: 'set-aside', file, aside });
+  await noteChange(owner, { type: 'block', file, lead: '', created: { header: SCRIPT.header, folders: [] } });
+}
+
 async function addToGitHooks(repository: Repository, file: string): Promise<void> {
   const owner = initOwner(repository);
   writablePath(dirname(file));
-  if (callsRw(file)) return;
+  if (callsRw(file)) return adoptMovedHook(repository);
   const chained = lstat(file) && !isPlainShellScript(file) ? `"\${0%/*}/${await setAside(owner, file)}"` : undefined;
   await addBlock(owner, file, {
     ...SCRIPT,
@@ -122,5 +133,6 @@ export async function installPostCommit(
 export async function liftPostCommit(repository: Repository, config: GitConfig): Promise<boolean> {
   const file = realPath(join(hooksFolder(repository, config), 'post-commit'));
   if (!callsRw(file)) return false;
+  await adoptMovedHook(repository);
   return (await undoChanges((_, change) => 'file' in change && change.file === file)).length > 0;
 }

@@ -66,6 +66,7 @@ export async function undoChanges(isChosen: (owner: string, change: Change) => b
   const chosen = rows.filter(({ owner, change }) => isChosen(owner, change));
   const isStillNeeded = (one: Change): boolean =>
     rows.some((row) => !chosen.includes(row) && isSameExclusion(row.change, one));
+  const missing = chosen.filter((row) => !lstat(subject(row)));
   for (const row of chosen.toReversed()) {
     const { change } = row;
     try {
@@ -80,7 +81,10 @@ export async function undoChanges(isChosen: (owner: string, change: Change) => b
   }
   const gone = new Set(undone.map((row) => JSON.stringify(row)));
   if (gone.size > 0) await changeLedger((current) => current.filter((row) => !gone.has(JSON.stringify(row))));
-  return unique(undone.filter(({ change }) => !isStillNeeded(change)).map(subject));
+  const moved = missing.flatMap(({ owner }) => /^init (.*)/s.exec(owner)?.[1] ?? []).filter((folder) => !lstat(folder));
+  for (const folder of unique(moved))
+    say(`${abbreviateHome(folder)} is gone. If it was moved, run rw init --undo there to take rw's hook out.`);
+  return unique(undone.filter((row) => !missing.includes(row) && !isStillNeeded(row.change)).map(subject));
 }
 
 export const undoneLines = (files: readonly string[], nameOf = abbreviateHome): string[] =>

@@ -74,3 +74,21 @@ test('where the folder of hooks is a link, the repository is trusted without the
   assert.match(await world.ok('git config core.hooksPath hooks && rw init'), /hook: hooks\/post-commit/);
   assert.match(await world.ok('rw init --undo'), /Removed .*hooks\/post-commit/);
 });
+
+test('it says what will now go out and what became of a hook, which comes back even after a move', async (t) => {
+  const world = await World.create(t, { init: false });
+  const theirs = '#!/usr/bin/env python3\nprint()\n';
+  world.write('.git/hooks/post-commit', theirs, 0o755);
+  await world.commit();
+  await world.queue();
+  assert.match(await world.ok('rw doctor'), /queue +ok +something has not gone out/);
+  assert.match(await world.ok('rw init --all ..'), /now ready to go out: main[^]*your own, which is now .*before-rw/);
+
+  fs.renameSync(world.repo, world.path('../moved'));
+  world.repo = world.path('../moved');
+  const { stdout, said } = await world.expectExit(0, 'rw uninstall');
+  assert.doesNotMatch(stdout, /post-commit/);
+  assert.match(said, /my äpp\/\.git is gone\. If it was moved, run rw init --undo there/);
+  await world.ok('rw init --undo');
+  assert.equal(world.read('.git/hooks/post-commit'), theirs);
+});

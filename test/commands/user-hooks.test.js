@@ -99,3 +99,17 @@ test('"it replays in the next shell" is said only where rw setup has run', async
   await world.ok('rw setup');
   assert.match((await world.queue()).said, /next shell/);
 });
+
+test('the hooks are laid out as the rest of the file is', async (t) => {
+  const world = await bare(t);
+  const theirs = { model: 'x', hooks: { Stop: [{ hooks: [{ type: 'command', command: 'theirs' }] }] } };
+  world.write(FILES.claude, JSON.stringify(theirs, null, '\t'));
+  world.write(FILES.gemini, JSON.stringify({ ui: { theme: 'x' } }, null, 4));
+  await world.ok('rw agents --user claude gemini cursor');
+  for (const [file, unit] of [
+    [FILES.claude, '\t'],
+    [FILES.gemini, 4],
+    [FILES.cursor, 2],
+  ])
+    assert.equal(world.read(file).trimEnd(), JSON.stringify(JSON.parse(world.read(file)), null, unit));
+});
