@@ -8,9 +8,8 @@ import { realPath } from '../gate/look.js';
 import { printWhole } from '../gate/show.js';
 import { readWorkspaceConfig } from '../git/inspect.js';
 import { repositoryAt, vouchedWorktrees, type Repository } from '../git/repository.js';
-import { projectsBelow } from '../trust/find-repositories.js';
+import { projectsBelow, untrustedUrls } from '../trust/find-repositories.js';
 import { findTrust, repositoryHolds } from '../trust/repository.js';
-import { publicPushUrls } from '../trust/transport-settings.js';
 import { trustAndHook, withdrawTrust } from './init-one.js';
 
 /** A `.git` file or link can point anywhere, and so speaks only for a git directory in its own folder. */
@@ -23,37 +22,40 @@ function whyPassedOver(folder: string, repository: Repository): string | undefin
     : 'its git directory lies elsewhere. If you mean it, run rw init there';
 }
 
-async function trustOne(repository: Repository, only: string[] | undefined): Promise<string[]> {
-  const name = abbreviateHome(repository.worktree);
-  if (findTrust(repository)) {
-    // Its agents have had time to change it, and a long list is no place to notice that.
-    const config = await readWorkspaceConfig(repository);
-    const isNewUrl = (url: string): boolean => !findTrust(repository)?.urls.includes(url);
-    const hasChanged =
-      repositoryHolds(repository, config).some(({ doubt }) => doubt === 'changed') ||
-      publicPushUrls(repository, config).some(isNewUrl);
-    if (hasChanged) return [`Passed over ${name}: its remotes or settings have changed. Run rw init there.`];
-  }
-  return [`Trusted ${name}`, ...indent(await trustAndHook(repository, { only }))];
+/** Its agents have had time to change it, and a long list is no place to notice that. */
+async function whyNotAgain(repository: Repository): Promise<string | undefined> {
+  if (!findTrust(repository)) return undefined;
+  const config = await readWorkspaceConfig(repository);
+  const hasChanged =
+    repositoryHolds(repository, config).some(({ doubt }) => doubt === 'changed') ||
+    untrustedUrls(repository, config).length > 0;
+  return hasChanged ? 'its remotes or settings have changed. Run rw init there' : undefined;
 }
 
-/** Resolves to whether any repository is trusted now. */
+/** Resolves to whether it has trusted any. */
 export async function initAll(typed: string, { only, undo }: { only?: string[]; undo?: boolean }): Promise<boolean> {
   const folders = projectsBelow(typed);
   if (folders.length === 0) throw new UserError(`there is no repository below ${abbreviateHome(realPath(typed))}.`);
   expose(...folders);
+  let hasTrusted = false;
   for (const folder of folders) {
     const name = abbreviateHome(folder);
     const repository = repositoryAt(folder);
-    const why = repository ? whyPassedOver(folder, repository) : 'its .git is no repository';
     try {
+      const why = repository
+        ? (whyPassedOver(folder, repository) ?? (undo ? undefined : await whyNotAgain(repository)))
+        : 'its .git is no repository';
       if (!repository || why) printWhole([`Passed over ${name}: ${why}.`]);
-      else if (!undo) printWhole(await trustOne(repository, only));
-      else printWhole([`${(await withdrawTrust(repository)).wasTrusted ? 'No longer' : 'Was not'} trusted: ${name}`]);
+      else if (undo)
+        printWhole([`${(await withdrawTrust(repository)).wasTrusted ? 'No longer' : 'Was not'} trusted: ${name}`]);
+      else {
+        printWhole([`Trusted ${name}`, ...indent(await trustAndHook(repository, { only }))]);
+        hasTrusted = true;
+      }
     } catch (error) {
       printWhole([`Failed in ${name}: ${errorMessage(error)}`]);
       process.exitCode = EXIT.failed;
     }
   }
-  return folders.flatMap((folder) => repositoryAt(folder) ?? []).some(findTrust);
+  return hasTrusted;
 }

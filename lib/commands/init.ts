@@ -47,7 +47,7 @@ export async function init(options: Options): Promise<void> {
   if (options.all !== undefined) {
     if (options.husky) throw new UserError('--husky changes files of a project. Run it in each one.', EXIT.usage);
     requireWritableHome('rw init');
-    if ((await initAll(options.all, options)) && !options.undo) warnOfTrust('in these');
+    if (await initAll(options.all, options)) warnOfTrust('in these');
     return;
   }
   const repository = requireRepository('Change into one, or name a folder of them: rw init --all FOLDER.');

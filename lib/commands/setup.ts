@@ -76,9 +76,10 @@ export async function setup({ wrap = [] }: { wrap?: string[] }): Promise<void> {
     '',
     'Open tabs and running agents need a restart to see this.',
     ...leftToDo,
-    'A queued push waits for your yes until its repository is trusted: rw init in it, or rw init --all FOLDER.',
+    `${repository && findTrust(repository) ? 'In any other repository, a' : 'A'} queued push waits for your yes until you trust the repository: rw init there, or rw init --all FOLDER.`,
     ...(readSettings().replay === 'auto'
       ? ['It then goes out from your next shell. If you rarely open a terminal: rw config replay turn.']
       : []),
   ]);
+  if (process.exitCode) say('the set-up is NOT complete. Mend what the rw: lines above name, and run rw setup again.');
 }

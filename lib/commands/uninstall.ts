@@ -1,9 +1,10 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { abbreviateHome, configDir, dataDir, isWithin, lineage, stateDir } from '../base/paths.js';
-import { listFolder } from '../gate/look.js';
+import { exists, listFolder } from '../gate/look.js';
 import { print } from '../gate/show.js';
 import { remove, removeIfEmpty } from '../gate/write.js';
+import { readGrantedFiles } from '../grant/store.js';
 import { readLedger } from '../install/ledger.js';
 import { wrappersHome } from '../install/runtime.js';
 import { undoChanges, undoneLines } from '../install/undo.js';
@@ -22,16 +23,21 @@ function removeEmptyFolders(folder: string): void {
 
 export async function uninstall(): Promise<void> {
   requireWritableHome('rw uninstall');
+  const wasInstalled = exists(dataDir()) || exists(trustFile()) || readLedger().length > 0;
   const unpushed = await listQueues(chooseRepositories(true));
   if (unpushed.length > 0) {
     print([
       'This has NOT gone out. It stays queued in its repository, and nothing will replay it now:',
       ...unpushed.flatMap(listingLines),
+      'To send it, use git push there, or rw-flush while the package is installed.',
     ]);
   }
+  // A folder that was made for a grant may hold rw's hooks too, and so be empty only at the end.
+  const madeForGrants = readGrantedFiles().flatMap(({ created }) => created ?? []);
   await offerUndo();
   // A grant that stays keeps its line in info/exclude, or the next `git add -A` would commit this machine's paths.
   print(undoneLines(await undoChanges((owner) => !owner.startsWith('grant '))));
+  madeForGrants.forEach(removeIfEmpty);
   // The marks say which queued commands have already been started, so they last as long as those do.
   const kept = ['log.jsonl', ...(unpushed.length > 0 ? ['repositories'] : [])];
   const state = listFolder(stateDir())
@@ -48,7 +54,9 @@ export async function uninstall(): Promise<void> {
   [dirname(wrappersHome()), dataDir(), configDir(), stateDir()].forEach(removeEmptyFolders);
   const left = [configDir(), stateDir()].filter((folder) => listFolder(folder).length > 0).map(abbreviateHome);
   print([
-    'Removed the wrappers, the hooks and all trust. Open tabs and running agents need a restart.',
+    wasInstalled
+      ? 'Removed the wrappers, the hooks and all trust. Open tabs and running agents need a restart.'
+      : 'No wrappers, hooks or trust were installed.',
     ...(left.length > 0 ? [`Your settings and log, if you want them, are still in ${left.join(' and ')}.`] : []),
     'To remove the package too: npm uninstall -g rw-flush',
   ]);

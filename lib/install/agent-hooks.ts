@@ -3,7 +3,8 @@
 import { parse, type JSONPath, type ParseError } from 'jsonc-parser';
 import { listAt, parseSettings, refuseDuplicates } from '../agents/settings-text.js';
 import type { Agent, HookCommands, InstalledHook } from '../agents/types.js';
-import { attempt } from '../base/errors.js';
+import { attempt, errorMessage, UserError } from '../base/errors.js';
+import { abbreviateHome } from '../base/paths.js';
 import { realPath } from '../gate/look.js';
 import { creationOf } from './edit.js';
 import { insertAt, removeAt, replaceAt, withoutBom } from './json-edits.js';
@@ -51,8 +52,24 @@ function findOwnHook(list: readonly unknown[] = []): OwnHook | undefined {
   return hooks.find(({ handler }) => OWN_PROGRAM.test(String(handler.command)));
 }
 
-const hooksAt = (file: string, bytes: string, event: string): unknown[] | undefined =>
-  listAt(file, parseSettings(file, withoutBom(bytes)), ['hooks', event]);
+function hooksAt(file: string, bytes: string, event: string): unknown[] | undefined {
+  const settings = parseSettings(file, withoutBom(bytes));
+  if (settings.hooks === null)
+    throw new UserError(`cannot use ${abbreviateHome(file)}: "hooks" is null. Take that key out, and run this again.`);
+  return listAt(file, settings, ['hooks', event]);
+}
+
+/** Why no hook can be added to this file, and so, most likely, why the agent cannot use it either. */
+export function faultIn(agent: Agent, file: string): string | undefined {
+  try {
+    const bytes = readBytes(realPath(file)) ?? '';
+    if (withoutBom(bytes).trim() === '') return undefined;
+    for (const event of Object.keys(agent.hooks.entries(commandsFor(agent)))) hooksAt(file, bytes, event);
+    return undefined;
+  } catch (error) {
+    return errorMessage(error);
+  }
+}
 
 /** The values in which an earlier release's hook differs from today's entry. What the user has added to it stays. */
 function renewalsOf({ at, path, matcher, handler, isAlone }: OwnHook, entry: object): [JSONPath, unknown][] {

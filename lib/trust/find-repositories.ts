@@ -3,7 +3,10 @@ import { join } from 'node:path';
 import { UserError } from '../base/errors.js';
 import { abbreviateHome, isWithin, lineage } from '../base/paths.js';
 import { listWithTypes, lstat, realPath, stat } from '../gate/look.js';
+import type { GitConfig } from '../git/config.js';
 import { isVouched, repositoryAt, vouchedWorktrees, type Repository } from '../git/repository.js';
+import { findTrust } from './repository.js';
+import { publicPushUrls } from './transport-settings.js';
 
 /** A home folder that is kept in git makes no project of what lies below it. */
 const holdsHome = (folder: string): boolean => isWithin(realPath(homedir()), folder);
@@ -42,4 +45,10 @@ export function requireOwnGitDir(repository: Repository): void {
   throw new UserError(
     `this folder's .git points at the git directory of ${abbreviateHome(owner.worktree)}, which does not know it. Run the command there. If this is a worktree that you have moved, run git worktree repair first.`,
   );
+}
+
+/** The push URLs that a trusted repository has got since it was trusted. */
+export function untrustedUrls(repository: Repository, config: GitConfig): string[] {
+  const trust = findTrust(repository);
+  return trust ? publicPushUrls(repository, config).filter((url) => !trust.urls.includes(url)) : [];
 }

@@ -38,3 +38,16 @@ test('after the answer a, nothing is left to do, unless autoPush needs the hook'
   await world.ok('rw config autoPush true');
   assert.equal(await next(world), 'run rw init');
 });
+
+test('it notices a new push URL, and names a file of hooks that cannot be used', async (t) => {
+  const world = await World.create(t);
+  await world.plain('git remote set-url origin "$1"', world.urlOf('other'));
+  assert.match(await world.ok('rw doctor'), /trust +WARNING +.*other\.git was not a push URL[^]*Next: run rw init\.$/);
+  assert.doesNotMatch(await world.ok('rw init --all ..'), /can now get/);
+  await world.ok('rw init');
+  world.write('../.cursor/hooks.json', '{"hooks": null}');
+  assert.equal(await next(world), 'mend ~/.cursor/hooks.json');
+  const { code, text } = await world.answer(['y'], 'rw setup');
+  assert.equal(code, 1);
+  assert.match(text, /hooks\.json: "hooks" is null[^]*In any other repository[^]*NOT complete.*\n$/);
+});

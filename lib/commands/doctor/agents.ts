@@ -1,8 +1,11 @@
 import { AGENTS } from '../../agents/index.js';
 import type { Agent } from '../../agents/types.js';
+import { abbreviateHome } from '../../base/paths.js';
 import { isSetUpFor } from '../../install/agent-files.js';
+import { faultIn } from '../../install/agent-hooks.js';
 import { agentsOnMachine } from '../../install/find-agents.js';
 import { hooksInEffect } from '../../install/in-effect.js';
+import { userHooksFile } from '../../install/user-hooks.js';
 import { situationAt } from '../../probe/situation.js';
 import { firstProblem, type Check } from './check.js';
 
@@ -12,6 +15,9 @@ async function agentCheck(agent: Agent, isOnMachine: boolean): Promise<Check[]> 
   const { scope, isCurrent, obstacle } = await hooksInEffect(agent, situation);
   if (!isOnMachine && !isSetUpFor(agent, situation.project)) return [];
   const install = `run rw agents ${scope === 'project' ? '' : '--user '}${agent.name}`;
+  const fault = faultIn(agent, userHooksFile(agent));
+  if (fault)
+    return [{ name: agent.title, status: 'warn', detail: fault, cure: `mend ${abbreviateHome(userHooksFile(agent))}` }];
   const check = firstProblem(
     agent.title,
     scope === 'user' ? 'hooks in every repository' : 'hooks in this repository',

@@ -13,6 +13,7 @@ import { callsRw, initOwner, postCommitFile } from '../../install/post-commit.js
 import { startupFiles } from '../../install/shells.js';
 import { readBytes } from '../../install/user-file.js';
 import { findSupervisingShell, wrappedTools } from '../../install/wrappers.js';
+import { untrustedUrls } from '../../trust/find-repositories.js';
 import { repositoryHolds } from '../../trust/repository.js';
 import { hasRunSetup, SETUP_OWNER } from '../../user/set-up.js';
 import { readSettings } from '../../user/settings.js';
@@ -101,7 +102,13 @@ function trustCheck({ repository, config }: Here): Check {
   const cure = hold?.doubt === 'exposed' ? 'change that setting, or answer for each push in rw-flush' : 'run rw init';
   const works =
     readSettings().replay === 'ask' ? 'trusted; pushes wait for rw-flush' : 'ordinary pushes replay unasked';
-  return firstProblem('trust', works, hold && { problem: hold.reason, cure });
+  const [url] = untrustedUrls(repository, config);
+  return firstProblem(
+    'trust',
+    works,
+    hold && { problem: hold.reason, cure },
+    url !== undefined && { problem: `${url} was not a push URL at rw init`, cure: 'run rw init' },
+  );
 }
 
 /** Whether rw is really in effect. */
