@@ -30,7 +30,8 @@ rw_replace_what_is_gone || { echo "rw: off: $rw_trouble" >&2 && exit 127; }
 
 # As in bin/rw, the command of `rw run` never passes through Node.
 case $rw_name:${1-}:${2-}:${3:+more} in rw:run:--:more | rw:run:[!-:]*)
-  rw_starter=$(rw_set_aside_node_variables && "$rw_node" "$rw_root/bin/rw" --prepare-run "$@") && rw_exec "$rw_starter" "$@"
+  rw_starter=$(rw_set_aside_node_variables && "$rw_node" "$rw_root/bin/rw" --prepare-run "$@" 2>/dev/null) &&
+    rw_exec "$rw_starter" "$@"
   ;;
 esac
 rw_set_aside_node_variables

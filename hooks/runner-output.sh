@@ -9,13 +9,16 @@ rw_kept_bytes=$((32 * 1024 * 1024))
 rw_own_fds=() rw_taps=() rw_relays=() rw_copy='' rw_tapped='' rw_read='' rw_is_merged='' rw_reads_back='' rw_tee_option=''
 
 rw_is_pipe() { [ -p "/dev/fd/$1" ] || [ -S "/dev/fd/$1" ]; }
+rw_is_device() { [ -t "$1" ] || { [ -c "/dev/fd/$1" ] && [ ! "/dev/fd/$1" -ef /dev/null ]; }; }
+# Programs carry on where only their stderr cannot be written.
+rw_carries_stdout() { [ "$1" = "$rw_stdout" ] || [ -n "$rw_is_merged" ]; }
 
 # Sets rw_read to the descriptors that will be read. A terminal stays the command's own. So does a stdout that goes to a
 # file by itself, or is git's: that is data. Two that go to one place are read as one, which keeps their order.
 rw_choose_outputs() {
   [ "$rw_kind:$rw_place" != push:outside ] || return 0
   [ ! /dev/fd/1 -ef /dev/fd/2 ] || rw_is_merged=yes
-  if [ "$rw_kind" = hook ] || [ ! -t 2 ]; then rw_read=2; fi
+  if [ "$rw_kind" = hook ] || ! rw_is_device 2; then rw_read=2; fi
   if [ -z "$rw_is_merged" ] && [ "$rw_tool" != git ] && { [ "$rw_kind" = hook ] || rw_is_pipe 1; }; then rw_read=1$rw_read; fi
   [ "$rw_shell" != zsh ] || return 0
   # Under bash a file is read back, so that the command keeps it: Node's process.exit() cuts off what it wrote to a pipe.
@@ -70,7 +73,11 @@ rw_copy_in_zsh() {
   while sysread -s 65536 rw_bytes; do
     syswrite -o "$rw_to_keeper" -- "$rw_bytes"
     until ERRNO=0 && syswrite -c rw_sent -o "$1" -- "$rw_bytes"; do
-      case ${errnos[ERRNO]} in EAGAIN) zselect -w "$1" ;; EPIPE | ECONNRESET) return 0 ;; *) return 1 ;; esac
+      case ${errnos[ERRNO]} in
+      EAGAIN) zselect -w "$1" ;;
+      EPIPE | ECONNRESET) return 0 ;;
+      *) if rw_carries_stdout "$1"; then return 1; else break; fi ;;
+      esac
       rw_bytes=${rw_bytes:$rw_sent}
     done
   done
@@ -85,7 +92,7 @@ rw_copy_in_bash() {
   exec {rw_to_keeper}>&-
   trap 'rw_was_asked=yes; read -r -t 0 || echo held' URG
   while rw_was_asked='' && wait $!; rw_ended=$? && [ -n "$rw_was_asked" ]; do :; done
-  [ "$rw_ended" != 1 ] || { [ -n "$rw_tee_option" ] && rw_is_pipe "$1"; }
+  [ "$rw_ended" != 1 ] || ! rw_carries_stdout "$1" || { [ -n "$rw_tee_option" ] && rw_is_pipe "$1"; }
 }
 
 # rw_relay FD: passes its input on to FD and to the keeper, and reports "done" or "lost". On SIGURG it reports "held" if
@@ -141,7 +148,7 @@ rw_await_outputs() {
   case $rw_reports in *held*) rw_is_number "$rw_word" && kill -s KILL "$rw_word" ;; esac
   case $rw_reports in *lost*)
     echo "rw: some of the output of $rw_tool could not be written. The disk may be full." >&"$rw_stderr"
-    case $rw_status:$rw_death in 0: | *:PIPE) rw_status=1 rw_death='' ;; esac
+    case $rw_status in 0 | 141) rw_status=1 rw_death='' ;; esac
     ;;
   esac
 }

@@ -32,7 +32,7 @@ rw_find_real_tool() {
     export RW_VIA="$$:$rw_tried$rw_real:"
     return
   done
-  echo "$rw_tool: command not found (only rw's wrapper is on the PATH; rw setup removes it)" >&2
+  echo "$rw_tool: command not found (only rw's wrapper is on the PATH: install $rw_tool, or let rw setup remove the wrapper)" >&2
   exit 127
 }
 

@@ -48,7 +48,8 @@ function makeStarter(program: string): string | undefined {
   const canStart = isGarbled(program) || (program.includes('/') ? isExecutable(program) : findTool(program));
   if (isDisabled() || !canStart) return undefined;
   // Outside a sandbox these wrappers must lie where no sandbox can change them. Inside one, the first place is shut.
-  const folder = join(makeScratch([join(stateDir(), 'runs'), tmpdir(), '/tmp', process.cwd()]), 'bin');
+  const places = [join(stateDir(), 'runs'), tmpdir(), '/tmp', attempt(process.cwd) ?? '/tmp'];
+  const folder = join(makeScratch(places), 'bin');
   writeWrappers(folder, packageRoot, { extra: wrappedTools(wrappersDir()), withStarter: true });
   return join(folder, STARTER);
 }

@@ -35,7 +35,7 @@ test('on a terminal, where nothing is read, a blocked install and a blocked fetc
   ]) {
     const { text } = await world.answer([], command, { in: 'cursor' });
     assert.match(text, denial);
-    assert.match(text, /could not read the error above/);
+    assert.match(text, /could not read the error/);
   }
   assert.doesNotMatch((await world.answer([], 'git add missing', { in: 'cursor' })).text, /rw: /);
 });

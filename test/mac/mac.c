@@ -1,7 +1,7 @@
 // Loaded into every program of the near-Mac world, where it makes Linux answer as macOS does. See docs/wrappers.md.
 //   - A sandbox's denial is EPERM. The tests run as root, so no EACCES or EROFS comes from anything else.
 //   - Node and the runner have no /proc, and may not open /dev/fd/N, as under Claude Code's sandbox.
-//   - Node finds no bash that could supervise. macOS has only 3.2.
+//   - bash fails set-up's trial for the runner, as the 3.2 of macOS does.
 //   - Below a folder called any-case, letter case is ignored, and realpath gives the case that is on the disk.
 #define _GNU_SOURCE
 #include <dirent.h>
@@ -21,6 +21,7 @@ static int ends_with(const char *text, const char *end) {
 }
 
 __attribute__((constructor)) static void find_out_who(int count, char **words) {
+  if (count == 4 && ends_with(words[0], "/bash") && strncmp(words[3], "exec {fd}", 9) == 0) _exit(127);
   // It makes the sandbox, and takes EPERM for a fault of its own.
   is_bubblewrap = count > 0 && ends_with(words[0], "bwrap");
   for (int at = 1; at < count && at < 4; at++)
@@ -31,7 +32,7 @@ __attribute__((constructor)) static void find_out_who(int count, char **words) {
 
 static int is_missing(const char *path) {
   int is_fd = strncmp(path, "/dev/fd/", 8) == 0 && path[8] != '\0';
-  if (!is_rw || !(is_fd || strncmp(path, "/proc/", 6) == 0 || ends_with(path, "/bin/bash"))) return 0;
+  if (!is_rw || !(is_fd || strncmp(path, "/proc/", 6) == 0)) return 0;
   errno = is_fd ? EPERM : ENOENT;
   return 1;
 }

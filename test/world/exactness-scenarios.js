@@ -110,6 +110,8 @@ export function exactnessScenarios(shell) {
     world.onClose(() => world.plain('umount -l small'));
     for (const output of ['>small/file', '>/dev/full', '>small/file 2>&1', '>/dev/full 2>&1'])
       assert.equal((await assertLikePlain(world, `mocha seq 5000 ${output}`, { env: CURSOR })).code, 1);
+    for (const file of ['small/file', '/dev/full'])
+      assert.equal((await assertLikePlain(world, `mocha 'seq 5000 >&2; echo ok' 2>${file}`, { env: CURSOR })).code, 0);
   });
 
   test(`under ${shell}: a process that the tool leaves running delays nothing, and its output and the advice arrive`, async (t) => {
