@@ -1,6 +1,9 @@
 import { basename } from 'node:path';
 import type { Agent, Situation } from '../../agents/types.js';
+import { attempt } from '../../base/errors.js';
+import { stateDir } from '../../base/paths.js';
 import { shortList } from '../../base/text.js';
+import { mayAccess, W_OK } from '../../gate/look.js';
 import { printable } from '../../gate/show.js';
 import type { Repository } from '../../git/repository.js';
 import { hasQueueFiles } from '../../queue/places.js';
@@ -42,11 +45,14 @@ async function replay({ worktree }: Repository): Promise<{ sent: string[]; isUnd
 
 /** The one line for the person, on a repository that has a queue. */
 export async function atTurnEnd(agent: Agent, repository: Repository, situation: Situation): Promise<string> {
-  makeKnown(repository);
+  // Copilot CLI runs its hooks inside its sandbox, where rw's own folders are read-only.
+  attempt(() => makeKnown(repository));
   const queues = withSubmodules([repository]).filter(hasQueueFiles);
   for (const one of queues) await holdRefusedPushes(agent, one, situation);
   const { sent, isUnderWay } =
-    readSettings().replay === 'turn' ? await replay(repository) : { sent: [], isUnderWay: false };
+    readSettings().replay === 'turn' && mayAccess(stateDir(), W_OK)
+      ? await replay(repository)
+      : { sent: [], isUnderWay: false };
   const verdicts = (await Promise.all(queues.map((one) => listQueue(one)))).flatMap((listing) => listing.verdicts);
   const sending = verdicts.filter(({ state }) => isUnderWay && state === 'ready');
   const waiting = verdicts.filter((verdict) => !sending.includes(verdict));
