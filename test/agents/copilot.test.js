@@ -39,7 +39,7 @@ test('once rw may be read in its sandbox, it gets the rule and the advice, and t
   await (await copilotAtTerminal(world)).expect(/rw: NOT sent yet: main/);
   await world.promptSays(await world.shell(), /pushed main/);
   assert.equal(await world.remoteMain(), commit);
-  assert.match((await copilot(world, [])).context, /rw: pushed main/);
+  assert.match((await copilot(world, [])).context, /is done: pushed main/);
 });
 
 test('with its sandbox off, which is its default, it hears nothing', async (t) => {

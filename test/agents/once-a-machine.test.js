@@ -102,3 +102,11 @@ test('rw doctor says that Codex has not trusted the hooks for as long as Codex s
   await trustCodexHooks(world);
   assert.equal((await doctor()).status, 'ok');
 });
+
+test("Codex runs a hook in the user's shell, so its command works in fish and zsh too", async (t) => {
+  const world = await worldWithAgents(t);
+  await world.ok('rw agents --user codex');
+  const [{ command }] = JSON.parse(world.read('../.codex/hooks.json')).hooks.SessionStart[0].hooks;
+  const input = JSON.stringify({ hook_event_name: 'SessionStart', cwd: world.repo, source: 'startup' });
+  for (const shell of ['fish', 'zsh']) assert.match(await world.ok([shell, '-lc', command], { input }), RULE);
+});
