@@ -8,6 +8,7 @@ import { attempt } from '../base/errors.js';
 import { packageRoot } from '../base/paths.js';
 import { attemptsInNotes, type Attempt } from './notes.js';
 import { attemptsInTrace, straceArguments } from './strace.js';
+import { findProgram } from '../gate/environment.js';
 import { readPart } from '../gate/read.js';
 import type { Ending } from '../process/launch.js';
 
@@ -36,13 +37,21 @@ function environment(notes: string): NodeJS.ProcessEnv {
   };
 }
 
+/** The words that put a command under strace, or none. The user has not typed these programs, so no project supplies them. */
+function findTracer(log: string): string[] {
+  const [strace, grep, nothing] = ['strace', 'grep', 'true'].map((name) => findProgram(name));
+  if (!strace || !grep || !nothing) return [];
+  const trial = spawnSync(strace, [...straceArguments(grep, '/dev/null'), nothing], { stdio: 'ignore', timeout: 5000 });
+  return trial.status === 0 ? [strace, ...straceArguments(grep, log), '--'] : [];
+}
+
 /** `folder` is an empty one, for the notes. */
 export async function observe(command: readonly string[], folder: string, limitMs: number): Promise<Observed> {
   const [notes, trace] = [join(folder, 'notes'), join(folder, 'trace')];
   for (const file of [notes, trace]) writeFileSync(file, '');
-  const trial = spawnSync('strace', [...straceArguments('/dev/null'), 'true'], { stdio: 'ignore', timeout: 5000 });
-  const sawEveryProgram = trial.status === 0;
-  const [program = '', ...args] = sawEveryProgram ? ['strace', ...straceArguments(trace), '--', ...command] : command;
+  const tracer = findTracer(trace);
+  const sawEveryProgram = tracer.length > 0;
+  const [program = '', ...args] = [...tracer, ...command];
   // In a process group of its own, so that the time limit ends its children too.
   const child = spawn(program, args, { stdio: 'inherit', env: environment(notes), detached: true });
   const signalAll = (signal: NodeJS.Signals): void => void attempt(() => child.pid && process.kill(-child.pid, signal));

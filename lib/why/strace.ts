@@ -12,8 +12,8 @@ const KEPT = [
   String.raw`<socket:.*\\0\\1\\0\\0\\0\\0\\0\\[01]`,
 ].join('|');
 
-export function straceArguments(log: string): string[] {
-  const filter = `|grep -aE --line-buffered ${quoteForShell(KEPT)} >>${quoteForShell(log)}`;
+export function straceArguments(grep: string, log: string): string[] {
+  const filter = `|${quoteForShell(grep)} -aE --line-buffered ${quoteForShell(KEPT)} >>${quoteForShell(log)}`;
   // Successes and failures both, and so each call on one line.
   return [
     '-f',
