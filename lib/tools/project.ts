@@ -22,6 +22,15 @@ const READERS: readonly Reader[] = [nodeReader, playwrightReader, pythonReader, 
 /** Other people's packages, caches, and the samples that tests read. */
 const NOT_THE_PROJECTS = /(^|\/)(node_modules|vendor|site-packages|\.cache|\.yarn|fixtures|__fixtures__|testdata)\//;
 
+/** A file of each common tool that has no reader. Silence would read as "it needs nothing". */
+const NOT_READ = {
+  Poetry: 'poetry.lock',
+  Pipenv: 'Pipfile',
+  Maven: 'pom.xml',
+  Bundler: 'Gemfile',
+  Composer: 'composer.json',
+};
+
 /** What git tracks or would add, and all of the top folder. The nearest files come first, to be named as the source. */
 async function listFiles(worktree: string): Promise<string[]> {
   const repository = findRepository(worktree);
@@ -36,6 +45,7 @@ async function listFiles(worktree: string): Promise<string[]> {
 export async function projectNeeds(worktree: string): Promise<ProjectNeeds> {
   const survey = new Survey(worktree, await listFiles(worktree));
   for (const reader of READERS) await reader.read(survey);
+  for (const [tool, name] of Object.entries(NOT_READ)) survey.cannotRead(tool, survey.named(name)[0]);
   return survey.result();
 }
 

@@ -13,7 +13,10 @@ const LIMIT_IN_ALL = 256 * MIB;
 const UNFAMILIAR_HOSTS_LIMIT = 20;
 const NOTES_LIMIT = 20;
 
+const AFTER_A_DENIAL = 'its hosts are proposed after a denial.';
+
 const HOST = /^(?=.{1,253}$)[a-z0-9_][a-z0-9_-]*(\.[a-z0-9_][a-z0-9_-]*)*$/;
+const OVER_SSH = /^((git\+)?ssh:|git@)/i;
 const WITH_A_HOST = /^(?:[a-z]+\+)?(?:https?|ssh|git):\/\/[^/?#\s]*/i;
 
 /** Of a URL as package managers write them, with or without a prefix such as `git+`. */
@@ -83,13 +86,18 @@ export class Survey {
       this.#bytesRead += cost;
       return { ...document, data: await readData(file, format, limit) };
     } catch (error) {
-      this.note(`${path} was left out: ${errorMessage(error)}.`);
+      this.note(`${path} was left out: ${errorMessage(error)}. Mend it and run rw grant again, or ${AFTER_A_DENIAL}`);
       return document;
     }
   }
 
   note(line: string): void {
     this.#notes.add(line);
+  }
+
+  /** For a tool that rw has no reader for, where `path` shows that the project uses it. */
+  cannotRead(tool: string, path: string | undefined): void {
+    if (path !== undefined) this.note(`rw does not read ${tool}'s files, so ${AFTER_A_DENIAL}`);
   }
 
   /** These hosts may or may not be needed. Where the user or the tool names one, a project that does too adds nothing. */
@@ -107,10 +115,13 @@ export class Survey {
       if (!url) continue;
       this.recognise(url);
       const host = hostOf(url.value);
-      if (host) this.#addHost(host, tool, why, url.source);
+      const [variable] = /(?<=^(?:[a-z+]+:\/\/[^/]{0,200})?)\$\{?\w{1,60}\}?/i.exec(url.value.slice(0, 300)) ?? [];
+      if (host) this.#addHost(host, tool, OVER_SSH.test(url.value) ? `${why}, by git over ssh` : why, url.source);
       // Filling in a variable for a project's file could put a secret into a host's name.
-      else if (/^([a-z+]+:\/\/[^/]*)?\$/i.test(url.value))
-        this.note(`${url.source} takes a host from a variable, which rw does not fill in.`);
+      else if (variable)
+        this.note(
+          `${url.source} takes ${why} from ${variable}, which rw does not fill in. That host is proposed after a denial.`,
+        );
     }
   }
 
@@ -126,7 +137,7 @@ export class Survey {
       isAbsolute(path) ? !isWithin(realPath(path), realPath(this.worktree)) : path.startsWith('..');
     if (moved && isOutside(expandHome(moved.value)))
       this.note(
-        `${moved.source} puts a cache in ${moved.value.slice(0, 200)}. rw proposes no folder that a project's file names.`,
+        `${moved.source} puts a cache in ${moved.value.slice(0, 200)}. rw proposes no folder that a project's file names. Move that setting to your own, or the cache into the project.`,
       );
     for (const { folders, tool, why, source, inProject, variables } of moved ? [] : caches) {
       for (const resource of folders.filter(isOutside))

@@ -134,6 +134,7 @@ export const pythonReader: Reader = {
 
   async read(survey) {
     const all = await Promise.all(survey.named('pyproject.toml').map((path) => survey.read(path, TOML)));
+    survey.cannotRead('Poetry', all.find(({ data }) => valuesAt(data, 'tool', 'poetry').length > 0)?.source);
     const usesUv = (manifest: Document): boolean =>
       uvTable(manifest).data !== undefined ||
       lineage(dirname(manifest.source)).some(

@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { at, machine } from './machine.js';
 
 const MIRRORS = { NPM_CONFIG_REGISTRY: at('npm'), UV_DEFAULT_INDEX: at('uv'), GOPROXY: at('go') };
-const leftOut = ({ notes }) => notes.filter((note) => note.includes('left out'));
+const leftOut = ({ notes }) => notes.flatMap((note) => /^(.* left out: .*) Mend it/.exec(note)?.[1] ?? []);
 
 for (const [file, format, beside] of [
   ['package-lock.json', 'JSON', 'package.json'],
@@ -53,7 +53,9 @@ test("a variable is not filled in for a project's file, and a pattern is no host
   };
   const { hosts, notes } = await machine(t, files, { TOKEN: 'secret' }).survey();
   assert.deepEqual(hosts, []);
-  assert.deepEqual(notes, ['.npmrc takes a host from a variable, which rw does not fill in.']);
+  assert.deepEqual(notes, [
+    ".npmrc takes npm's registry from ${TOKEN}, which rw does not fill in. That host is proposed after a denial.",
+  ]);
 });
 
 test('of very many hosts, twenty are proposed', async (t) => {
@@ -117,4 +119,23 @@ test('data of any shape gives only hosts, and never an error', async (t) => {
 test('a file in UTF-16 is named as that', async (t) => {
   const { survey } = machine(t, { 'requirements.txt': Buffer.from(`\uFEFF-i ${at('own')}`, 'utf16le') });
   assert.deepEqual(leftOut(await survey()), ['requirements.txt was left out: it is not UTF-8 text.']);
+});
+
+test('a tool that rw does not read is named once', async (t) => {
+  const { notes } = await machine(t, {
+    'pyproject.toml': '[tool.poetry]',
+    'a/poetry.lock': '',
+    'b/pom.xml': '',
+  }).survey();
+  assert.deepEqual(
+    notes.map((note) => /^rw does not read (\w+)/.exec(note)[1]),
+    ['Poetry', 'Maven'],
+  );
+});
+
+test('a dependency over ssh is named as that', async (t) => {
+  const { needs } = await machine(t, {
+    'package.json': { dependencies: { a: 'git@forge.example.test:a.git' } },
+  }).survey();
+  assert.equal(needs[0].why, 'packages for npm, by git over ssh');
 });
