@@ -26,6 +26,8 @@ export interface Access {
   isUnusual?: boolean;
   /** For variables: the checkout that their folders are in. */
   project?: string;
+  /** For a git directory that is open already: the hooks and configuration that have appeared in it since. */
+  unguarded?: string[];
 }
 
 /** A change without a `need` serves them all. `copyOf` is the setting that it carries over to another place. */

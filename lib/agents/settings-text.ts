@@ -1,6 +1,7 @@
-import { applyEdits, modify, parse, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
+import { applyEdits, modify, parse, parseTree, type Node, type ParseError } from 'jsonc-parser';
 import { errorMessage, UserError } from '../base/errors.js';
 import { abbreviateHome } from '../base/paths.js';
+import { appendOnOwnLine } from './append-setting.js';
 import { removeFromJson, removeFromToml } from './remove-setting.js';
 
 type Table = Record<string, unknown>;
@@ -26,7 +27,7 @@ export function parseSettings(file: string, text: string): Table {
   const errors: ParseError[] = [];
   const data: unknown = parse(text.replace(BOM, ' '), errors, { allowTrailingComma: true });
   const [error] = errors;
-  if (error) throw refuse(file, `${printParseErrorCode(error.error)} on line ${lineAt(text, error.offset)}`);
+  if (error) throw refuse(file, `it is not valid JSON on line ${lineAt(text, error.offset)}`);
   if (!isTable(data)) throw refuse(file, 'it does not hold an object');
   return data;
 }
@@ -82,8 +83,8 @@ export function refuseDuplicates(file: string, text: string, key: readonly strin
   for (const part of key) {
     const copies: Node[] = node?.children?.filter(({ children }) => children?.[0]?.value === part) ?? [];
     if (copies.length > 1) {
-      const lines = copies.map(({ offset }) => lineAt(text, offset)).join(' and ');
-      throw refuse(file, `"${part}" is set more than once, on lines ${lines}, and only the last one counts`);
+      const line = lineAt(text, copies.at(-1)?.offset ?? 0);
+      throw refuse(file, `"${part}" is set more than once, and only the last one counts, on line ${line}`);
     }
     node = copies[0]?.children?.[1];
   }
@@ -103,7 +104,10 @@ function changeJson(file: string, text: string, changes: readonly SettingChange[
     const edit = apply(file, data, change);
     if (!edit) return current;
     if (edit[1] === undefined) return removeFromJson(current, edit[0]);
-    return applyEdits(current, modify(current, ...edit, { formattingOptions }));
+    return (
+      appendOnOwnLine(current, ...edit, indentation, formattingOptions.eol) ??
+      applyEdits(current, modify(current, ...edit, { formattingOptions }))
+    );
   }, start);
   return edited === start ? text : edited;
 }

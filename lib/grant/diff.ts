@@ -1,5 +1,4 @@
 import { structuredPatch } from 'diff';
-import type { SettingChange } from '../agents/settings-text.js';
 
 /** A quoted string, a comment, or a bare word. */
 const WORD = /"(?:\\.|[^"\\])*"|'[^']*'|(?:#|\/\/|\/\*).*|[^\s"'#[\]{},.:=]+/g;
@@ -9,7 +8,7 @@ const HARMLESS = ['true', 'false', 'read', 'write', 'deny', 'read-only', 'worksp
  * The changed lines alone, with "…" for each word in them that is no part of the change. A settings file may hold
  * tokens, and one may share a line with what rw edits.
  */
-export function diffLines(before: string, after: string, changes: readonly SettingChange[]): string[] {
+export function diffLines(before: string, after: string, changes: readonly { key: string[] }[]): string[] {
   const own = changes.flatMap(({ key, ...value }) => [...key, ...Object.values(value).map(String)]);
   const shown = new Set([...HARMLESS, ...own].flatMap((word) => [word, JSON.stringify(word), `'${word}'`]));
   const mask = (line: string): string =>

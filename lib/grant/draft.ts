@@ -6,6 +6,7 @@ import type { Grant, GrantChange, Repair } from '../agents/cures.js';
 import type { Need } from '../agents/needs.js';
 import type { Agent } from '../agents/types.js';
 import { groupBy, unique } from '../base/lists.js';
+import { isWithin } from '../base/paths.js';
 import { noteChanges, originalOf, seal, type OwnedChange } from './edits.js';
 import type { Item } from './items.js';
 import type { Proposal } from './proposal.js';
@@ -87,7 +88,9 @@ async function draftFile(
   const text = await mend(before ?? '');
   const original = earlier && before !== undefined ? await mend(await originalOf(earlier, before)) : text;
   const created = before === undefined ? missingFolders(path) : null;
-  const fresh = { path, agent: agent.name, created, items: [], edits: [], made: [], sha256: '', splices: [] };
+  const { project: top = '', gitDir, commonDir } = shares[0]?.workplace.situation ?? {};
+  const worktree = gitDir && gitDir !== commonDir && isWithin(path, top) ? { gitDir, top } : undefined;
+  const fresh = { path, agent: agent.name, worktree, created, items: [], edits: [], made: [], sha256: '', splices: [] };
   const start = before === undefined ? fresh : (earlier ?? fresh);
   const changes = shares.flatMap((share) =>
     share.grant.changes.map(({ need, copyOf, ...change }): OwnedChange => {

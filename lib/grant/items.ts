@@ -18,6 +18,8 @@ export interface Item {
   needs: Map<Agent, GrantNeed[]>;
   lackingIn: Workplace[];
   cache?: Cache;
+  /** Set where the item opens nothing more, and only shuts these. */
+  unguarded?: string[];
   isUnfamiliar: boolean;
   isUnusual: boolean;
   wasDeclined: boolean;
@@ -57,6 +59,9 @@ function itemOf(id: string, lacks: Lack[], { granted, declined }: Earlier): Item
   const wasDeclined = declined.includes(id);
   // A switch opens more than was needed, so its line says what was.
   const reasons = lacks.map((lack) => `${nameOf(lack)}${lack.isUnfamiliar ? ' (!)' : ''}`);
+  const unguarded = lacks.every((lack) => lack.access.unguarded)
+    ? unique(lacks.flatMap((lack) => lack.access.unguarded ?? []))
+    : undefined;
   const byAgent = groupBy(lacks, ({ workplace }) => [workplace.agent]);
   return {
     id,
@@ -66,6 +71,7 @@ function itemOf(id: string, lacks: Lack[], { granted, declined }: Earlier): Item
     needs: new Map([...byAgent].map(([agent, own]) => [agent, unique(own.map(({ need }) => need))])),
     lackingIn: unique(lacks.map(({ workplace }) => workplace)),
     cache: access.kind === 'write' ? cache : undefined,
+    unguarded,
     isUnfamiliar: lacks.some((lack) => lack.isUnfamiliar),
     isUnusual,
     wasDeclined,

@@ -7,8 +7,11 @@ import { findRepository, type Repository } from '../git/repository.js';
 import { excludeFromGit } from '../install/exclude.js';
 import { undoChanges } from '../install/undo.js';
 import type { Draft } from './draft.js';
+import type { GrantedFile } from './store.js';
 
-const ownerFor = (path: string): string => `grant ${path}`;
+/** It stays the same when a worktree is moved. */
+const ownerFor = ({ path, worktree }: Pick<GrantedFile, 'path' | 'worktree'>): string =>
+  `grant ${worktree ? worktree.gitDir + path.slice(worktree.top.length) : path}`;
 
 async function placeOf({
   path,
@@ -33,9 +36,9 @@ export async function gitRemarks(drafts: readonly Draft[]): Promise<string[]> {
 
 export async function keepOutOfGit(draft: Draft): Promise<void> {
   const place = await placeOf(draft);
-  if (place && !place.isTracked) await excludeFromGit(place.repository, place.name, ownerFor(draft.path));
+  if (place && !place.isTracked) await excludeFromGit(place.repository, place.name, ownerFor(draft.record ?? draft));
 }
 
-export async function letIntoGit(path: string): Promise<void> {
-  await undoChanges((owner) => owner === ownerFor(path));
+export async function letIntoGit(record: GrantedFile): Promise<void> {
+  await undoChanges((owner) => owner === ownerFor(record));
 }

@@ -6,7 +6,9 @@ import * as v from 'valibot';
 import { ACCESS_KINDS } from '../agents/cures.js';
 import { CAPABILITIES, DETAILS } from '../agents/needs.js';
 import { configDir } from '../base/paths.js';
+import { exists } from '../gate/look.js';
 import { removeFile } from '../gate/write.js';
+import { repositoryOf, vouchedWorktrees } from '../git/repository.js';
 import { readStored, updateStored, Version } from '../user/stored.js';
 
 const Key = v.array(v.string());
@@ -48,6 +50,8 @@ export type Edit = v.InferOutput<typeof Edit>;
 const GrantedFile = v.object({
   path: v.string(),
   agent: v.string(),
+  /** For a file in a linked worktree, which git may move: that worktree's git directory, and its top. */
+  worktree: v.optional(v.object({ gitDir: v.string(), top: v.string() })),
   /** Where rw made the file: the folders that it made for it. */
   created: v.nullable(v.array(v.string())),
   items: v.array(GrantedItem),
@@ -64,8 +68,18 @@ export const grantsFile = (): string => join(configDir(), 'grants.json');
 
 export const ownerOf = ({ repository, id }: Pick<GrantedItem, 'repository' | 'id'>): string => `${repository} ${id}`;
 
+function followMove(file: GrantedFile): GrantedFile {
+  const { gitDir = '', top = '' } = file.worktree ?? {};
+  if (!file.worktree || exists(top)) return file;
+  const now = vouchedWorktrees(repositoryOf(top, gitDir)).find((other) => other.gitDir === gitDir)?.worktree;
+  if (now === undefined) return file;
+  const move = (path: string): string => now + path.slice(top.length);
+  return { ...file, path: move(file.path), created: file.created?.map(move) ?? null, worktree: { gitDir, top: now } };
+}
+
 export function readGrantedFiles(): GrantedFile[] {
-  return readStored(v.object({ version: Version, files: v.array(GrantedFile) }), grantsFile())?.files ?? [];
+  const stored = readStored(v.object({ version: Version, files: v.array(GrantedFile) }), grantsFile());
+  return stored?.files.map(followMove) ?? [];
 }
 
 /** Without `record`, rw has nothing left in that file. */

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Trial } from '../agents/cures.js';
 import { abbreviateHome, stateDir } from '../base/paths.js';
 import { linesOf } from '../base/text.js';
-import { findProgram } from '../gate/environment.js';
+import { findProgram, findTool } from '../gate/environment.js';
 import { runApprovedIn } from '../gate/run.js';
 import { withScratch } from '../gate/scratch.js';
 import { writeQuickly } from '../gate/write.js';
@@ -79,7 +79,10 @@ export async function tryOut(workplaces: readonly Workplace[], shares: readonly 
     const trial = (await workplace.readCures()).trial?.();
     if (!trial) return { untried: 'its sandbox cannot be started from the command line' };
     const [program = ''] = trial.command;
-    if (!findProgram(program)) return { untried: `${program} is not on the PATH` };
+    if (!findProgram(program))
+      return {
+        untried: `${program} ${findTool(program) ? 'lies where a sandbox can write, so rw does not run it' : 'is not on the PATH'}`,
+      };
     const { project } = workplace.situation;
     const failure = await runProbes(
       trial,

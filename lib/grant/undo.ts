@@ -43,5 +43,14 @@ export async function planRemoval(record: GrantedFile, gone: readonly string[]):
 export async function carryOut({ record, before, after, rest }: Removal): Promise<void> {
   if (after !== before) putSettingsText(record.path, after, record.created ?? []);
   await saveFileRecord(record.path, rest);
-  if (!rest) await letIntoGit(record.path);
+  if (!rest) await letIntoGit(record);
+}
+
+/** Drops the records of files that are gone, as with a removed worktree, and gives their paths. */
+export async function forgetGone(commonDirs: readonly string[]): Promise<string[]> {
+  const gone = readGrantedFiles().filter(
+    ({ path, items }) => !exists(path) && items.every(({ repository }) => commonDirs.includes(repository)),
+  );
+  for (const record of gone) await carryOut({ record, before: undefined, after: undefined, rest: undefined });
+  return gone.map(({ path }) => path);
 }

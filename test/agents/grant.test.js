@@ -155,12 +155,28 @@ test('a cache is granted to both agents in every worktree, or is kept in the pro
   assert.equal(await world.plain('git status --porcelain && git -C ../linked status --porcelain'), '?? package.json');
 });
 
-test("a submodule's hooks stay shut, and a project's profile outlives one in the user's file", async (t) => {
+test("a project's profile outlives one in the user's file", async (t) => {
   const world = await create(t);
-  await world.plain('git -c protocol.file.allow=always submodule add -q "$1" lib/part', world.path('../other'));
   await world.answer(['y'], 'rw grant --agent codex', { cwd: '../other' });
   await world.answer(['y'], 'rw grant');
   await world.ok('rw grant --undo', { cwd: '../other' });
-  const inPart = [COMMIT, ...SHUT].map((command) => `cd lib/part && ${command}`);
-  assert.equal(await passing(world, '.', inPart), 'Ynnn');
+  await world.ok(`codex sandbox -- ${COMMIT}`);
+});
+
+test("submodules' and other worktrees' configuration is shut, and removing either breaks nothing", async (t) => {
+  const world = await create(t);
+  await world.answer(['y'], 'rw grant');
+  await world.plain(
+    'for top in . ../linked; do git -C $top -c protocol.file.allow=always submodule add -q "$1" part; done && git config extensions.worktreeConfig true',
+    world.path('../other'),
+  );
+  assert.match((await doctor(world, '.')).detail, /can write hooks or configuration in .*\.git\/modules/);
+  assert.match((await world.answer(['y'], 'rw grant')).text, /^shut .*\.git\/modules [^]*tried in its sandbox/m);
+  const guarded = ['', 'worktrees/linked/'].flatMap((below) =>
+    ['modules/part/hooks/a', 'config.worktree'].map((name) => `touch "${world.repo}/.git/${below}${name}"`),
+  );
+  for (const folder of ['.', '../linked']) assert.equal(await passing(world, folder, [COMMIT, ...guarded]), 'Ynnnn');
+
+  await world.plain('git rm -qf part && rm -rf .git/modules && git worktree remove --force ../linked');
+  await world.ok(`codex sandbox -- ${COMMIT}`);
 });

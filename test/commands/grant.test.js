@@ -274,3 +274,18 @@ test('a broken record of grants is named, and stops no other command', async (t)
   for (const command of ['init', 'doctor', 'uninstall'])
     assert.match((await world.expectExit(0, `rw ${command}`)).all, /grants\.json: it is cut short/);
 });
+
+test('--undo follows a worktree that git has moved, and forgets one that was removed', async (t) => {
+  const world = await withProject(t);
+  const exclude = world.read('.git/info/exclude');
+  await world.plain('git worktree add -q ../first && git worktree add -q ../second');
+  await world.answer(['y'], 'rw grant');
+  await world.plain('git worktree move ../first ../moved && git worktree remove ../second');
+  assert.match(
+    await world.ok('rw grant --undo network --dry-run'),
+    /Would change ~\/moved\/\.codex.*\n@@[^]*-enabled = true/,
+  );
+  assert.match(await world.ok('rw grant --undo'), /~\/second\/\.codex\/config\.toml is gone/);
+  assert.deepEqual(['../moved/.codex', '../.config/rw-flush/grants.json'].filter(world.exists, world), []);
+  assert.equal(world.read('.git/info/exclude'), exclude);
+});

@@ -3,7 +3,7 @@
 
 import { join } from 'node:path';
 import { abbreviateHome } from '../../base/paths.js';
-import { exists, listWithTypes } from '../../gate/look.js';
+import { exists, listFolder } from '../../gate/look.js';
 import { readSmallText } from '../../gate/read.js';
 import type { Repair } from '../cures.js';
 import type { Layers } from '../read-settings.js';
@@ -12,28 +12,27 @@ import type { Situation } from '../types.js';
 export type Rule = [path: string, access: 'read' | 'write'];
 
 export const TABLE = 'sandbox_workspace_write';
-const MODULE_DEPTH = 6;
 
-/** A submodule's name may hold slashes, and it may have submodules of its own. */
-function submodulesIn(folder: string, depth = MODULE_DEPTH): string[] {
-  return listWithTypes(folder)
-    .filter((entry) => entry.isDirectory() && depth > 0)
-    .map(({ name }) => join(folder, name))
-    .flatMap((one) =>
-      exists(join(one, 'HEAD'))
-        ? [one, ...submodulesIn(join(one, 'modules'), depth - 1)]
-        : submodulesIn(one, depth - 1),
-    );
+/**
+ * What else in a git directory holds hooks or configuration. Submodules are shut as a whole: Codex crashes on a rule to
+ * read a path whose folder has gone, as a removed submodule's has.
+ */
+export function moreToShut(gitDir: string, commonDir: string): string[] {
+  const hasOwnConfig = /worktreeconfig/i.test(readSmallText(join(commonDir, 'config')) ?? '');
+  return [...[join(gitDir, 'modules')].filter(exists), ...(hasOwnConfig ? [join(gitDir, 'config.worktree')] : [])];
 }
 
 export function gitRules({ project, commonDir = join(project, '.git'), gitDir = commonDir }: Situation): Rule[] {
   // Codex shuts a linked worktree's own directory, even inside one that is open.
   const open = [...new Set([commonDir, gitDir])];
-  const repositories = [commonDir, ...open.flatMap((folder) => submodulesIn(join(folder, 'modules')))];
-  const hasOwnConfig = /worktreeconfig/i.test(readSmallText(join(commonDir, 'config')) ?? '');
+  const worktrees = join(commonDir, 'worktrees');
+  const others = listFolder(worktrees)
+    .map((name) => join(worktrees, name))
+    .filter((folder) => folder !== gitDir);
   const shut = [
-    ...repositories.flatMap((folder) => [join(folder, 'hooks'), join(folder, 'config')]),
-    ...(hasOwnConfig ? open.map((folder) => join(folder, 'config.worktree')) : []),
+    ...['hooks', 'config'].map((name) => join(commonDir, name)),
+    ...open.flatMap((folder) => moreToShut(folder, commonDir)),
+    ...(others.some((folder) => moreToShut(folder, commonDir).length > 0) ? [worktrees] : []),
   ];
   return [...open.map((path): Rule => [path, 'write']), ...shut.map((path): Rule => [path, 'read'])];
 }

@@ -13,7 +13,7 @@ import {
   valueFor,
 } from '../grants.js';
 import type { Situation } from '../types.js';
-import { gitRules, TABLE, temporaryFolderRules } from './git-rules.js';
+import { gitRules, moreToShut, TABLE, temporaryFolderRules } from './git-rules.js';
 import { hostsWith, type CodexConfig } from './settings.js';
 
 const OWN_PROFILE = 'rw-flush';
@@ -107,20 +107,36 @@ export function grantForCodex(
   }
 
   function openGit(need: Need): void {
-    if (/\/(config|config\.lock|hooks)(\/|$)/.test(need.resource?.replace(/.*\.git\b/, '') ?? ''))
-      return void grant.refusals.set(need, "git's hooks and configuration run outside the sandbox");
+    if (
+      /\/(config|config\.lock|config\.worktree|hooks|modules)(\/|$)/.test(need.resource?.replace(/.*\.git\b/, '') ?? '')
+    )
+      return void grant.refusals.set(
+        need,
+        "git's hooks and configuration, and its submodules', run outside the sandbox",
+      );
     const rules = gitRules(situation);
     if (rules.some(([path]) => /[*?[\]]/.test(abbreviateHome(path))))
       return void grant.refusals.set(need, 'Codex would take its path, which holds one of * ? [ ], for a pattern');
-    if (rules.every(([path, access]) => paths.get(path) === access)) return;
+    const { commonDir = '', gitDir = commonDir } = situation;
+    if (!isForProject && gitDir !== commonDir && moreToShut(gitDir, commonDir).length > 0)
+      return void grant.refusals.set(
+        need,
+        "rules for this worktree would outlive it in the user's file, and then crash Codex. Trust the project in Codex first",
+      );
+    const missing = rules.filter(([path, access]) => paths.get(path) !== access);
+    if (missing.length === 0) return;
+    const unguarded = missing.every(([, access]) => access === 'read') ? missing.map(([path]) => path) : undefined;
     for (const [path, set] of rules)
       grant.changes.push({ key: [...profile, 'filesystem', abbreviateHome(path)], set, need });
-    grant.opens.set(need, { kind: 'git' });
+    grant.opens.set(need, { kind: 'git', unguarded });
     grant.staysOutOfGit = true;
+    if (unguarded) return;
     grant.steps.push(
       `use a permission profile that makes .git writable, but for its hooks and configuration, ${scope}`,
     );
     grant.remarks.push(OPENS_GIT);
+    if (rules.some(([path]) => path.endsWith('/modules'))) grant.remarks.push('It still cannot commit in a submodule.');
+    if (rules.some(([path]) => path.endsWith('/worktrees'))) grant.remarks.push('It still cannot add a worktree.');
   }
 
   function openHost(need: Need): void {

@@ -32,6 +32,8 @@ export async function cures(situation: Situation): Promise<Cures> {
       return isOpen ? WORKS_ANYWAY : list('networkPolicy', 'allow');
     }
     if (capability === 'listen') return mayListen ? WORKS_ANYWAY : `there is no setting for that alone. ${ASK_FOR_IT}`;
+    if (capability === 'write' && settings.get('type') === 'workspace_readonly')
+      return 'its type is workspace_readonly, under which no path can be made writable';
     if (capability === 'write') return variables ? undefined : list('additionalReadwritePaths');
     // Without the boundary, what cannot be read is what .cursorignore lists.
     return capability === 'read' && hasBoundary ? { key: [READ_PATHS], has: readable } : undefined;

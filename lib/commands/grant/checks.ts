@@ -38,6 +38,7 @@ function checkOf(agent: Agent, { items, repairs, outlooks, workplaces }: Proposa
   const due = own.filter(({ isChosen }) => isChosen);
   const here = workplaces.find((workplace) => workplace.agent === agent);
   const dueHere = due.filter(({ lackingIn }) => here && lackingIn.includes(here));
+  const unguarded = due.flatMap((item) => item.unguarded ?? []);
   const repair = repairs.find((one) => one.agent === agent);
   const outlook = outlooks.find((one) => one.agent === agent);
   const ignored = outlook?.grant.hasProxy && outlook.wishes.find((wish) => wish.ignoresProxy)?.ignoresProxy;
@@ -50,6 +51,10 @@ function checkOf(agent: Agent, { items, repairs, outlooks, workplaces }: Proposa
         )
       : '',
     repair && { problem: `in ${abbreviateHome(repair.file)}, ${repair.problem}`, cure },
+    unguarded.length > 0 && {
+      problem: `it can write hooks or configuration in ${listOf(unguarded.map(abbreviateHome))}`,
+      cure,
+    },
     dueHere.length > 0 && { problem: `lacks ${named(dueHere)}`, cure },
     due.length > 0 && { problem: `another worktree lacks ${named(due)}`, cure },
     ignored && { problem: `${ignored.tool} ignores its proxy`, cure: 'run the command that rw grant names' },

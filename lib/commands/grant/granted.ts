@@ -8,8 +8,9 @@ import { abbreviateHome, expandHome } from '../../base/paths.js';
 import { indent, table } from '../../base/text.js';
 import { print, printJson, say } from '../../gate/show.js';
 import { saveChoices } from '../../grant/declined.js';
+import { diffLines } from '../../grant/diff.js';
 import { ownerOf } from '../../grant/store.js';
-import { carryOut, planRemoval, type Granted } from '../../grant/undo.js';
+import { carryOut, forgetGone, planRemoval, type Granted } from '../../grant/undo.js';
 import { FORMAT_VERSION } from '../../user/stored.js';
 import { showFile, tallRow, whatLines } from './table.js';
 
@@ -82,11 +83,14 @@ export async function takeBack(items: readonly Granted[], isDryRun = false): Pro
             : ['restore', 'Restored'];
       if (!isDryRun) await carryOut(removal);
       print([`${isDryRun ? `Would ${plan}` : result} ${name}.`]);
+      if (isDryRun && removal.after !== undefined) print(diffLines(removal.before ?? '', removal.after, record.edits));
     } catch (error) {
       say(`could not restore ${name}: ${errorMessage(error)}`);
       process.exitCode = EXIT.failed;
     }
   }
+  const forgotten = isDryRun ? [] : await forgetGone(items.map(({ repository }) => repository));
+  print(forgotten.map((path) => `${abbreviateHome(path)} is gone. If you moved it, take rw's lines out by hand.`));
 }
 
 /** An item that is taken back by name is one that the user chooses not to have. */

@@ -21,25 +21,28 @@ function printDiff(drafts: readonly Draft[]): void {
 
 async function show(proposal: Proposal): Promise<Draft[]> {
   const { drafts, problems } = await draftAll(proposal);
-  printWhole(proposalLines(proposal, drafts, await gitRemarks(drafts)));
+  if (drafts.length > 0 || problems.length === 0) printWhole(proposalLines(proposal, drafts, await gitRemarks(drafts)));
   say(...unique(problems.map(errorMessage)));
   if (problems.length > 0) process.exitCode = EXIT.failed;
   return drafts;
 }
 
 async function write(drafts: readonly Draft[], workplaces: Proposal['workplaces']): Promise<void> {
+  let hasWritten = false;
   for (const [agent, own] of groupBy(drafts, (draft) => [draft.agent])) {
     const outcome = await applyDrafts(
       own,
       workplaces.filter((one) => one.agent === agent),
     );
     const { title } = agent;
+    hasWritten ||= !('failure' in outcome);
     if ('failure' in outcome) {
       say(`${title}: ${outcome.failure}. Its settings are as they were.`);
       process.exitCode = EXIT.failed;
     } else if ('untried' in outcome) print([`${title}: Written. rw could not try it: ${outcome.untried}.`]);
     else print([`${title}: Written, and tried in its sandbox.`]);
   }
+  if (hasWritten) print(['Restart an agent that is running. To take this back: rw grant --undo']);
 }
 
 export interface Manner {
@@ -75,5 +78,4 @@ export async function ask(proposal: Proposal, manner: Manner): Promise<void> {
     }
   }
   await write(drafts, proposal.workplaces);
-  if (!process.exitCode) print(['Restart an agent that is running. To take this back: rw grant --undo']);
 }

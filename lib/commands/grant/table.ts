@@ -17,7 +17,8 @@ const WHOLE: Partial<Record<Access['kind'], string>> = {
 };
 
 /** One line for each host or folder. */
-export function whatLines({ kind, values }: Pick<Item, 'kind' | 'values'>): string[] {
+export function whatLines({ kind, values, unguarded }: Pick<Item, 'kind' | 'values' | 'unguarded'>): string[] {
+  if (unguarded) return unguarded.map((path) => `shut ${abbreviateHome(path)}`);
   const whole = WHOLE[kind];
   if (whole) return [whole];
   return values.map((value) =>
@@ -31,8 +32,7 @@ export const tallRow = ([first = '', ...more]: readonly string[], ...cells: stri
   ...more.map((line) => [line]),
 ];
 
-export const UNFAMILIAR =
-  "Only the project's files name this host, and an agent can write those. Accept it only if you know it.";
+export const UNFAMILIAR = 'Only files that an agent can write name this host. Accept it only if you know it.';
 export const UNUSUAL =
   'It is no cache that rw knows, and the request comes from inside the sandbox. If anything outside runs or reads what is there, the agent is out of its sandbox.';
 const CACHE_WARNING =
@@ -41,7 +41,11 @@ const CACHE_WARNING =
 function rowsOf(item: Item): string[][] {
   const [first = '', ...more] = whatLines(item);
   const agents = [...item.needs.keys()].map(({ title }) => title).join(', ');
-  return tallRow([`${first}${item.isUnfamiliar && item.kind === 'host' ? ' (!)' : ''}`, ...more], agents, item.why);
+  return tallRow(
+    [`${first}${item.isUnfamiliar && item.kind === 'host' ? ' (!)' : ''}`, ...more],
+    agents,
+    item.unguarded ? 'it has hooks or configuration, and is new since .git was opened' : item.why,
+  );
 }
 
 function leftOutLines(items: readonly Item[]): string[] {

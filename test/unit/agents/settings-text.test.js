@@ -65,3 +65,10 @@ test('a file that is broken, or has another shape, is refused', async () => {
     await assert.rejects(changeSettings(name, text, CHANGES), /It was not changed/, text);
   }
 });
+
+test('a comment stays with the entry that it is about', async () => {
+  const list = (...lines) => ['{', '\t"box": {', '\t\t"roots": [', ...lines, '\t\t]', '\t}', '}'].join('\r\n');
+  const add = (text) => changeSettings('a.json', text, [{ key: ['box', 'roots'], add: '/b' }]);
+  assert.equal(await add(list('\t\t\t"/a" // mine')), list('\t\t\t"/a", // mine', '\t\t\t"/b"'));
+  assert.equal(await add(list('\t\t\t"/a", /* mine */')), list('\t\t\t"/a", /* mine */', '\t\t\t"/b",'));
+});
