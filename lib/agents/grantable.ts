@@ -97,6 +97,8 @@ function folderFor(resource: string, isFolder: boolean): string {
     /^.*?\/(_cacache|pnpm\/store|\.cargo\/registry|go\/pkg\/mod|(\.cache|Library\/Caches)\/[^/]+(?=\/))(?=\/|$)/.exec(
       target,
     )?.[0];
+  // Many tools do not say that it is a folder which they could not make.
+  if (/\/(\.cache|Library\/Caches)\/[^/.]+$/.test(target) && !lstat(target)) return target;
   return cache ?? (isFolder || lstat(target)?.isDirectory() ? target : dirname(target));
 }
 
@@ -104,6 +106,8 @@ function grantablePath(resource: string, { capability, isFolder = false, isKnown
   const isPlain = (path: string): boolean => isAbsolute(path) && !/[*?[\]{}$\p{Cc}]/u.test(path);
   const value = !isPlain(resource) ? resource : isKnown ? realPath(resource) : folderFor(resource, isFolder);
   if (!isPlain(value)) return { refusal: 'it is not a plain, full path' };
+  if (resource === join(homedir(), '.cache') && !lstat(resource))
+    return { refusal: "it does not exist. Create it, and the next denial names the tool's own folder in it" };
   // rw's own folders are the only known ones that are asked for to be read.
   const refusal = isKnown && capability === 'read' ? undefined : refusePath(value, isKnown);
   return refusal ? { refusal } : { value, isUnusual: !isKnown && !isUsual(value) };

@@ -1,7 +1,7 @@
-import { applyEdits, modify, parse, parseTree, type Node, type ParseError } from 'jsonc-parser';
+import { parse, parseTree, type Node, type ParseError } from 'jsonc-parser';
 import { errorMessage, UserError } from '../base/errors.js';
 import { abbreviateHome } from '../base/paths.js';
-import { appendOnOwnLine } from './append-setting.js';
+import { putIntoJson } from './append-setting.js';
 import { removeFromJson, removeFromToml } from './remove-setting.js';
 
 type Table = Record<string, unknown>;
@@ -91,23 +91,13 @@ export function refuseDuplicates(file: string, text: string, key: readonly strin
 }
 
 function changeJson(file: string, text: string, changes: readonly SettingChange[]): string {
-  const indentation = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-  const formattingOptions = {
-    insertSpaces: indentation !== '\t',
-    tabSize: indentation.length,
-    eol: text.includes('\r\n') ? '\r\n' : '\n',
-  };
   const start = text.trim() === '' ? '{}\n' : text;
   const data = parseSettings(file, start);
   const edited = changes.reduce((current, change) => {
     refuseDuplicates(file, current, change.key);
     const edit = apply(file, data, change);
     if (!edit) return current;
-    if (edit[1] === undefined) return removeFromJson(current, edit[0]);
-    return (
-      appendOnOwnLine(current, ...edit, indentation, formattingOptions.eol) ??
-      applyEdits(current, modify(current, ...edit, { formattingOptions }))
-    );
+    return edit[1] === undefined ? removeFromJson(current, edit[0]) : putIntoJson(current, ...edit);
   }, start);
   return edited === start ? text : edited;
 }

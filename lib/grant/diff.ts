@@ -13,10 +13,15 @@ export function diffLines(before: string, after: string, changes: readonly { key
   const shown = new Set([...HARMLESS, ...own].flatMap((word) => [word, JSON.stringify(word), `'${word}'`]));
   const mask = (line: string): string =>
     line.replace(WORD, (word) => (shown.has(word) ? word : word.startsWith('"') ? '"…"' : '…'));
+  // Such a line has only gained or lost a comma or a bracket.
+  const isBystander = (line: string): boolean => {
+    const words = line.match(WORD) ?? [];
+    return words.length > 0 && !words.some((word) => shown.has(word));
+  };
   return structuredPatch('', '', before, after, '', '', { context: 0 }).hunks.flatMap((hunk) => [
     `@@ line ${hunk.newStart} @@`,
     ...hunk.lines
-      .filter((line) => !line.startsWith('\\'))
+      .filter((line) => !line.startsWith('\\') && !isBystander(line.slice(1)))
       .map((line) => line.charAt(0) + mask(line.slice(1).replace(/^\uFEFF|\r$/g, '')).replaceAll('\t', '  ')),
   ]);
 }

@@ -58,7 +58,8 @@ function itemOf(id: string, lacks: Lack[], { granted, declined }: Earlier): Item
   const isUnusual = lacks.every((lack) => lack.access.isUnusual);
   const wasDeclined = declined.includes(id);
   // A switch opens more than was needed, so its line says what was.
-  const reasons = lacks.map((lack) => `${nameOf(lack)}${lack.isUnfamiliar ? ' (!)' : ''}`);
+  const unfamiliar = unique(lacks.filter((lack) => lack.isUnfamiliar).map((lack) => `${nameOf(lack)} (!)`));
+  const reasons = [...unfamiliar, ...lacks.filter((lack) => !lack.isUnfamiliar).map(nameOf)];
   const unguarded = lacks.every((lack) => lack.access.unguarded)
     ? unique(lacks.flatMap((lack) => lack.access.unguarded ?? []))
     : undefined;
@@ -67,7 +68,7 @@ function itemOf(id: string, lacks: Lack[], { granted, declined }: Earlier): Item
     id,
     kind: access.kind,
     values: unique(lacks.flatMap((lack) => lack.access.value ?? [])),
-    why: access.kind === 'network' ? `for ${shortList(unique(reasons), 3)}` : why,
+    why: access.kind === 'network' ? `for ${shortList(unique(reasons), Math.max(3, unfamiliar.length))}` : why,
     needs: new Map([...byAgent].map(([agent, own]) => [agent, unique(own.map(({ need }) => need))])),
     lackingIn: unique(lacks.map(({ workplace }) => workplace)),
     cache: access.kind === 'write' ? cache : undefined,

@@ -20,7 +20,10 @@ function refusalNotes({ agent: { title }, wishes, grant }: Outlook): string[] {
   const refused = groupBy(wishes, ({ need }) => [grant.refusals.get(need) ?? []].flat());
   return [
     ...(isByHand(grant) ? [`${title}: in ${abbreviateHome(grant.file)}, ${unique(grant.steps).join('; ')}.`] : []),
-    ...[...refused].map(([why, own]) => `Not proposed for ${title}: ${shortList(unique(own.map(nameOf)), 8)}: ${why}.`),
+    ...[...refused].map(([why, own]) => {
+      const what = own.length === wishes.length && own.length > 3 ? '' : `${shortList(unique(own.map(nameOf)), 8)}: `;
+      return `Not proposed for ${title}: ${what}${why}.`;
+    }),
   ];
 }
 

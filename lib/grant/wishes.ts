@@ -14,7 +14,7 @@ import { knownCaches, projectNeeds, type ProjectNeed } from '../tools/project.js
 import type { GrantedItem } from './store.js';
 
 /** A tool's cache may be several folders, which are granted together. */
-export type Cache = Pick<ProjectNeed, 'why' | 'variables' | 'inProject'>;
+export type Cache = Pick<ProjectNeed, 'why' | 'variables'>;
 
 export interface Wish {
   need: Need;

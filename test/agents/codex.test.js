@@ -24,7 +24,7 @@ for (const [system, settings] of Object.entries(SYSTEMS)) {
       const before = settings(world.path('../kept')) + trust;
       world.write('../.codex/config.toml', before);
       const { text } = await world.answer(['y'], 'rw grant --agent codex');
-      assert.match(text, /hooks and the configuration stay read-only/);
+      assert.match(text, /hooks and configuration stay read-only/);
       assert.equal(world.read('../.codex/config.toml') === before, isTrusted, text);
       const commands = [
         'git commit --allow-empty -m x && git tag v1',

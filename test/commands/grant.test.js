@@ -95,11 +95,12 @@ test('forged records get no wildcard, no home folder, and no place with keys, st
       isFolder: false,
     })),
     { capability: 'write', resource: `${world.home}/.cache/app/deep/file`, isFolder: false },
+    { capability: 'write', resource: `${world.home}/.cache/unsaid`, isFolder: false },
   ];
   deny(world, records);
   await chooseItems(world, () => 'y');
   assert.deepEqual(JSON.parse(world.read(FILE)), {
-    additionalReadwritePaths: ['.npm/_cacache', '.cache/app'].map((name) => `${world.home}/${name}`),
+    additionalReadwritePaths: ['.npm/_cacache', '.cache/app', '.cache/unsaid'].map((name) => `${world.home}/${name}`),
   });
 });
 
@@ -130,7 +131,7 @@ test("Cursor's list of readable paths keeps the user's, and the diff shows no to
   world.write('../.cursor/sandbox.json', '{ "readBoundary": "workspace", "additionalReadPaths": ["/opt/mine"] }');
   world.write(FILE, '{"note":"ghp_s3cret"}');
   const { text } = await world.answer(['d', 'y'], 'rw grant');
-  assert.match(text, /^\+ +"\/opt\/mine",$/m);
+  assert.match(text, /^\+.*"…".*"\/opt\/mine",/m);
   assert.doesNotMatch(text + world.read('../.config/rw-flush/grants.json'), /s3cret/);
   assert.deepEqual(json(world, FILE).additionalReadPaths.slice(0, 2), [
     '/opt/mine',
@@ -195,12 +196,15 @@ test("a no to an item is remembered, and so is an item's undo, which keeps the u
   terminal.type('c\n');
   for (let asked = ''; !asked.includes('Grant this?');) {
     asked = await terminal.expect(/\[[yY]\/[nN](\/p)?\] /);
-    terminal.type(/^files\.example\.test:/m.test(asked) ? 'n\n' : '\n');
+    terminal.type(/^files\.example\.test, for /m.test(asked) ? 'n\n' : '\n');
   }
   await terminal.exit;
   assert.ok(!world.exists(FILE));
 
-  assert.match((await world.answer(['y'], 'rw grant')).text, /Left out, as you chose: files\.example\.test/);
+  assert.match(
+    (await world.answer(['y'], 'rw grant')).text,
+    /Left out, as you said no here or to an agent: files\.example\.test/,
+  );
   assert.deepEqual(json(world, FILE).networkPolicy.allow, ['registry.example.test']);
 
   world.write(FILE, world.read(FILE).replace('"registry.example.test"', '"later.example.test", $&'));
@@ -210,9 +214,12 @@ test("a no to an item is remembered, and so is an item's undo, which keeps the u
   assert.ok(!world.exists('.claude'));
   assert.doesNotMatch(world.read(CODEXS), /_cacache/);
   assert.deepEqual((await listed(world)).map(({ kind }) => kind).sort(), ['git', 'network']);
-  assert.match(await world.ok('rw grant'), /Left out, as you chose: .*registry[^]*nothing to add/);
+  assert.match(
+    await world.ok('rw grant'),
+    /Left out, as you said no here or to an agent: .*registry[^]*nothing to add/,
+  );
 
-  await chooseItems(world, (asked) => (asked.includes('files.example.test') ? 'y' : ''));
+  await chooseItems(world, (asked) => (/^files\.example/m.test(asked) ? 'y' : ''));
   assert.deepEqual(json(world, FILE).networkPolicy.allow, ['later.example.test', 'files.example.test']);
 });
 

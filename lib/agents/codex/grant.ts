@@ -19,7 +19,7 @@ import { hostsWith, type CodexConfig } from './settings.js';
 const OWN_PROFILE = 'rw-flush';
 
 const OPENS_GIT =
-  'The hooks and the configuration stay read-only, but .git/commondir can point your own git at other hooks.';
+  "Git's hooks and configuration stay read-only, but .git/commondir can point your own git at other hooks.";
 
 /** On Linux one switch governs every socket, and with them the pipes of Node's children. It does nothing for a Mach port. */
 function needsSockets({ capability, detail }: Need, platform: NodeJS.Platform): boolean {

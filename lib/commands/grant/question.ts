@@ -61,7 +61,9 @@ export async function ask(proposal: Proposal, manner: Manner): Promise<void> {
   let drafts = await show(proposal);
   for (;;) {
     if (drafts.length === 0) {
-      const hint = items.some(({ isChosen }) => !isChosen) ? ' rw grant --choose goes through what was left out.' : '';
+      const hint = items.some(({ isChosen, wasDeclined }) => !isChosen && !wasDeclined)
+        ? ' rw grant --choose goes through what was left out.'
+        : '';
       return process.exitCode ? undefined : print([`There is nothing to add.${hint}`]);
     }
     if (manner.dryRun) return printDiff(drafts);

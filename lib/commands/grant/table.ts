@@ -38,9 +38,11 @@ export const UNUSUAL =
 const CACHE_WARNING =
   'A writable cache holds code that you later run outside the sandbox. With c you can keep it in the project instead.';
 
+export const agentsOf = ({ needs }: Item): string => [...needs.keys()].map(({ title }) => title).join(', ');
+
 function rowsOf(item: Item): string[][] {
   const [first = '', ...more] = whatLines(item);
-  const agents = [...item.needs.keys()].map(({ title }) => title).join(', ');
+  const agents = agentsOf(item);
   return tallRow(
     [`${first}${item.isUnfamiliar && item.kind === 'host' ? ' (!)' : ''}`, ...more],
     agents,
@@ -56,7 +58,9 @@ function leftOutLines(items: readonly Item[]): string[] {
     ...(unusual.length > 0
       ? [`Left out unless you choose it, as it is no cache that rw knows: ${named(unusual)}.`]
       : []),
-    ...(declined.length > 0 ? [`Left out, as you chose: ${named(declined)}.`] : []),
+    ...(declined.length > 0
+      ? [`Left out, as you said no here or to an agent: ${named(declined)}. To change that: rw grant --choose`]
+      : []),
   ];
 }
 

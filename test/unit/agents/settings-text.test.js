@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parse } from '@decimalturn/toml-patch';
+import fc from 'fast-check';
 import { changeSettings, parseSettings } from '../../../build/agents/settings-text.js';
 
 const CHANGES = [
@@ -71,4 +72,40 @@ test('a comment stays with the entry that it is about', async () => {
   const add = (text) => changeSettings('a.json', text, [{ key: ['box', 'roots'], add: '/b' }]);
   assert.equal(await add(list('\t\t\t"/a" // mine')), list('\t\t\t"/a", // mine', '\t\t\t"/b"'));
   assert.equal(await add(list('\t\t\t"/a", /* mine */')), list('\t\t\t"/a", /* mine */', '\t\t\t"/b",'));
+});
+
+test('a JSON setting is added by insertion alone, wherever the lines break', async () => {
+  const tokens = [
+    '{',
+    '"a"',
+    ':',
+    '[',
+    '{',
+    '}',
+    ']',
+    ',',
+    '"box"',
+    ':',
+    '{',
+    '"roots"',
+    ':',
+    '[',
+    '"/a"',
+    ']',
+    '}',
+    '}',
+  ];
+  const gaps = fc.array(fc.constantFrom('', ' ', '\n  ', ' // c\n', '/* c */'), { minLength: tokens.length });
+  const changes = [...CHANGES, { key: ['new', 'list'], add: 'x' }];
+  const wanted = { a: [{}], box: { roots: ['/a', '/ä "b"'], on: true }, new: { list: ['x'] } };
+  const property = fc.asyncProperty(gaps, async (between) => {
+    const before = tokens.map((token, index) => token + between[index]).join('');
+    const after = await changeSettings('a.json', before, changes);
+    assert.deepEqual(plain(parseSettings('a.json', after)), wanted);
+    assert.equal(
+      [...after].reduce((rest, letter) => (rest.startsWith(letter) ? rest.slice(1) : rest), before),
+      '',
+    );
+  });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
