@@ -88,6 +88,8 @@ export interface Cures {
   trial?(): Trial;
   /** For a project that it will ask the user to trust: the cures as they are from then on. */
   onceTrusted?(): Promise<Cures>;
+  /** These are such cures, and are not in force yet. */
+  awaitsTrust?: boolean;
   /** Whether a connection to this host would make the agent ask its user. A probe must not. */
   wouldAskAbout?(host: string): boolean;
   /** The hosts that the user has ruled out. */

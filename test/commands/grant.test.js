@@ -237,6 +237,7 @@ test("until Codex trusts the project, a proposal stays out of the user's file", 
   world.write('../.codex/config.toml', 'model = "mine"\n');
   assert.match((await world.answer(['y'], 'rw grant')).text, /takes effect once you trust the project/);
   assert.equal(world.read('../.codex/config.toml'), 'model = "mine"\n');
+  assert.match(await world.ok('rw doctor'), /Codex sandbox +WARNING .*start Codex here, and trust it/);
   assert.match(world.read(CODEXS), /\.git" = "write"/);
 });
 

@@ -28,6 +28,7 @@ export async function cures(situation: Situation, isAhead = false): Promise<Cure
         : [{ need: { capability: 'git-write', resource: null }, why: 'to commit and tag' }],
     repairs: repairsOf(config, situation),
     trial: () => trialOf(config),
+    awaitsTrust: config.isForProject && !config.isTrusted,
     onceTrusted: () => cures(situation, true),
   };
 }

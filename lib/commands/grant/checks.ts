@@ -57,6 +57,10 @@ function checkOf(agent: Agent, { items, repairs, outlooks, workplaces }: Proposa
     },
     dueHere.length > 0 && { problem: `lacks ${named(dueHere)}`, cure },
     due.length > 0 && { problem: `another worktree lacks ${named(due)}`, cure },
+    here?.cures.awaitsTrust && {
+      problem: "it reads the project's settings only once it trusts the project",
+      cure: `start ${agent.title} here, and trust it`,
+    },
     ignored && { problem: `${ignored.tool} ignores its proxy`, cure: 'run the command that rw grant names' },
   );
   return check.detail ? [check] : [];
