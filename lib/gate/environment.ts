@@ -1,9 +1,10 @@
 // The environment of a program that rw starts. Which variables load code differs for each program, so none is
 // trusted: any that names an exposed path goes.
 
-import { delimiter, isAbsolute, join } from 'node:path';
+import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { unique } from '../base/lists.js';
 import { WRAPPERS_MARK } from '../base/paths.js';
-import { isExposed } from './exposed.js';
+import { exposedFolders, isExposed } from './exposed.js';
 import { exists, isExecutable } from './look.js';
 import { ownTempDir } from './write.js';
 
@@ -20,22 +21,18 @@ export const holdsWrappers = (folder: string): boolean => exists(join(folder, WR
 export function namesExposedPath(text: string): boolean {
   return [...text.matchAll(PATH_START)].some(({ index }) => {
     const rest = text.slice(index, index + 1024);
-    return [rest, ...[/['":\n]/, /[\s,;]/].map((end) => rest.split(end, 1)[0] ?? '')].some(isExposed);
+    return unique([rest, ...[/['":\n]/, /[\s,;]/].map((end) => rest.split(end, 1)[0] ?? '')]).some(isExposed);
   });
 }
 
-function safePath(path: string | undefined): string[] {
-  return pathFolders(path).filter(
-    (folder) =>
-      isAbsolute(folder) && !folder.includes('/node_modules/.bin') && !holdsWrappers(folder) && !isExposed(folder),
-  );
-}
+const isSafeFolder = (folder: string): boolean =>
+  isAbsolute(folder) && !folder.includes('/node_modules/.bin') && !holdsWrappers(folder) && !isExposed(folder);
 
 /** The first such program on the PATH that no sandbox can have put there. */
 export function findProgram(name: string): string | undefined {
-  return safePath(process.env.PATH)
+  return pathFolders()
     .map((folder) => join(folder, name))
-    .find((file) => isExecutable(file) && !isExposed(file));
+    .find((file) => isExecutable(file) && isSafeFolder(dirname(file)) && !isExposed(file));
 }
 
 /** The first such program that the user's shell would run, but for rw's wrappers. For looking at, never for running. */
@@ -49,7 +46,7 @@ export function findTool(name: string, path?: string): string | undefined {
 function safeValue(name: string, value: string | undefined): string | undefined {
   if (value === undefined || SERVICES.includes(name)) return value;
   // An empty PATH would mean the current folder.
-  if (name === 'PATH') return safePath(value).join(delimiter) || '/usr/bin:/bin';
+  if (name === 'PATH') return pathFolders(value).filter(isSafeFolder).join(delimiter) || '/usr/bin:/bin';
   if (!name.endsWith('PATH')) return namesExposedPath(value) ? undefined : value;
   return (
     pathFolders(value)
@@ -58,8 +55,17 @@ function safeValue(name: string, value: string | undefined): string | undefined 
   );
 }
 
+const judged = new Map<string, string | undefined>();
+
+/** A blocked push starts git some ten times. No sandbox can change a safe place, so an answer holds until rw learns of more. */
+function safeValueOnce(name: string, value: string | undefined): string | undefined {
+  const key = JSON.stringify([exposedFolders().length, name, value]);
+  if (!judged.has(key)) judged.set(key, safeValue(name, value));
+  return judged.get(key);
+}
+
 export function safeEnv(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
-  const kept = Object.entries(env).map(([name, value]) => [name, safeValue(name, value)]);
+  const kept = Object.entries(env).map(([name, value]) => [name, safeValueOnce(name, value)]);
   // Node and npm keep compiled code in the temporary folder.
   const TMPDIR = exists(ownTempDir()) ? ownTempDir() : undefined;
   return { ...Object.fromEntries(kept), NODE_OPTIONS: undefined, NODE_DISABLE_COMPILE_CACHE: '1', TMPDIR };

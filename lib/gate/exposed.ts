@@ -11,10 +11,18 @@ const TEMPORARY = ['/tmp', '/var/tmp', '/dev/shm'];
 const HOMEBREW = /^\/(opt\/homebrew|usr\/local|home\/linuxbrew\/\.linuxbrew)(\/Homebrew)?(\/Library\/Taps\/.*)?$/;
 
 const named = memory.exposed;
+const realFolders = new Map<string, string>();
+
+/** For the home folder and the temporary ones, which every question needs and no sandbox can move. */
+function realFolder(folder: string): string {
+  const real = realFolders.get(folder) ?? realPath(folder);
+  realFolders.set(folder, real);
+  return real;
+}
 
 /** A sandbox that may write to the whole home folder has the shell's start-up files, and there is nothing left to guard. */
 export function expose(...folders: string[]): void {
-  const home = realPath(homedir());
+  const home = realFolder(homedir());
   for (const folder of folders.filter(isAbsolute).map(realPath)) if (!isWithin(home, folder)) named.add(folder);
 }
 
@@ -31,19 +39,22 @@ function isProject(folder: string, home: string): boolean {
 
 /** For a path that is taken as it stands, whatever links are in it. */
 export function liesInExposedPlace(path: string): boolean {
-  const home = realPath(homedir());
-  const temporary = [...TEMPORARY, tmpdir()].filter(isAbsolute).map(realPath);
+  const home = realFolder(homedir());
+  const temporary = [...TEMPORARY, tmpdir()].filter(isAbsolute).map(realFolder);
   return lineage(path)
     .filter((folder) => !(isWithin(path, home) && isWithin(home, folder)))
     .some((folder) => named.has(folder) || temporary.includes(folder) || isProject(folder, home));
 }
 
+const isExposedLink = (link: string): boolean => liesInExposedPlace(realPath(dirname(link)));
+
 /** The first link on the way to this path that a sandbox may have made. */
 export function findExposedLink(path: string): string | undefined {
-  return follow(path).links.find((link) => liesInExposedPlace(realPath(dirname(link))));
+  return follow(path).links.find(isExposedLink);
 }
 
 /** Whether a sandbox can decide what is found at this path: by writing there, or by bending a link on the way. */
 export function isExposed(path: string): boolean {
-  return findExposedLink(path) !== undefined || liesInExposedPlace(realPath(follow(path).end));
+  const { links, end } = follow(path);
+  return links.some(isExposedLink) || liesInExposedPlace(realPath(end));
 }

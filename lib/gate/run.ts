@@ -2,6 +2,7 @@
 // exceptions have "approved" in their name: they are for what a person has seen and said yes to.
 
 import { spawn, spawnSync } from 'node:child_process';
+import { isAbsolute } from 'node:path';
 import { isDebugging, swallow } from '../base/debug.js';
 import { errorMessage, UserError } from '../base/errors.js';
 import { abbreviateHome } from '../base/paths.js';
@@ -19,8 +20,8 @@ export interface Starter {
 }
 
 export function requireProgram(name: string): string {
-  const program = name.includes('/') ? name : findProgram(name);
-  if (program === undefined || !program.startsWith('/') || isExposed(program)) {
+  const program = name.includes('/') ? [name].find((path) => isAbsolute(path) && !isExposed(path)) : findProgram(name);
+  if (program === undefined) {
     throw new UserError(
       `${name} is not on the PATH, apart from places that a sandbox can write to. Install it, or mend the PATH.`,
     );
