@@ -102,16 +102,18 @@ test("claude: a registry's host that the user refuses is left shut, and one that
 
 test("claude: zsh's here-document, and a half-done git worktree add", async (t) => {
   const world = await arrange(t, 'claude');
-  const document = 'cat <<EOF\ntext\nEOF';
+  world.write('document.zsh', 'cat <<EOF\ntext\nEOF');
+  const document = 'zsh document.zsh';
   const add = 'git worktree add -b topic ../topic';
   const steps = [
-    document,
-    () => `TMPPREFIX="\${TMPDIR:-$PWD}/zsh"; ${document}`,
+    // This Claude Code sets the variable itself, which the versions in users' reports did not.
+    `unset TMPPREFIX; ${document}`,
+    `unset TMPPREFIX; export TMPPREFIX="\${TMPDIR:-$PWD}/zsh"; ${document}`,
     add,
     { command: add.replace('-b', '-B'), dangerouslyDisableSandbox: true },
   ];
-  const { context, results } = await DRIVERS.claude(world, steps, { env: { SHELL: '/usr/bin/zsh' } });
-  assert.ok(context.includes('permission: TMPPREFIX=\\"${TMPDIR:-$PWD}/zsh\\"; at the start'), results[0]);
+  const { context, results } = await DRIVERS.claude(world, steps);
+  assert.ok(context.includes('permission: export TMPPREFIX=\\"${TMPDIR:-$PWD}/zsh\\"; at the start'), results[0]);
   assert.equal(results[1], 'text');
   assert.match(results[2], /rerun with dangerouslyDisableSandbox.*Use -B for -b/);
   assert.ok(world.exists('../topic/.git'), results[3]);

@@ -154,12 +154,10 @@ for (const agent of Object.keys(OPTIONS)) {
       codex: 'touch go; sh later.sh >later.log 2>&1 & wait',
     };
     world.write('go.sh', 'touch go; until [ -e done ]; do sleep 0.1; done; sleep 1');
-    const steps = [
-      'grep -n resolve old.log missing.log',
-      'touch ~/notes/tool/a 2>&1 | tail -5',
-      background[agent],
-      'sh go.sh',
-    ];
+    // Gemini CLI would ask the person about a redirection, or about a failure that it takes for a denial.
+    const piped = agent === 'gemini' ? '| cat' : '2>&1 | tail -5';
+    const quotes = `grep -n resolve old.log missing.log ${agent === 'gemini' ? piped : ''}`;
+    const steps = [quotes, `touch ~/notes/tool/a ${piped}`, background[agent], 'sh go.sh'];
     const { context } = await drive(steps);
     assert.doesNotMatch(context, /sandbox (likely )?blocks network/);
     assert.equal(

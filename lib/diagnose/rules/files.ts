@@ -19,7 +19,7 @@ const OTHER = anyOf(
 );
 
 // zsh writes "here document" with no hyphen, and ignores TMPDIR for one.
-const ZSH_TEMP = 'TMPPREFIX="${TMPDIR:-$PWD}/zsh"; at the start of the command moves zsh\'s here-documents';
+const ZSH_TEMP = 'export TMPPREFIX="${TMPDIR:-$PWD}/zsh"; at the start of the command moves zsh\'s here-documents';
 
 export const files: Rule = {
   triggers: [...REFUSAL_WORDS, 'readonly database'],
