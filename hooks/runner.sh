@@ -30,7 +30,7 @@ if [ "$rw_shell" = zsh ]; then
   rw_to_ignore=$rw_ignored
 fi
 rw_to_ignore=${rw_to_ignore/ABRT/6}
-rw_since=$EPOCHREALTIME rw_child='' rw_received='' rw_job='' rw_notes='' rw_answer=''
+rw_since=$EPOCHREALTIME rw_child='' rw_received='' rw_job='' rw_notes='' rw_answer='' rw_early=''
 # 6 is ABRT, which some builds of zsh know only as IOT.
 rw_signals=(HUP INT QUIT TERM USR1 USR2 ALRM PIPE 6 WINCH)
 
@@ -69,15 +69,37 @@ rw_become_node() {
   . "$rw_hooks/node.sh" && rw_set_aside_node_variables && rw_exec "$rw_node" "$@"
 }
 
-# rw_ask_node STEP ARG...: sets rw_answer to what Node writes on descriptor 8, which is an unnamed pipe.
-rw_ask_node() {
-  rw_step=$1 rw_answer=''
+# rw_become_step STEP ARG...: Node answers on descriptor 8, which is an unnamed pipe.
+rw_become_step() {
+  rw_step=$1
   shift
   rw_can_start_node || return 0
-  rw_answer=$(rw_become_node -- "$rw_hooks/start.cjs" "$rw_step" --runner=$$ --shell="$rw_shell_path" \
-    --tool="$rw_tool" --program="$rw_real" --kind="$rw_kind" --place="$rw_place" --ignored="$rw_ignored" \
-    --since="$rw_since" --read="$rw_read" --status="${rw_status-}" --notes="$rw_notes" \
-    -- "$@" 8>&1 1>&"$rw_stdout" 2>&"$rw_stderr")
+  rw_become_node -- "$rw_hooks/start.cjs" "$rw_step" --runner=$$ --shell="$rw_shell_path" --tool="$rw_tool" \
+    --program="$rw_real" --kind="$rw_kind" --place="$rw_place" --ignored="$rw_ignored" --since="$rw_since" \
+    --read="$rw_read" --status="${rw_status-}" --notes="$rw_notes" -- "$@" 8>&1 1>&"$rw_stdout" 2>&"$rw_stderr"
+}
+
+rw_ask_node() { rw_answer=$(rw_become_step "$@"); }
+
+rw_stand_by() {
+  rw_leave_the_caller "$rw_stdout" "$rw_stderr" "$rw_copy"
+  rw_become_step stand-by "$@" 7<&0 <&"$rw_copy"
+}
+
+# Where a failure is likely, Node loads while the command runs, and then waits for its status on descriptor 7.
+rw_start_node_early() {
+  case $rw_kind:$rw_place:$rw_notes in push:sandbox:* | *:*:\[\{*) ;; *) return ;; esac
+  rw_start_helper rw_stand_by "$@"
+  rw_early=$! rw_to_early=$rw_to rw_from_early=$rw_from
+}
+
+rw_ask_about_failure() {
+  if [ -n "$rw_early" ] && (echo "$rw_status" >&"$rw_to_early"); then
+    exec {rw_to_early}>&-
+    read -r rw_answer <&"$rw_from_early"
+  else
+    rw_ask_node after "$@" <&"$rw_copy"
+  fi
 }
 
 rw_is_number() { case $1 in '' | *[!0-9]* | 0?*) return 1 ;; esac }
@@ -229,10 +251,11 @@ rw_follow_up_push() {
 
 # Node gets the copy of the output as its input. For a hook, the Node that started this shell is waiting for it.
 rw_follow_up() {
+  case $rw_death:$rw_status in :[1-9]*) ;; *) [ -z "$rw_early" ] || kill -s KILL "$rw_early" ;; esac
   case $rw_kind:$rw_death:$rw_status in
   hook:*) command -p cat <&"$rw_copy" >"$rw_copy_file" ;;
   run:?*:*) rw_status=$rw_death rw_ask_node after "$@" </dev/null ;;
-  run:* | *::[1-9]*) rw_ask_node after "$@" <&"$rw_copy" ;;
+  run:* | *::[1-9]*) rw_ask_about_failure "$@" ;;
   push::0) rw_follow_up_push "$@" ;;
   esac
 }
@@ -262,6 +285,7 @@ fi
 [ -n "$rw_is_watched" ] || rw_become_tool "${rw_args[@]}"
 
 rw_open_outputs
+rw_start_node_early "$@"
 rw_run_tool "${rw_args[@]}"
 rw_find_cause_of_death
 rw_await_outputs

@@ -1,11 +1,12 @@
 // What `hooks/runner.sh` and `bin/rw` start:
 //   before|after --NAME=VALUE… -- ARG…    round a watched command
+//   stand-by --NAME=VALUE… -- ARG…        after, for a command that has yet to end
 //   --prepare-run run [--] PROGRAM …      prints the wrapper that starts the command of `rw run`
 //   refresh                               replaces an earlier release's wrappers
 import { restoreVariables } from '../base/aside.js';
 import { swallow } from '../base/debug.js';
 import { EXIT } from '../base/errors.js';
-import { after, before, endWithRunner, parseStep } from '../wrap/steps.js';
+import { after, before, endWithRunner, parseStep, standBy } from '../wrap/steps.js';
 
 async function main([step, ...argv]: string[]): Promise<void> {
   restoreVariables();
@@ -14,6 +15,7 @@ async function main([step, ...argv]: string[]): Promise<void> {
   const { facts, call } = parseStep(argv);
   endWithRunner(facts);
   if (facts.kind === 'run') return (await import('./run.js')).afterRun(call, facts);
+  if (step === 'stand-by') return standBy(call, facts);
   return (step === 'before' ? before : after)(call, facts);
 }
 

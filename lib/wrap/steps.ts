@@ -1,5 +1,6 @@
-// The two steps that `hooks/runner.sh` asks of Node, each in a process of its own.
+// The steps that `hooks/runner.sh` asks of Node, each in a process of its own.
 
+import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { attempt, failureOf } from '../base/errors.js';
 import type { Finding } from '../diagnose/types.js';
@@ -9,6 +10,7 @@ import type { Ending } from '../process/launch.js';
 import { answer, readCopy, thisRunner, wordsFor } from '../process/runner.js';
 import { afterTool, beforeTool } from './handle.js';
 
+const STATUS_FD = 7;
 const NAMES = [
   ...['runner', 'shell', 'tool', 'program', 'kind', 'place', 'ignored', 'since', 'read', 'status', 'notes'],
   // Only from the second release's supervisor.
@@ -56,4 +58,11 @@ export async function after(call: Call, { status, read, notes }: Facts): Promise
   const ending = { code: Number(status), signal: null, wasRead: read.includes('2') };
   const cutOff = attempt(() => JSON.parse(notes || '[]') as Finding[]) ?? [];
   answerEnding(await afterTool(call, ending, readCopy(0), cutOff));
+}
+
+/** Loads what a failure will need, and waits for the status. There is none if the runner has been killed. */
+export async function standBy(call: Call, facts: Facts): Promise<void> {
+  if (!call.isPush) await import('./advise.js');
+  const status = readFileSync(STATUS_FD, 'utf8').trim();
+  if (status) await after(call, { ...facts, status });
 }

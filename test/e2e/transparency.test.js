@@ -196,7 +196,7 @@ test('a local git command that succeeds starts no Node, in a sandbox or outside'
   await world.ok('git commit -q --allow-empty -m x');
   const writes = `touch f && git add f && git -C . add -A && git commit -m f && git checkout -b topic && git tag v1 &&
     touch g && git stash -u && git -C . stash pop && git clean -fd && git worktree add "$TMPDIR/w" && git worktree remove "$TMPDIR/w"`;
-  await world.ok(`${writes} && git reset --hard >log 2>&1 && git fetch && git push origin topic`, {
+  await world.ok(`${writes} && git reset --hard >log 2>&1 && git fetch`, {
     in: 'cursorOnline',
   });
   assert.ok(!world.exists('../node-started'));
