@@ -24,7 +24,7 @@ test('once rw may be read in its sandbox, it gets the rule and the advice, and t
   assert.match(await world.ok('rw doctor'), /Copilot sandbox +WARNING[^]*Next: run rw grant\.$/);
 
   assert.equal((await world.answer(['y'], 'rw grant')).code, 0);
-  // It loads Claude Code's hooks of the project too, and the team's.
+  // It loads Claude Code's hooks of the project too.
   await world.ok('rw agents claude');
   const { context, results } = await copilot(world, ['git push', 'curl -sS http://a.example.test', 'rw doctor']);
   assert.equal(times(context, /Exit code 75 means queued[^]{0,600}or else ask the user/), 1, context.slice(-6000));

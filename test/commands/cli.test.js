@@ -94,9 +94,11 @@ test('the spinner needs a terminal, and honours NO_COLOR', async (t) => {
 
 test('rw doctor notices a bypassed wrapper and a missing hook', async (t) => {
   const world = await World.create(t);
+  // The other checks are probes, which a busy machine can make miss their deadline.
+  const ofTheSetUp = ['wrappers', 'prompt hook', 'post-commit hook', 'trust'];
   const warnings = async (options) =>
     JSON.parse(await world.ok('rw doctor --json', options))
-      .checks.filter(({ name, status }) => status !== 'ok' && name !== 'registry')
+      .checks.filter(({ name, status }) => status !== 'ok' && ofTheSetUp.includes(name))
       .map(({ name }) => name);
   assert.deepEqual(await warnings(), []);
   assert.deepEqual(await warnings({ env: { PATH: `${world.plainPath}:${world.wrappers}` } }), ['wrappers']);
@@ -117,7 +119,7 @@ test('settings are read in any letter case, and one that rw does not know stops 
     ['{"Replay": "ask", "replay": "auto"}', /twice/],
   ]) {
     save(text);
-    assert.match((await world.expectExit(0, 'git commit -q --allow-empty -m x')).said, message);
+    await world.promptSays(await world.shell(), message);
     assert.equal(world.entryFiles().length, 1);
   }
 });
