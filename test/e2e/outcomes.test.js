@@ -44,7 +44,10 @@ test("a deferred command keeps its terminal, and the agent hears its status and 
 
 test('a push that a protected branch refused is not to be retried, and the next is not promised', async (t) => {
   const world = await World.create(t);
-  world.script(`${world.bare()}/hooks/update`, '[ "$1" != refs/heads/main ] || { echo "main is protected."; exit 1; }');
+  world.script(
+    `${world.bare()}/hooks/pre-receive`,
+    '! grep -q " refs/heads/main$" || { echo "main is protected."; exit 1; }',
+  );
   await world.queue(`${COMMIT} a && git push`);
   const { said } = await world.expectExit(1, 'rw-flush');
   assert.match(
@@ -54,7 +57,7 @@ test('a push that a protected branch refused is not to be retried, and the next 
   assert.doesNotMatch(said, /retry|rebase/);
   for (const command of ['git push', `${COMMIT} b && git push`]) {
     const next = await world.queue(command);
-    assert.match(next.said, /But the remote refused the last push of main \(hook declined\)/);
+    assert.match(next.said, /But the remote refused the last push of main \(pre-receive hook declined\)/);
     assert.doesNotMatch(next.said, /It replays/);
   }
   assert.match((await world.queue('git push origin main:other')).said, /It replays/);
