@@ -12,8 +12,6 @@ export interface Confinement {
   mayDeny?: Capability[];
   /** The only way out of its sandbox is a proxy. */
   hasProxy?: boolean;
-  /** For an agent that does not report what its proxy refuses. */
-  allowedHosts?: string[];
   /** False where nobody is there to approve anything. */
   canAsk?: boolean;
 }

@@ -67,6 +67,7 @@ test('ordinary failures in the sandbox get nothing', async (t) => {
     `dial unix ${world.home}/.docker/absent.sock: connect: operation not permitted`,
     "mkdir: cannot create directory '/usr/lib/a': Permission denied",
     'mkdir: /data: Read-only file system',
+    'GET https://files.example.test/a: 403 Forbidden',
     'git@git.example.test: Permission denied (publickey).',
     "thread 'main' panicked at a.rs:1:1\nAborted (core dumped)",
   ];

@@ -5,13 +5,6 @@ import { asText } from '../hook-format.js';
 import type { Situation } from '../types.js';
 import { readLayers } from './settings.js';
 
-/** Some of the hosts that its proxy allows with no setting. A 403 from one of these is the server's own. */
-const ALLOWED_ANYWAY = [
-  'github.com',
-  'githubusercontent.com',
-  'gitlab.com',
-].flatMap((host) => [host, `*.${host}`]);
-
 /** Only the event after a command says whether that ran in the sandbox. */
 export async function sandboxState(_: HookInput, situation: Situation): Promise<SandboxState> {
   return (await readLayers(situation)).get('type') === 'insecure_none' ? 'no' : 'unknown';
@@ -42,7 +35,6 @@ export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
   const report = note.read();
   note.forget();
   if (!mayMatter(output, { command, cwd, hasFailed })) return undefined;
-  const allowed = (await readLayers(situation)).list('networkPolicy', 'allow');
   return {
     type: 'command',
     command,
@@ -57,6 +49,5 @@ export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
     denies: [],
     // No event says whether the command had asked for the network.
     mayDeny: ['network', 'listen'],
-    allowedHosts: [...allowed, ...ALLOWED_ANYWAY],
   };
 };

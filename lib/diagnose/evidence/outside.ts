@@ -1,7 +1,7 @@
 // The evidence of an agent's hook, which runs outside the sandbox on text from inside it. It contacts no host, and
 // writes nothing. It compares: what was refused or missing there, and is to be had here, was the sandbox's doing.
 
-import { isLoopback, listsHost } from '../../agents/grants.js';
+import { isLoopback } from '../../agents/grants.js';
 import type { Confinement } from '../../agents/events.js';
 import type { Agent, Situation } from '../../agents/types.js';
 import { failureOf } from '../../base/errors.js';
@@ -48,14 +48,10 @@ function testLocalPort(suspicion: Suspicion, { event, situation, hasStartedServe
 
 function testNetwork(suspicion: Suspicion, scene: Scene): Finding {
   const { resource, detail, wording, viaProxy } = suspicion;
-  const { denies, mayDeny = [], hasProxy, allowedHosts } = scene.event;
+  const { denies, mayDeny = [], hasProxy } = scene.event;
   if (isLoopback(resource) && !viaProxy) return testLocalPort(suspicion, scene);
-  if (wording === 'ordinary') {
-    // A proxy's 403 reads like the server's own.
-    const isUnlisted =
-      viaProxy && allowedHosts && resource && !isLoopback(resource) && !listsHost(allowedHosts, resource);
-    return { ...suspicion, reach: isUnlisted ? 'likely' : 'open' };
-  }
+  // A bare 403 may be the server's own, and from here the proxy cannot be asked.
+  if (wording === 'ordinary') return { ...suspicion, reach: 'open' };
   if (denies.includes('network')) {
     const reach = wording === 'vague' ? 'likely' : 'denied';
     return { ...suspicion, detail: detail ?? (hasProxy && !viaProxy ? 'ignores-proxy' : undefined), reach };
