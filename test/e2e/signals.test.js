@@ -27,5 +27,7 @@ test('under nohup, a tool keeps its oddly named variables, and no start-up file 
 
 test('nohup protects the command of rw run from inside it', async (t) => {
   const world = await World.create(t);
-  assert.equal(await world.ok(['rw', 'run', '--', 'nohup', 'sh', '-c', 'kill -HUP 0; echo survived']), 'survived');
+  // bash may lose the status of a command that ends in the instant of a signal. So this one waits for a second to come back.
+  const script = `trap 'echo survived; exit 0' USR1; kill -HUP 0; kill -USR1 $PPID; while :; do sleep 0.05; done`;
+  assert.equal(await world.ok(['rw', 'run', '--', 'nohup', 'sh', '-c', script]), 'survived');
 });
