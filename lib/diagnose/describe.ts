@@ -73,14 +73,18 @@ function describeUpTo(needs: readonly Need[], quoted: boolean, names: number, le
     .join('; ');
 }
 
-const DESCRIPTION_LIMIT = 170;
+/** Up to this length a description has its paths in full. */
+const SHORT = 170;
+/** What is left of the advice's length, beside the shortest cure. */
+const LONGEST = 270;
 
-/** With `quoted`, each resource is marked as text from the output. Names give way until it is short enough. */
+/** With `quoted`, each resource is marked as text from the output. Paths give way first, then names, and kinds last. */
 export function describeNeeds(needs: readonly Need[], quoted = false): string {
-  const fuller = [describeUpTo(needs, quoted, 3, 140), describeUpTo(needs, quoted, 1, 140)];
-  const kinds = describeUpTo(needs, quoted, 1, 50).split('; ');
-  const shorter = kinds.map((_, index) => shortList(kinds, kinds.length - index, '; '));
-  return [...fuller, ...shorter].find(({ length }) => length <= DESCRIPTION_LIMIT) ?? shorter.at(-1) ?? '';
+  const full = describeUpTo(needs, quoted, 3, 140);
+  if (full.length <= SHORT) return full;
+  const kinds = describeUpTo(needs, quoted, 1, 40).split('; ');
+  const fewer = kinds.map((_, index) => shortList(kinds, kinds.length - index, '; '));
+  return [describeUpTo(needs, quoted, 3, 40), ...fewer].find(({ length }) => length <= LONGEST) ?? fewer.at(-1) ?? '';
 }
 
 export function sandboxTitle(sandbox: SandboxName): string {

@@ -36,7 +36,7 @@ const TOOLS = {
 };
 
 for (const [name, { usual, tag, files = {} }] of Object.entries(TOOLS)) {
-  test(`${name}: a failure ends with the way that works, and the manual's recipe reaches the remote`, async (t) => {
+  test(`${name}: a failure names the way that works, and the manual's recipe reaches the remote`, async (t) => {
     const world = await worldWithTools(t);
     await startRegistry(world);
     world.env.NX_DAEMON = 'false';
@@ -57,9 +57,9 @@ for (const [name, { usual, tag, files = {} }] of Object.entries(TOOLS)) {
     const [, recipe] = new RegExp(`### ${name}\n[^]*?\`\`\`sh\n([^]*?)\`\`\``).exec(manual);
 
     for (const command of usual ? [usual, `rw run -- ${usual}`] : []) {
-      const { code, advice, all: output } = await world.run(command, { in: 'cursor' });
+      const { code, said, all: output } = await world.run(command, { in: 'cursor' });
       assert.notEqual(code, 0, output);
-      const ways = /What works: (.*)/.exec(advice.at(-1))?.[1].split(', then ');
+      const ways = /What works: (.*)/.exec(said)?.[1].split(', then ');
       assert.ok(
         ways?.every((way) => recipe.includes(`${way}\n`)),
         output,

@@ -42,13 +42,14 @@ for (const sandbox of REAL_SANDBOXES) {
     test(`${sandbox}, ${runner}: every denial is named in one short list, and the tests run once`, async (t) => {
       const { world, command } = await arrange(t, runner, DENIED);
       const plain = await world.run('npm test', { in: sandbox, env: { PATH: world.plainPath } });
-      const denials = [world.path('../.cache/app/data.json'), world.path('../.tool'), 'network access'];
+      const denials = ['/.cache/app/data.json', '/.tool', 'network access'];
       if (sandbox === 'codex') denials.push('listening on 127.0.0.1:4321');
       if (sandbox !== 'bubblewrap') denials.push(`the Unix socket ${world.tmp}/app.sock`);
       if (runner === 'vitest') denials.push('api.example.test');
       for (const way of ['npm test', `rw run -- ${command}`]) {
         const result = await world.expectExit(plain.code, way, { in: sandbox });
         assertAdvice(result, TITLES[sandbox], ...(isSwallowed ? ["child's output is swallowed"] : denials));
+        assert.ok(result.said.length <= 600, result.said);
         assert.equal(result.said.match(/ blocks /g).length, 1, result.said);
       }
       assert.equal(world.read('runs'), 'xxx');
