@@ -28,9 +28,10 @@ test("a name that only the system's resolver knows is found", async (t) => {
 });
 
 test('neither the temporary folder nor a whole disk is proposed', () => {
+  const judge = (resource) => grantableValue({ capability: 'write', resource, isFolder: true });
   for (const path of ['/private/tmp', '/Volumes/Data', '/Volumes', '/mnt/c', '/media/dev/disk', '/private/var/folders'])
-    assert.ok(grantableValue('write', path, true).refusal, path);
-  assert.deepEqual(grantableValue('write', '/Volumes/Data/cache', true), { value: '/Volumes/Data/cache' });
+    assert.ok(judge(path).refusal, path);
+  assert.deepEqual(judge('/Volumes/Data/cache'), { value: '/Volumes/Data/cache', isUnusual: true });
 });
 
 test('pytest is left unwrapped, as a wrapper would cost it its DYLD_* variables', () => {

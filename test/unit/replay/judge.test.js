@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Judge } from '../../../build/replay/judge.js';
 
-const entry = (id, more) => ({ id, digest: id, kind: 'push', holds: [], waitsFor: [], ...more });
+const entry = (id, more) => ({ id, digest: id, kind: 'push', updates: [], holds: [], waitsFor: [], ...more });
 const replayer = { holds: (one) => one.holds, waitsFor: (one) => one.waitsFor };
 const preview = (entries, stored = {}) =>
   new Judge(entries, () => replayer, stored)
