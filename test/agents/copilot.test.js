@@ -36,7 +36,9 @@ test('once rw may be read in its sandbox, it gets the rule and the advice, and t
   );
   assert.doesNotMatch(results[2], /run rw (setup|init|agents|grant)/);
 
-  await (await copilotAtTerminal(world)).expect(/rw: NOT sent yet: main/);
+  const screen = await copilotAtTerminal(world);
+  for (const stage of [/Loading/, /Working/, /done/, /rw: NOT sent yet: main/]) await screen.expect(stage);
+  screen.kill();
   await world.promptSays(await world.shell(), /pushed main/);
   assert.equal(await world.remoteMain(), commit);
   assert.match((await copilot(world, [])).context, /is done: pushed main/);

@@ -3,15 +3,19 @@
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
 import { read, sandboxState, tellModel, tellPerson } from './events.js';
-import { copilotHome, readLayers, writable } from './settings.js';
+import { copilotHome, readLayers, seesOwnConfig, writable } from './settings.js';
 
 export const copilot: Agent = {
   name: 'copilot',
   title: 'Copilot',
   shellVariables: ['COPILOT_AGENT', 'COPILOT_CLI'],
   sandboxVariables: [],
-  // Its sandbox sets no variable for the purpose, but it does give gh an empty folder of settings.
-  hasOwnMarker: ({ COPILOT_CLI, GH_CONFIG_DIR }) => Boolean(COPILOT_CLI && GH_CONFIG_DIR?.includes('/copilot-cli-gh-')),
+  // Its sandbox sets no variable for the purpose. A command gets an empty folder of settings for gh, and a hook does not.
+  hasOwnMarker: (env) =>
+    Boolean(
+      env.COPILOT_CLI &&
+      (env.GH_CONFIG_DIR?.includes('/copilot-cli-gh-') || (env.COPILOT_PROJECT_DIR && !seesOwnConfig({ env }))),
+    ),
   cures,
   writable,
   home: copilotHome,

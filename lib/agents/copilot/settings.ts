@@ -12,7 +12,8 @@ export const settingsFile = ({ env }: Situation): string => join(copilotHome(env
 export const readLayers = (situation: Situation): Promise<Layers> => Layers.read(settingsFile(situation));
 
 /** Copilot CLI writes this file at its first start. */
-export const seesOwnConfig = ({ env }: Situation): boolean => exists(join(copilotHome(env), 'config.json'));
+export const seesOwnConfig = ({ env }: Pick<Situation, 'env'>): boolean =>
+  exists(join(copilotHome(env), 'config.json'));
 
 /** Its hooks and commands run in the sandbox, so one that cannot see that file is inside. */
 export async function isSandboxOn(situation: Situation): Promise<boolean> {
