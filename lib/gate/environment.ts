@@ -5,7 +5,7 @@ import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { unique } from '../base/lists.js';
 import { WRAPPERS_MARK } from '../base/paths.js';
 import { exposedFolders, isExposed } from './exposed.js';
-import { exists, isExecutable } from './look.js';
+import { exists, isExecutable, readLink } from './look.js';
 import { ownTempDir } from './write.js';
 
 /** These name the user's own services, whose sockets and tickets the system keeps in a temporary folder. */
@@ -24,6 +24,12 @@ export function namesExposedPath(text: string): boolean {
     return unique([rest, ...[/['":\n]/, /[\s,;]/].map((end) => rest.split(end, 1)[0] ?? '')]).some(isExposed);
   });
 }
+
+/** What the programs that rw starts go on to look up on the PATH by themselves. */
+const STARTED_IN_TURN = ['git', 'ssh', 'gh', 'node', 'npm', 'python3', 'sh', 'bash'];
+
+const leadsToExposedHelper = (folder: string): boolean =>
+  STARTED_IN_TURN.map((name) => join(folder, name)).some((file) => readLink(file) !== undefined && isExposed(file));
 
 const isSafeFolder = (folder: string): boolean =>
   isAbsolute(folder) && !folder.includes('/node_modules/.bin') && !holdsWrappers(folder) && !isExposed(folder);
@@ -46,7 +52,12 @@ export function findTool(name: string, path?: string): string | undefined {
 function safeValue(name: string, value: string | undefined): string | undefined {
   if (value === undefined || SERVICES.includes(name)) return value;
   // An empty PATH would mean the current folder.
-  if (name === 'PATH') return pathFolders(value).filter(isSafeFolder).join(delimiter) || '/usr/bin:/bin';
+  if (name === 'PATH')
+    return (
+      pathFolders(value)
+        .filter((folder) => isSafeFolder(folder) && !leadsToExposedHelper(folder))
+        .join(delimiter) || '/usr/bin:/bin'
+    );
   if (!name.endsWith('PATH')) return namesExposedPath(value) ? undefined : value;
   return (
     pathFolders(value)
