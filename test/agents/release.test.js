@@ -26,7 +26,7 @@ test('codex exec: the release stops at git add, and finishes after one rw grant'
   assert.match(stopped, /git directory[^]*cannot ask for more[^]*rw grant/);
   assert.doesNotMatch(stopped, /require_escalated/);
   await grant(world);
-  await world.plain('git checkout -q . && rm CHANGELOG.md && git add -A && git commit -qm settings');
+  await world.plain('git checkout -q . && rm CHANGELOG.md');
   await assertReleased(world, (await DRIVERS.codex(world, [RELEASE])).results[0]);
 });
 
