@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { attempt } from '../base/errors.js';
 import { abbreviateHome, configDir, dataDir, isWithin, lineage, stateDir } from '../base/paths.js';
 import { exists, listFolder } from '../gate/look.js';
 import { print } from '../gate/show.js';
@@ -33,7 +34,7 @@ export async function uninstall(): Promise<void> {
     ]);
   }
   // A folder that was made for a grant may hold rw's hooks too, and so be empty only at the end.
-  const madeForGrants = readGrantedFiles().flatMap(({ created }) => created ?? []);
+  const madeForGrants = (attempt(readGrantedFiles) ?? []).flatMap(({ created }) => created ?? []);
   await offerUndo();
   // A grant that stays keeps its line in info/exclude, or the next `git add -A` would commit this machine's paths.
   print(undoneLines(await undoChanges((owner) => !owner.startsWith('grant '))));
