@@ -26,11 +26,11 @@ shift
 
 if [ "$rw_shell" = zsh ]; then
   setopt no_bg_nice no_multios no_nomatch no_hup no_notify no_multibyte
-  zmodload zsh/datetime
+  zmodload zsh/datetime zsh/system
   rw_to_ignore=$rw_ignored
 fi
 rw_to_ignore=${rw_to_ignore/ABRT/6}
-rw_since=$EPOCHREALTIME rw_child='' rw_received='' rw_job='' rw_notes='' rw_answer='' rw_early=''
+rw_since=$EPOCHREALTIME rw_child='' rw_received='' rw_job='' rw_notes='' rw_answer='' rw_early='' rw_to_guard=''
 # 6 is ABRT, which some builds of zsh know only as IOT.
 rw_signals=(HUP INT QUIT TERM USR1 USR2 ALRM PIPE 6 WINCH)
 
@@ -159,6 +159,10 @@ rw_needs_node_first() {
 }
 
 rw_become_tool() {
+  # The command names itself to the guard, as the runner may be killed before it could.
+  # shellcheck disable=SC2154
+  if [ "$rw_shell" = zsh ]; then rw_self=${sysparams[pid]}; else rw_self=$BASHPID; fi
+  [ -z "$rw_to_guard" ] || echo "$rw_self" >&"$rw_to_guard"
   # A command that a script starts in the background has these two ignored.
   trap - INT QUIT
   rw_ignore_signals
@@ -207,7 +211,6 @@ rw_run_tool() {
   case $rw_kind in run | hook) ;; *) export RW_VIA="w$$:${RW_VIA#*:}" ;; esac
   if true 3<&0; then rw_become_tool "$@" <&0 & else rw_become_tool "$@" <&- & fi
   rw_child=$!
-  echo "$rw_child" >&"$rw_to_guard"
   [ -z "$rw_received" ] || kill "-${rw_received##* }" "$rw_child"
   rw_was_interrupted=yes rw_status=''
   while [ -n "$rw_was_interrupted" ]; do
