@@ -14,3 +14,5 @@ export const addContext = (additionalContext: string, { hook_event_name: hookEve
 export const systemMessage = (text: string): object => ({ systemMessage: text });
 
 export const asText = (value: unknown): string => (typeof value === 'string' ? value : '');
+
+export const asTable = (value: unknown): Record<string, unknown> => (typeof value === 'object' && { ...value }) || {};

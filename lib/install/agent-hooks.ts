@@ -1,6 +1,7 @@
 // rw's entries in an agent's file of hooks, beside the user's own.
 
 import { parse, type JSONPath, type ParseError } from 'jsonc-parser';
+import { asTable } from '../agents/hook-format.js';
 import { listAt, parseSettings, refuseDuplicates } from '../agents/settings-text.js';
 import type { Agent, HookCommands, InstalledHook } from '../agents/types.js';
 import { attempt, errorMessage, UserError } from '../base/errors.js';
@@ -31,7 +32,6 @@ function commandsFor({ name }: Agent): HookCommands {
 }
 
 type Table = Record<string, unknown>;
-const asTable = (value: unknown): Table => (typeof value === 'object' && { ...value }) || {};
 
 /** An item of an event's list is a hook itself, or a group of hooks that share a matcher. */
 interface OwnHook extends Pick<InstalledHook, 'at' | 'matcher' | 'handler'> {

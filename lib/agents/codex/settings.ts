@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { asText } from '../hook-format.js';
+import { asTable, asText } from '../hook-format.js';
 import { Layers } from '../read-settings.js';
 import type { Situation } from '../types.js';
 
@@ -51,15 +51,14 @@ export async function readCodexConfig({ env, project, commonDir }: Situation, is
 /** With these go the projects that the user has trusted in Codex, as it has been started in each. */
 export async function writable(situation: Situation): Promise<string[]> {
   const { layers } = await readCodexConfig(situation);
-  const tableOf = (value: unknown): Record<string, unknown> => (typeof value === 'object' && { ...value }) || {};
   const opened = layers.tables.flatMap((table) =>
-    Object.values(tableOf(tableOf(table).permissions)).flatMap((profile) =>
-      Object.entries(tableOf(tableOf(profile).filesystem)).flatMap(([path, access]) =>
+    Object.values(asTable(asTable(table).permissions)).flatMap((profile) =>
+      Object.entries(asTable(asTable(profile).filesystem)).flatMap(([path, access]) =>
         access === 'write' ? path : [],
       ),
     ),
   );
-  const projects = layers.tables.flatMap((table) => Object.keys(tableOf(tableOf(table).projects)));
+  const projects = layers.tables.flatMap((table) => Object.keys(asTable(asTable(table).projects)));
   return [...layers.list('sandbox_workspace_write', 'writable_roots'), ...opened, ...projects];
 }
 
