@@ -46,7 +46,7 @@ export function liesInExposedPlace(path: string): boolean {
     .some((folder) => named.has(folder) || temporary.includes(folder) || isProject(folder, home));
 }
 
-const isExposedLink = (link: string): boolean => liesInExposedPlace(realPath(dirname(link)));
+export const isExposedLink = (link: string): boolean => liesInExposedPlace(realPath(dirname(link)));
 
 /** The first link on the way to this path that a sandbox may have made. */
 export function findExposedLink(path: string): string | undefined {
@@ -56,5 +56,5 @@ export function findExposedLink(path: string): string | undefined {
 /** Whether a sandbox can decide what is found at this path: by writing there, or by bending a link on the way. */
 export function isExposed(path: string): boolean {
   const { links, end } = follow(path);
-  return links.some(isExposedLink) || liesInExposedPlace(realPath(end));
+  return links.some(isExposedLink) || liesInExposedPlace(end);
 }

@@ -1,6 +1,16 @@
 // Only a plain file is read, only up to a limit, and behind no link that a sandbox may have made.
 
-import fs from 'node:fs';
+import {
+  closeSync,
+  constants,
+  createReadStream,
+  fstatSync,
+  openSync,
+  readFileSync,
+  readSync,
+  statSync,
+  type ReadStream,
+} from 'node:fs';
 import { attempt } from '../base/errors.js';
 import { findExposedLink } from './exposed.js';
 import { lstat } from './look.js';
@@ -11,14 +21,14 @@ function withPlainFile<T>(path: string, read: (fd: number, size: number) => T): 
   const link = findExposedLink(path);
   if (link) throw new Error(link === path ? 'it is not a plain file' : 'it lies behind a link');
   // Merely opening a device or a FIFO can have effects. The second look is for a file that was swapped meanwhile.
-  if (!fs.statSync(path).isFile()) throw new Error('it is not a plain file');
-  const fd = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  if (!statSync(path).isFile()) throw new Error('it is not a plain file');
+  const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
-    const stats = fs.fstatSync(fd);
+    const stats = fstatSync(fd);
     if (!stats.isFile()) throw new Error('it is not a plain file');
     return read(fd, stats.size);
   } finally {
-    fs.closeSync(fd);
+    closeSync(fd);
   }
 }
 
@@ -26,7 +36,7 @@ function withPlainFile<T>(path: string, read: (fd: number, size: number) => T): 
 export function readPlainFile(path: string, limit: number): Buffer {
   return withPlainFile(path, (fd, size) => {
     if (size > limit) throw new Error(`it is larger than the limit of ${limit / MIB} MiB`);
-    return fs.readFileSync(fd);
+    return readFileSync(fd);
   });
 }
 
@@ -39,13 +49,13 @@ export function readSmallText(path: string, limit = MIB): string | undefined {
 export function readPart(path: string, start: number, length: number): Buffer {
   return withPlainFile(path, (fd, size) => {
     const buffer = Buffer.allocUnsafe(Math.min(length, size));
-    return buffer.subarray(0, fs.readSync(fd, buffer, 0, buffer.length, start < 0 ? Math.max(0, size + start) : start));
+    return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, start < 0 ? Math.max(0, size + start) : start));
   });
 }
 
-export const readStandardInput = (): string => fs.readFileSync(0, 'utf8');
+export const readStandardInput = (): string => readFileSync(0, 'utf8');
 
 /** The one exception: what the person gave on the command line, which may be a pipe. Without a path, standard input. */
-export function streamTypedFile(path: string | undefined): fs.ReadStream {
-  return path === undefined ? fs.createReadStream('', { fd: 0 }) : fs.createReadStream(path);
+export function streamTypedFile(path: string | undefined): ReadStream {
+  return path === undefined ? createReadStream('', { fd: 0 }) : createReadStream(path);
 }

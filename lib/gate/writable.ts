@@ -3,7 +3,7 @@
 import { dirname, join, relative, resolve } from 'node:path';
 import { UserError } from '../base/errors.js';
 import { abbreviateHome, isWithin, stateDir } from '../base/paths.js';
-import { findExposedLink } from './exposed.js';
+import { isExposedLink } from './exposed.js';
 import { follow, realPath } from './look.js';
 import { memory } from './memory.js';
 
@@ -19,12 +19,12 @@ export function confineWritesTo(folders: readonly string[]): void {
 
 /** Gives the real path that a write would reach, or throws. */
 export function writablePath(path: string): string {
-  const link = findExposedLink(path);
+  const { links, end } = follow(path);
+  const link = links.find(isExposedLink);
   if (link) {
     const cure = 'Replace it with a plain file or folder';
     throw refusal(`${abbreviateHome(link)} is a link, which a sandbox may have made. ${cure}.`, 'ELOOP');
   }
-  const end = realPath(follow(path).end);
   if (memory.writable && !memory.writable.some((folder) => isWithin(end, folder)))
     throw refusal(`${abbreviateHome(path)} is not in this session's repository.`, 'EACCES');
   return end;
@@ -36,11 +36,10 @@ export const writableName = (path: string): string =>
 
 /** The one link that is followed: teams make AGENTS.md a link to CLAUDE.md. Both ends must be the project's rule files. */
 export function ruleFileAt(project: string, name: string): string {
-  const way = follow(resolve(project, name));
-  const end = realPath(way.end);
+  const { links, end } = follow(resolve(project, name));
   if (!RULE_FILE.test(`/${name}`)) throw new UserError(`${name} is not a Markdown file, so rw adds no rule to it.`);
   if (!RULE_FILE.test(end) || !isWithin(end, project) || isWithin(end, join(project, '.git'))) {
-    const [link] = way.links;
+    const [link] = links;
     if (link === undefined) throw new UserError(`${name} is not among the project's files, so rw adds no rule to it.`);
     throw new UserError(
       `${relative(project, link)} is a link that leads to no rule file of the project. Replace it with a plain file or folder.`,

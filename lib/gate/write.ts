@@ -1,6 +1,23 @@
 // Every change to a file. Each function takes its path from `writable.ts`.
 
-import fs from 'node:fs';
+import {
+  closeSync,
+  constants,
+  cpSync,
+  fchmodSync,
+  fsyncSync,
+  ftruncateSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { attempt, errorCode, failureOf, UserError } from '../base/errors.js';
 import { abbreviateHome, stateDir } from '../base/paths.js';
@@ -10,7 +27,7 @@ import { isAbandoned } from './processes.js';
 import { readSmallText } from './read.js';
 import { writableName, writablePath } from './writable.js';
 
-const { O_APPEND, O_CREAT, O_NONBLOCK, O_WRONLY } = fs.constants;
+const { O_APPEND, O_CREAT, O_NONBLOCK, O_WRONLY } = constants;
 
 export const TEMPORARY_SUFFIX = '.tmp';
 
@@ -18,38 +35,44 @@ export const TEMPORARY_SUFFIX = '.tmp';
 export const ownTempDir = (): string => join(stateDir(), 'tmp');
 
 export function makeFolder(path: string, mode?: number): void {
-  fs.mkdirSync(writablePath(path), { recursive: true, mode });
+  mkdirSync(writablePath(path), { recursive: true, mode });
 }
 
 /** A new folder, whose name starts with this path. */
-export const makeUniqueFolder = (prefix: string): string => fs.mkdtempSync(writableName(prefix));
+export const makeUniqueFolder = (prefix: string): string => mkdtempSync(writableName(prefix));
 
 export function remove(path: string): void {
-  fs.rmSync(writableName(path), { recursive: true, force: true });
+  rmSync(writableName(path), { recursive: true, force: true });
 }
 
 export function removeFile(path: string): void {
-  fs.rmSync(writableName(path), { force: true });
+  rmSync(writableName(path), { force: true });
 }
 
 export function removeIfEmpty(folder: string): void {
-  attempt(() => fs.rmdirSync(writableName(folder)));
+  attempt(() => rmdirSync(writableName(folder)));
 }
 
 export function removeAbandoned(folder: string): void {
   for (const name of listFolder(folder).filter(isAbandoned)) attempt(() => remove(join(folder, name)));
 }
 
-export const rename = (from: string, to: string): void => fs.renameSync(writableName(from), writableName(to));
+export const rename = (from: string, to: string): void => renameSync(writableName(from), writableName(to));
 
-export const makeLink = (target: string, path: string): void => fs.symlinkSync(target, writableName(path));
+export const makeLink = (target: string, path: string): void => symlinkSync(target, writableName(path));
 
-export const copyFiles = (from: string, to: string): void => fs.cpSync(from, writablePath(to), { recursive: true });
+/** For each name, a link in `folder` to the file of that name in `from`. */
+export function makeLinks(from: string, folder: string, names: readonly string[]): void {
+  const target = writablePath(folder);
+  for (const name of names) symlinkSync(join(from, name), join(target, basename(name)));
+}
+
+export const copyFiles = (from: string, to: string): void => cpSync(from, writablePath(to), { recursive: true });
 
 /** Fails with EEXIST if anything is there. The caller closes it. */
-export const openNewFile = (path: string, mode = 0o600): number => fs.openSync(writableName(path), 'wx', mode);
+export const openNewFile = (path: string, mode = 0o600): number => openSync(writableName(path), 'wx', mode);
 
-export const closeFile = (fd: number): void => fs.closeSync(fd);
+export const closeFile = (fd: number): void => closeSync(fd);
 
 /** A hard link is a link too, for whatever changes a file in place. */
 function soleName(path: string): string {
@@ -64,35 +87,40 @@ function soleName(path: string): string {
 
 /** For a file that need not outlast a crash, such as one in a scratch folder. */
 export function writeQuickly(path: string, content: string | Buffer): void {
-  fs.writeFileSync(soleName(path), content);
+  writeFileSync(soleName(path), content);
 }
 
 export function append(path: string, text: string, mode?: number): void {
-  makeFolder(dirname(path));
-  const fd = fs.openSync(soleName(path), O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK, mode);
+  const target = soleName(path);
+  mkdirSync(dirname(target), { recursive: true });
+  const fd = openSync(target, O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK, mode);
   try {
-    fs.writeFileSync(fd, text);
+    writeFileSync(fd, text);
   } finally {
-    fs.closeSync(fd);
+    closeSync(fd);
   }
 }
 
-function writeAndRename(target: string, bytes: Buffer, mode: number, staging: string): void {
+function temporaryFor(target: string, staging: string): string {
   const unique = `${process.pid}-${Math.random().toString(36).slice(2)}`;
-  const temporary = join(staging, `.${unique}.${basename(target)}${TEMPORARY_SUFFIX}`);
-  for (const folder of [staging, dirname(target)]) fs.mkdirSync(folder, { recursive: true });
-  const fd = fs.openSync(temporary, 'wx', mode);
+  return join(staging, `.${unique}.${basename(target)}${TEMPORARY_SUFFIX}`);
+}
+
+function writeAndRename(target: string, bytes: Buffer, mode: number, staging: string): void {
+  const temporary = temporaryFor(target, staging);
+  for (const folder of [staging, dirname(target)]) mkdirSync(folder, { recursive: true });
+  const fd = openSync(temporary, 'wx', mode);
   try {
-    fs.fchmodSync(fd, mode);
-    fs.writeFileSync(fd, bytes);
-    fs.fsyncSync(fd);
-    fs.renameSync(temporary, target);
+    fchmodSync(fd, mode);
+    writeFileSync(fd, bytes);
+    fsyncSync(fd);
+    renameSync(temporary, target);
     attempt(() => renewTimes(fd, bytes, temporary));
   } catch (error) {
-    fs.rmSync(temporary, { force: true });
+    rmSync(temporary, { force: true });
     throw error;
   } finally {
-    fs.closeSync(fd);
+    closeSync(fd);
   }
   syncFolder(dirname(target));
 }
@@ -102,22 +130,36 @@ function writeAndRename(target: string, bytes: Buffer, mode: number, staging: st
  * renews the file's time and then its folder's. It writes, as `utimes` would not use the file system's own clock.
  */
 function renewTimes(fd: number, bytes: Buffer, spareName: string): void {
-  fs.writeSync(fd, bytes, 0, Math.min(bytes.length, 1), 0);
-  fs.closeSync(fs.openSync(spareName, 'wx'));
-  fs.unlinkSync(spareName);
+  writeSync(fd, bytes, 0, Math.min(bytes.length, 1), 0);
+  closeSync(openSync(spareName, 'wx'));
+  unlinkSync(spareName);
 }
 
 function syncFolder(folder: string): void {
-  const fd = fs.openSync(folder, 'r');
+  const fd = openSync(folder, 'r');
   // Some file systems, such as WSL's view of Windows drives, cannot sync a folder.
-  attempt(() => fs.fsyncSync(fd));
-  fs.closeSync(fd);
+  attempt(() => fsyncSync(fd));
+  closeSync(fd);
 }
 
 /** Write, sync, rename: a kill or a full disk leaves the old file or the new one, never half of one. */
 export function writeDurably(path: string, content: string | Buffer, mode = 0o644): void {
   const target = writableName(path);
   writeAndRename(target, typeof content === 'string' ? Buffer.from(content) : content, mode, dirname(target));
+}
+
+/** For a note that another process may be reading, and that need not outlast a power cut. A sync is slow on macOS. */
+export function writeWhole(path: string, text: string, mode = 0o644): void {
+  const target = writableName(path);
+  const temporary = temporaryFor(target, dirname(target));
+  mkdirSync(dirname(target), { recursive: true });
+  try {
+    writeFileSync(temporary, text, { flag: 'wx', mode });
+    renameSync(temporary, target);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
 }
 
 /** Returns whether anything had to be written. */
@@ -129,19 +171,19 @@ export function writeIfChanged(path: string, content: string, mode?: number): bo
 
 /** The file grows first, so that a full disk shows before any of the old bytes is touched. */
 function writeInPlace(target: string, bytes: Buffer, oldSize: number): void {
-  const fd = fs.openSync(target, 'r+');
+  const fd = openSync(target, 'r+');
   const writeFrom = (start: number, end: number): void => {
-    for (let at = start; at < end;) at += fs.writeSync(fd, bytes, at, end - at, at);
+    for (let at = start; at < end;) at += writeSync(fd, bytes, at, end - at, at);
   };
   let size = oldSize;
   try {
     writeFrom(oldSize, bytes.length);
-    fs.fsyncSync(fd);
+    fsyncSync(fd);
     writeFrom(0, Math.min(oldSize, bytes.length));
     size = bytes.length;
   } finally {
-    fs.ftruncateSync(fd, size);
-    fs.closeSync(fd);
+    ftruncateSync(fd, size);
+    closeSync(fd);
   }
 }
 
@@ -172,9 +214,9 @@ export async function writeSettingsFile(file: string, values: Record<string, unk
 // For the probes, which learn whether a sandbox denies something by trying it. They give the error code, or null.
 
 export function tryToOpen(path: string, access: 'read' | 'write'): string | null {
-  return failureOf(() => fs.closeSync(fs.openSync(path, (access === 'write' ? O_WRONLY : 0) | O_NONBLOCK)));
+  return failureOf(() => closeSync(openSync(path, (access === 'write' ? O_WRONLY : 0) | O_NONBLOCK)));
 }
 
 export function tryToCreateIn(folder: string): string | null {
-  return failureOf(() => fs.rmdirSync(fs.mkdtempSync(join(folder, '.rw-probe-'))));
+  return failureOf(() => rmdirSync(mkdtempSync(join(folder, '.rw-probe-'))));
 }

@@ -6,7 +6,7 @@ import { attempt } from '../base/errors.js';
 import { lstat } from '../gate/look.js';
 import { readPlainFile } from '../gate/read.js';
 import { printable } from '../gate/show.js';
-import { writeDurably } from '../gate/write.js';
+import { writeWhole } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import { FORMAT_VERSION, parseVersioned, Version } from '../user/stored.js';
 import { isBehindLink, readablePlaces, writeSomewhere } from './places.js';
@@ -15,7 +15,7 @@ const LastAdvice = v.object({ version: Version, lines: v.array(v.string()) });
 
 export function keepAdvice(repository: Repository, lines: readonly string[]): void {
   const text = `${JSON.stringify({ version: FORMAT_VERSION, lines: lines.map(printable) })}\n`;
-  attempt(() => writeSomewhere(repository, 'advice', (folder) => writeDurably(join(folder, 'last.json'), text)));
+  attempt(() => writeSomewhere(repository, 'advice', (folder) => writeWhole(join(folder, 'last.json'), text)));
 }
 
 /** `since` is in milliseconds. `key` is the same only for the same piece of advice. */

@@ -22,13 +22,15 @@ export interface Queue<E extends Entry = Entry> {
   problems: Problem[];
 }
 
+const AnyKind = v.looseObject({ kind: v.string() });
+
 export const byPlace = (a: Entry, b: Entry): number => Date.parse(a.createdAt) - Date.parse(b.createdAt);
 
 export const readEntryBytes = (file: string): Buffer => readPlainFile(file, ENTRY_SIZE_LIMIT);
 
 export function readEntry<E extends Entry>(file: string, kinds: readonly Kind<E>[]): E {
   const bytes = readEntryBytes(file);
-  const fields = parseVersioned(v.looseObject({ kind: v.string() }), bytes.toString());
+  const fields = parseVersioned(AnyKind, bytes.toString());
   const kind = kinds.find(({ name }) => name === fields.kind);
   if (!kind) throw new Error('its field "kind" is not valid');
   const stored = validate(kind.schema, fields) as E;

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { attempt } from '../base/errors.js';
 import { readPlainFile } from '../gate/read.js';
-import { writeDurably } from '../gate/write.js';
+import { writeWhole } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import { FORMAT_VERSION, parseVersioned, Version } from '../user/stored.js';
 import { isBehindLink, readablePlaces, writeSomewhere } from './places.js';
@@ -32,5 +32,5 @@ export function toldSince(repository: Repository | undefined, since: number): (T
 export function keepTold(repository: Repository, topics: readonly Topic[]): void {
   const told = [...toldSince(repository, 0), ...topics.map((topic) => ({ ...topic, time: Date.now() }))];
   const text = `${JSON.stringify({ version: FORMAT_VERSION, told: told.toSorted((a, b) => a.time - b.time).slice(-KEPT) })}\n`;
-  attempt(() => writeSomewhere(repository, 'advice', (folder) => writeDurably(join(folder, 'told.json'), text)));
+  attempt(() => writeSomewhere(repository, 'advice', (folder) => writeWhole(join(folder, 'told.json'), text)));
 }

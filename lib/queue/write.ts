@@ -89,7 +89,7 @@ export function removeEntryFile(file: string): void {
   const folder = dirname(file);
   if (findLink(dirname(dirname(folder)), folder)) throw new UserError(`${folder} lies behind a link. Remove the link.`);
   removeFile(file);
-  attempt(() => removeFile(attachmentOf(file)));
+  if (lstat(attachmentOf(file))) attempt(() => removeFile(attachmentOf(file)));
 }
 
 /** Removes the half-written files that killed wrappers have left. */

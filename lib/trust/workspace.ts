@@ -2,7 +2,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { listFolder, listWithTypes, lstat } from '../gate/look.js';
 import { withScratch } from '../gate/scratch.js';
-import { makeLink, ownTempDir, remove, removeAbandoned, writeQuickly } from '../gate/write.js';
+import { makeLinks, ownTempDir, remove, removeAbandoned, writeQuickly } from '../gate/write.js';
 import { createBare } from '../git/bare.js';
 import { listRefs, type Git } from '../git/command.js';
 import type { GitConfig } from '../git/config.js';
@@ -36,13 +36,14 @@ export const usesReftable = (config: GitConfig): boolean => config.get('extensio
 /** Links the folders of objects one by one, leaving out `info`, whose `alternates` reaches other repositories. */
 function linkObjects(store: string, viewDir: string): string | undefined {
   let strayLink: string | undefined;
-  for (const name of listFolder(store).filter((one) => /^([0-9a-f]{2}|pack)$/.test(one))) {
+  const names = listFolder(store).filter((one) => /^([0-9a-f]{2}|pack)$/.test(one));
+  for (const name of names) {
     const folder = join(store, name);
     const odd = listWithTypes(folder).find((file) => !file.isFile() && !file.isDirectory());
     if (lstat(folder)?.isSymbolicLink()) strayLink = folder;
     else if (odd) strayLink = join(folder, odd.name);
-    makeLink(folder, join(viewDir, 'objects', name));
   }
+  makeLinks(store, join(viewDir, 'objects'), names);
   return strayLink;
 }
 
@@ -57,9 +58,7 @@ function createView(viewDir: string, repository: Repository, config: GitConfig, 
   });
   if (usesReftable(config)) writeQuickly(join(viewDir, 'HEAD'), 'ref: refs/heads/.invalid\n');
   else remove(join(viewDir, 'refs'));
-  for (const name of usesReftable(config) ? ['reftable'] : ['refs', 'packed-refs', 'logs']) {
-    makeLink(join(commonDir, name), join(viewDir, name));
-  }
+  makeLinks(commonDir, viewDir, usesReftable(config) ? ['reftable'] : ['refs', 'packed-refs', 'logs']);
 }
 
 export async function withWorkspace<T>(repository: Repository, work: (workspace: Workspace) => Promise<T>): Promise<T> {
