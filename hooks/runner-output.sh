@@ -107,21 +107,24 @@ rw_start_relay() {
   rw_relays+=("$!:$rw_from") rw_taps+=("$rw_to")
 }
 
-# Sets rw_copy, and rw_tap1 and rw_tap2 to what the command will write to.
-rw_open_outputs() {
-  if [ -n "$rw_reads_back" ] && exec {rw_copy}<"/dev/fd/$rw_stderr"; then
-    # This moves on to the file's end, without reading all of it.
-    [ ! -s "/dev/fd/$rw_copy" ] || command -p tail -c 1 <&"$rw_copy" >/dev/null
-  elif [ -z "$rw_read" ]; then
+# Sets rw_copy, and rw_tapped to the descriptors that need a relay.
+rw_open_copy() {
+  if [ -z "$rw_read" ]; then
     exec {rw_copy}</dev/null
-  else
+  elif [ -z "$rw_reads_back" ] || ! exec {rw_copy}<"/dev/fd/$rw_stderr"; then
     rw_start_helper rw_keeper
-    rw_to_keeper=$rw_to rw_copy=$rw_from rw_tapped=$rw_read rw_own_fds=()
-    case $rw_tapped in *1*) rw_start_relay "$rw_stdout" && rw_tap1=$rw_to ;; esac
-    case $rw_tapped in *2*) rw_start_relay "$rw_stderr" && rw_tap2=$rw_to ;; esac
-    exec {rw_to_keeper}>&-
+    rw_to_keeper=$rw_to rw_copy=$rw_from rw_tapped=$rw_read rw_reads_back='' rw_own_fds=()
   fi
   rw_own_fds+=("$rw_copy")
+}
+
+# Sets rw_tap1 and rw_tap2 to what the command will write to.
+rw_start_copying() {
+  # This moves on to the end of a file that is read back, without reading all of it.
+  [ -z "$rw_reads_back" ] || [ ! -s "/dev/fd/$rw_copy" ] || command -p tail -c 1 <&"$rw_copy" >/dev/null
+  case $rw_tapped in *1*) rw_start_relay "$rw_stdout" && rw_tap1=$rw_to ;; esac
+  case $rw_tapped in *2*) rw_start_relay "$rw_stderr" && rw_tap2=$rw_to ;; esac
+  [ -z "$rw_tapped" ] || exec {rw_to_keeper}>&-
 }
 
 # In the command's own process: leaves it the caller's descriptors, with a relay in place of each that is read.

@@ -30,7 +30,7 @@ if [ "$rw_shell" = zsh ]; then
   rw_to_ignore=$rw_ignored
 fi
 rw_to_ignore=${rw_to_ignore/ABRT/6}
-rw_since=$EPOCHREALTIME rw_child='' rw_received='' rw_job='' rw_notes='' rw_answer='' rw_early='' rw_to_guard=''
+rw_since=$EPOCHREALTIME rw_child='' rw_received='' rw_job='' rw_answer='' rw_early='' rw_to_guard=''
 # 6 is ABRT, which some builds of zsh know only as IOT.
 rw_signals=(HUP INT QUIT TERM USR1 USR2 ALRM PIPE 6 WINCH)
 
@@ -76,21 +76,29 @@ rw_become_step() {
   rw_can_start_node || return 0
   rw_become_node -- "$rw_hooks/start.cjs" "$rw_step" --runner=$$ --shell="$rw_shell_path" --tool="$rw_tool" \
     --program="$rw_real" --kind="$rw_kind" --place="$rw_place" --ignored="$rw_ignored" --since="$rw_since" \
-    --read="$rw_read" --status="${rw_status-}" --notes="$rw_notes" -- "$@" 8>&1 1>&"$rw_stdout" 2>&"$rw_stderr"
+    --read="$rw_read" --status="${rw_status-}" -- "$@" 8>&1 1>&"$rw_stdout" 2>&"$rw_stderr"
 }
 
 rw_ask_node() { rw_answer=$(rw_become_step "$@"); }
 
-rw_stand_by() {
+rw_become_early_node() {
+  [ -z "$rw_tapped" ] || exec {rw_to_keeper}>&-
   rw_leave_the_caller "$rw_stdout" "$rw_stderr" "$rw_copy"
-  rw_become_step stand-by "$@" 7<&0 <&"$rw_copy"
+  rw_become_step "$@" 7<&0 <&"$rw_copy"
 }
 
-# Where a failure is likely, Node loads while the command runs, and then waits for its status on descriptor 7.
+# rw_start_node_early STEP ARG...: this Node can wait beside the command, and get its status on descriptor 7.
 rw_start_node_early() {
-  case $rw_kind:$rw_place:$rw_notes in push:sandbox:* | *:*:\[\{*) ;; *) return ;; esac
-  rw_start_helper rw_stand_by "$@"
+  rw_start_helper rw_become_early_node "$@"
   rw_early=$! rw_to_early=$rw_to rw_from_early=$rw_from
+}
+
+# Where a failure is likely, Node's last word is that it stays.
+rw_ask_first() {
+  rw_start_node_early before "$@"
+  while IFS='' read -r rw_word <&"$rw_from_early" && [ "$rw_word" != stays ]; do rw_answer+=$rw_word$'\n'; done
+  [ "$rw_word" = stays ] || { wait "$rw_early"; rw_early=''; }
+  rw_apply_answer "$@"
 }
 
 rw_ask_about_failure() {
@@ -115,7 +123,6 @@ rw_apply_answer() {
     insert=*) set -- "${@:1:$rw_at}" "$rw_value" "${@:$rw_at+1}" && rw_at=$((rw_at + 1)) ;;
     remove) set -- "${@:1:$rw_at}" "${@:$rw_at+2}" ;;
     env=[A-Za-z]*=*) rw_env+=("$rw_value") ;;
-    notes=*) rw_notes=$rw_value ;;
     exit=*) rw_is_number "$rw_value" && exit "$rw_value" ;;
     unwatched) rw_is_watched='' ;;
     esac
@@ -281,14 +288,15 @@ rw_choose_outputs
 exec {rw_stderr}>&2 2>/dev/null {rw_stdout}>&1
 
 rw_args=("$@") rw_is_watched=yes
-if rw_needs_node_first "$@"; then
-  rw_ask_node before "$@" </dev/null
-  rw_apply_answer "$@"
+rw_open_copy
+if [ "$rw_kind:$rw_place" = push:sandbox ]; then
+  rw_start_node_early stand-by "$@"
+elif rw_needs_node_first "$@"; then
+  rw_ask_first "$@"
 fi
-[ -n "$rw_is_watched" ] || rw_become_tool "${rw_args[@]}"
+[ -n "$rw_is_watched$rw_read" ] || rw_become_tool "${rw_args[@]}"
 
-rw_open_outputs
-rw_start_node_early "$@"
+rw_start_copying
 rw_run_tool "${rw_args[@]}"
 rw_find_cause_of_death
 rw_await_outputs

@@ -1,5 +1,5 @@
 // What `hooks/runner.sh` and `bin/rw` start:
-//   before|after --NAME=VALUE… -- ARG…    round a watched command
+//   before|after --NAME=VALUE… -- ARG…    round a watched command; before goes on to stand by if a failure is likely
 //   stand-by --NAME=VALUE… -- ARG…        after, for a command that has yet to end
 //   --prepare-run run [--] PROGRAM …      prints the wrapper that starts the command of `rw run`
 //   refresh                               replaces an earlier release's wrappers

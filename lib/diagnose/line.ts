@@ -1,6 +1,5 @@
 // What one line of output proposes, read together with the lines around it.
 
-import { unique } from '../base/lists.js';
 import { addressIn, isWarning, REFUSED, urlIn } from './extract.js';
 import { isLookAlike } from './look-alikes.js';
 import { RULES } from './rules/index.js';
@@ -15,18 +14,12 @@ const BARE_CAUSE =
   /^\W*(?:\d+: )?(?:(?:caused by|cause|error|reason|details?|code|[\w.]+(?:Error|Exception)(?: \(\d+\))?):\W*)*(?:\[Errno \d+\] |E[A-Z]+: )?(?:E[A-Z]+|operation not permitted|permission denied|read-only file system)(?: \((?:os error )?\d+\))?\W*$/i;
 const FRAME = /^\s*(?:at |File "|from \S+:\d|\.\.\. \d+ more|\^+$|~+\^)|^\W*caused by:?$/i;
 
-export const wordsPattern = (words: readonly string[], flags: string): RegExp =>
-  new RegExp(
-    unique(words)
-      .map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&'))
-      .join('|'),
-    flags,
-  );
-const TRIGGERED = RULES.map((rule) => ({ rule, trigger: wordsPattern(rule.triggers, 'i') }));
+const TRIGGERED = RULES.map((rule) => ({ rule, words: rule.triggers.map((word) => word.toLowerCase()) }));
 
 function byRules(line: string, surroundings: Surroundings): Proposal | undefined {
-  for (const { rule, trigger } of TRIGGERED) {
-    const suspicion = trigger.test(line) ? rule.match(line, surroundings) : undefined;
+  const text = line.toLowerCase();
+  for (const { rule, words } of TRIGGERED) {
+    const suspicion = words.some((word) => text.includes(word)) ? rule.match(line, surroundings) : undefined;
     if (suspicion) return suspicion;
   }
   return undefined;

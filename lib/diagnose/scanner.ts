@@ -4,7 +4,7 @@ import { isLoopback } from '../agents/grants.js';
 import { unescapeBytes } from './extract.js';
 import { Flood } from './flood.js';
 import { inEnglish } from './languages.js';
-import { readLine, wordsPattern, type Reading } from './line.js';
+import { readLine, type Reading } from './line.js';
 import { TRIGGERS } from './triggers.js';
 import type { Machine, Scanned, Surroundings, Suspicion } from './types.js';
 
@@ -27,7 +27,7 @@ const LATER_ERROR = /^[ \t]*(?:error|fatal|FAIL)\b/im;
 const TIME_STAMP = /^\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?\]? /;
 const STRENGTH = { ordinary: 0, vague: 1, refusal: 2, rare: 3 };
 
-const ANY_TRIGGER = wordsPattern(TRIGGERS, 'gi');
+const ANY_TRIGGER = new RegExp(TRIGGERS.map((word) => word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')).join('|'), 'gi');
 
 const tidy = (line: string): string =>
   line

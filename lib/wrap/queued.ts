@@ -101,12 +101,13 @@ export async function queueBlocked(operation: Operation, blocked: Blocked): Prom
     noteTold(topics);
     tellAgent(...lines, ...fixes);
   }
+  // Pinning waits for git, and rw's own files are seen to meanwhile.
+  const pinning = repository && blocked.pin(repository);
   if (typeof cause !== 'string') recordDenials(repository, cause);
   let entries: Entry[] | undefined;
   try {
     if (!repository) throw new UserError('this folder is not in a git repository, where the queue lives');
-    const drafts = await blocked.pin(repository);
-    const { entries: after } = await readQueue(repository, OPERATIONS);
+    const [drafts, { entries: after }] = await Promise.all([pinning, readQueue(repository, OPERATIONS)]);
     const refusal = typeof cause === 'string' || !operation.hostOf ? undefined : await refusalOf(cause.findings);
     entries = drafts?.map((draft) => enqueue(repository, operation, draft, { after, refusal }));
   } catch (error) {

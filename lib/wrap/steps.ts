@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { attempt, failureOf } from '../base/errors.js';
+import { failureOf } from '../base/errors.js';
 import type { Finding } from '../diagnose/types.js';
 import type { Call } from '../operations/types.js';
 import { keepIgnoring } from '../process/child.js';
@@ -12,7 +12,7 @@ import { afterTool, beforeTool } from './handle.js';
 
 const STATUS_FD = 7;
 const NAMES = [
-  ...['runner', 'shell', 'tool', 'program', 'kind', 'place', 'ignored', 'since', 'read', 'status', 'notes'],
+  ...['runner', 'shell', 'tool', 'program', 'kind', 'place', 'ignored', 'since', 'read', 'status'],
   // Only from the second release's supervisor.
   ...['fifos', 'tapped', 'started', 'ended'],
 ] as const;
@@ -50,19 +50,21 @@ export async function before(call: Call, facts: Facts): Promise<void> {
   const plan = await beforeTool(call);
   if ('code' in plan) return answerEnding(plan);
   const isPointless = facts.read === '' && !plan.mattersUnread;
-  answer([...wordsFor(plan.additions), isPointless ? 'unwatched' : `notes=${JSON.stringify(plan.cutOff)}`]);
+  answer([...wordsFor(plan.additions), ...(isPointless ? ['unwatched'] : [])]);
+  if (plan.cutOff.length === 0) return;
+  answer(['stays']);
+  await standBy(call, facts, plan.cutOff);
 }
 
 /** The copy of the output is on standard input. */
-export async function after(call: Call, { status, read, notes }: Facts): Promise<void> {
+export async function after(call: Call, { status, read }: Facts, cutOff: Finding[] = []): Promise<void> {
   const ending = { code: Number(status), signal: null, wasRead: read.includes('2') };
-  const cutOff = attempt(() => JSON.parse(notes || '[]') as Finding[]) ?? [];
   answerEnding(await afterTool(call, ending, readCopy(0), cutOff));
 }
 
 /** Loads what a failure will need, and waits for the status. There is none if the runner has been killed. */
-export async function standBy(call: Call, facts: Facts): Promise<void> {
+export async function standBy(call: Call, facts: Facts, cutOff?: Finding[]): Promise<void> {
   if (!call.isPush) await import('./advise.js');
   const status = readFileSync(STATUS_FD, 'utf8').trim();
-  if (status) await after(call, { ...facts, status });
+  if (status) await after(call, { ...facts, status }, cutOff);
 }

@@ -6,6 +6,8 @@ import { BLOCKED_INSTALL, LOUD_SCRIPT, NEW_COMMIT } from './rows.js';
 
 const blockedPush = { line: 'git push -q', in: 'cursor', hasWorked: (world) => world.entryFiles().length > 0 };
 
+const KEEP_20 = '[[ $(ls .git/rw/queue 2>/dev/null | wc -l) -le 20 ]] || rm -rf .git/rw';
+
 const ROWS = {
   gitStatus: { rounds: 41, batch: 50, line: 'git status >/dev/null', in: 'cursor' },
   push: {
@@ -15,10 +17,10 @@ const ROWS = {
     in: 'cursorOnline',
     hasWorked: async (world) => (await world.remoteMain()) === (await world.plain('git rev-parse HEAD')),
   },
-  firstBlockedPush: { ...blockedPush, rounds: 41, before: `rm -rf .git/rw; ${NEW_COMMIT}` },
-  blockedPush: { ...blockedPush, rounds: 21, before: NEW_COMMIT },
+  firstBlockedPush: { ...blockedPush, rounds: 61, before: `rm -rf .git/rw; ${NEW_COMMIT}` },
+  blockedPush: { ...blockedPush, rounds: 63, before: `${KEEP_20}; ${NEW_COMMIT}` },
   blockedInstall: {
-    rounds: 15,
+    rounds: 31,
     files: { 'package.json': '{"dependencies":{"dep":"1"}}' },
     line: BLOCKED_INSTALL,
     in: 'codex',

@@ -157,6 +157,18 @@ export function exactnessScenarios(shell) {
     assert.deepEqual(outcome(result), { code: 5, signal: null, stdout: 'out\n', stderr: 'err\n' });
   });
 
+  test(`under ${shell}: one Node serves an install whose registry is cut off, before it and after`, async (t) => {
+    const world = await arrange(t);
+    const counting = world.script('../counting-node', `echo >>starts; exec '${process.execPath}' "$@"`);
+    world.repoint(process.execPath, counting, 'npm');
+    for (const output of ['', ' >log 2>&1; cat log >&2; exit 1']) {
+      world.write('starts', '');
+      const { said } = await world.expectExit(1, `npm view dep${output}`, { in: 'cursor' });
+      assert.match(said, /blocks network access to registry\.example\.test/);
+      assert.equal(world.read('starts'), '\n');
+    }
+  });
+
   test(`under ${shell}: each signal that is sent to the wrapper reaches the tool`, async (t) => {
     const world = await arrange(t);
     for (const signal of [...SIGNALS, 'USR1', 'USR2', 'ALRM', 'WINCH', 'PIPE', 'ABRT']) {

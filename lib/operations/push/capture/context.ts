@@ -10,7 +10,7 @@ import type { Repository } from '../../../git/repository.js';
 import { publicUrl } from '../../../git/url.js';
 import { readQueue } from '../../../queue/read.js';
 import type { Call } from '../../types.js';
-import { pushKind } from '../entry.js';
+import { pushKind, type PushEntry } from '../entry.js';
 import { inOrderAsked } from '../plan/replace.js';
 
 export interface LocalRef {
@@ -47,8 +47,7 @@ export interface PushContext {
   urls: { actual: string; shown: string }[];
 }
 
-async function readQueuedUpstreams(repository: Repository, config: GitConfig): Promise<QueuedUpstream[]> {
-  const { entries } = await readQueue(repository, [pushKind]);
+function upstreamsIn(entries: readonly PushEntry[], config: GitConfig): QueuedUpstream[] {
   const last = new Map<string, QueuedUpstream>();
   for (const { entry, update } of inOrderAsked(entries)) {
     const { source, destination, setUpstream } = update;
@@ -88,13 +87,17 @@ export async function openPushes(
   const gitFor = ({ globals }: Invocation): Git => makeGit([call.program, ...globals], {}, exec);
   const typed = parseInvocation(call.args);
   const listing = gitFor(typed)(['for-each-ref', REF_FORMAT]);
-  let config = await GitConfig.read(gitFor(typed));
+  const [typedConfig, queue] = await Promise.all([
+    GitConfig.read(gitFor(typed)),
+    hasLanded ? undefined : readQueue(repository, [pushKind]),
+  ]);
+  let config = typedConfig;
   const invocation = expandAliases(
     typed,
     (verb) => config.get(`alias.${verb.toLowerCase()}`) ?? config.get(`alias.${verb}.command`),
   );
   const { refs, branch } = parseLocalRefs((await listing).stdout);
-  const queuedUpstreams = hasLanded ? [] : await readQueuedUpstreams(repository, config);
+  const queuedUpstreams = upstreamsIn(queue?.entries ?? [], config);
   const upstream = queuedUpstreams.find(({ source }) => source === branch);
   invocation.globals.push(...(upstream ? settingsFor(upstream) : []).flatMap((setting) => ['-c', setting.join('=')]));
   const git = gitFor(invocation);
