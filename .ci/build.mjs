@@ -32,14 +32,14 @@ const LOADED_ON_USE = [
 ];
 
 const common = { platform: 'node', target: 'node20', format: 'cjs', logLevel: 'warning', metafile: true };
+// Every start of Node parses a whole bundle. Names stay, as RW_DEBUG prints them.
+const bundled = { ...common, outdir: 'dist', bundle: true, minifyWhitespace: true, minifySyntax: true, lineLimit: 200 };
 const vendorName = (name) => `vendor/${name.replaceAll('/', '-')}`;
 for (const folder of ['dist', 'build']) rmSync(folder, { recursive: true, force: true });
 
 const vendor = buildSync({
-  ...common,
+  ...bundled,
   entryPoints: Object.fromEntries(LOADED_ON_USE.map((name) => [vendorName(name), name])),
-  outdir: 'dist',
-  bundle: true,
   mainFields: ['module', 'main'],
   define: { 'import.meta.url': 'importMetaUrl' },
   banner: { js: "'use strict'; const importMetaUrl = require('node:url').pathToFileURL(__filename).href;" },
@@ -51,13 +51,11 @@ buildSync({ ...common, entryPoints: ['lib/**/*.ts'], outdir: 'build' });
 const { TRIGGERS } = await import('../build/diagnose/triggers.js');
 
 const own = buildSync({
-  ...common,
+  ...bundled,
   define: { TRIGGER_WORDS: JSON.stringify(TRIGGERS.map((word) => word.toLowerCase())) },
-  entryPoints: [...ENTRY_POINTS, 'commands/agent-answers'].map((name) => `lib/${name}.ts`),
-  outdir: 'dist',
-  bundle: true,
+  entryPoints: [...ENTRY_POINTS, 'commands/agent-answers', 'commands/agent-news'].map((name) => `lib/${name}.ts`),
   alias: Object.fromEntries(LOADED_ON_USE.map((name) => [name, `../${vendorName(name)}.js`])),
-  external: ['../vendor/*', './agent-answers.js'],
+  external: ['../vendor/*', './agent-answers.js', './agent-news.js'],
   // import() becomes a require() at the moment of use, which spares a start of Node's ES module loader.
   supported: { 'dynamic-import': false },
 });

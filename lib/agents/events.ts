@@ -54,6 +54,8 @@ export type MayMatter = (output: string, call?: Pick<CommandEvent, 'command' | '
 
 /** How an agent's events are read and answered. */
 export interface HookEvents {
+  /** Whether this event comes from another agent, which loads the same file. */
+  isForeign?(input: HookInput): boolean;
   /** Undefined for an event that is none of rw's business, or is another agent's. */
   read(input: HookInput, situation: Situation, mayMatter: MayMatter): Promise<HookEvent | undefined>;
   /** Whether the session's commands run in a sandbox at all. `input` is any of its events. */

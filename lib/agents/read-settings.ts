@@ -9,7 +9,7 @@ export class Layers {
   static async read(...files: string[]): Promise<Layers> {
     const texts = files.map((file) => readSmallText(file));
     if (!texts.some(Boolean)) return new Layers(files.map(() => undefined));
-    const { parseAnySettings } = await import('./settings-text.js');
+    const { parseAnySettings } = await import('./parse-settings.js');
     return new Layers(
       await Promise.all(
         files.map((file, index) => (texts[index] ? parseAnySettings(file, texts[index]).catch(swallow) : undefined)),

@@ -1,36 +1,14 @@
-import { parse, parseTree, type Node, type ParseError } from 'jsonc-parser';
-import { errorMessage, UserError } from '../base/errors.js';
-import { abbreviateHome } from '../base/paths.js';
+import { parseTree, type Node } from 'jsonc-parser';
 import { putIntoJson } from './append-setting.js';
+import { BOM, isTable, lineAt, parseSettings, parseToml, refuse, type Table } from './parse-settings.js';
 import { removeFromJson, removeFromToml } from './remove-setting.js';
-
-type Table = Record<string, unknown>;
 
 /** `add` and `without` are for a list's entries. `set` replaces what is there, or as undefined removes it. */
 export type SettingChange = { key: string[] } & ({ add: string } | { without: string } | { set: unknown });
 
 const AS_SECTIONS = { inlineTableStart: 9 };
-const BOM = /^\uFEFF/;
 /** The header of a table that holds only the table after it. */
 const IDLE_HEADER = /^\[(.+)\]\r?\n\r?\n(?=\[\1\.)/gm;
-
-const isTable = (value: unknown): value is Table =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
-
-function refuse(file: string, why: string): UserError {
-  return new UserError(`cannot use ${abbreviateHome(file)}: ${why}. It was not changed; mend it and run this again.`);
-}
-
-/** JSON, with the comments and trailing commas that editors allow. */
-export function parseSettings(file: string, text: string): Table {
-  const errors: ParseError[] = [];
-  const data: unknown = parse(text.replace(BOM, ' '), errors, { allowTrailingComma: true });
-  const [error] = errors;
-  if (error) throw refuse(file, `it is not valid JSON on line ${lineAt(text, error.offset)}`);
-  if (!isTable(data)) throw refuse(file, 'it does not hold an object');
-  return data;
-}
 
 export function valueAt(data: unknown, key: readonly string[]): unknown {
   return key.reduce((value, part) => (isTable(value) && Object.hasOwn(value, part) ? value[part] : undefined), data);
@@ -100,23 +78,6 @@ function changeJson(file: string, text: string, changes: readonly SettingChange[
     return edit[1] === undefined ? removeFromJson(current, edit[0]) : putIntoJson(current, ...edit);
   }, start);
   return edited === start ? text : edited;
-}
-
-async function parseToml(file: string, text: string): Promise<Table> {
-  const toml = await import('@decimalturn/toml-patch');
-  try {
-    return toml.parse(text.replace(BOM, '')) as Table;
-  } catch (error) {
-    throw refuse(
-      file,
-      `it is not valid TOML${/\(\d+, \d+\)/.exec(errorMessage(error))?.[0].replace(/\((\d+).*/, ' on line $1') ?? ''}`,
-    );
-  }
-}
-
-export async function parseAnySettings(file: string, text: string): Promise<Table> {
-  if (file.endsWith('.toml')) return parseToml(file, text);
-  return text.trim() === '' ? {} : parseSettings(file, text);
 }
 
 async function changeToml(file: string, text: string, changes: readonly SettingChange[]): Promise<string> {

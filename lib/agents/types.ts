@@ -1,5 +1,5 @@
 import type { Cures } from './cures.js';
-import type { HookEvents, HookInput } from './events.js';
+import type { HookInput } from './events.js';
 
 /** Where an agent is at work. */
 export interface Situation {
@@ -74,7 +74,7 @@ export interface InstalledHook {
   handler: Record<string, unknown>;
 }
 
-export interface AgentHooks extends HookEvents {
+export interface AgentHooks {
   /** In the project. */
   file: string;
   /** That file is for one machine, and never committed. */
@@ -87,8 +87,6 @@ export interface AgentHooks extends HookEvents {
   entries(commands: HookCommands): Record<string, object>;
   /** Why it would skip these hooks. */
   obstacle?(situation: Situation, hooks: InstalledHook[], scope: 'user' | 'project'): Promise<Obstacle | undefined>;
-  /** Whether this event comes from another agent, which loads the same file. */
-  isForeign?(input: HookInput): boolean;
   /** The answer that gives a command the wrappers, for an agent that can get them in no other way. */
   addWrappers?(input: HookInput): object | undefined;
 }

@@ -1,4 +1,5 @@
 // The larger part of an agent's hook. It is built into a file of its own.
+export { requireAgent } from '../agents/index.js';
 export { isFirstTime } from '../user/once.js';
 export { afterBackground, afterCommand } from './hook/after-command.js';
 export { beforeWork } from './hook/session-start.js';

@@ -4,10 +4,8 @@ import { basename } from 'node:path';
 import { isLoopback } from '../agents/grants.js';
 import type { CommandLine } from './command.js';
 import { urlIn, type Address } from './extract.js';
+import { saysNoConnection } from './quiet-exits.js';
 import type { Suspicion } from './types.js';
-
-/** The exit codes by which a program that was told to be quiet says that it never got through. */
-const NO_CONNECTION: Record<string, number[]> = { curl: [5, 6, 7], wget: [4] };
 
 /** Undefined unless the command names exactly one host. */
 export function addressOf(text: string): Address | undefined {
@@ -17,7 +15,7 @@ export function addressOf(text: string): Address | undefined {
 
 export function withCommandLine(suspicions: readonly Suspicion[], line: CommandLine, exitCode?: number): Suspicion[] {
   const address = addressOf(line.text);
-  const isCutOff = exitCode !== undefined && NO_CONNECTION[basename(line.words[0] ?? '')]?.includes(exitCode);
+  const isCutOff = exitCode !== undefined && saysNoConnection(line, exitCode);
   if (suspicions.length === 0 && isCutOff && address && !line.hidesStatus)
     return [{ capability: 'network', ...address, wording: 'vague' }];
   // A package manager that is given one URL goes to its registry too.

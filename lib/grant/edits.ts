@@ -2,7 +2,8 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { diffWordsWithSpace } from 'diff';
-import { changeSettings, parseAnySettings, valueAt, type SettingChange } from '../agents/settings-text.js';
+import { parseAnySettings } from '../agents/parse-settings.js';
+import { changeSettings, valueAt, type SettingChange } from '../agents/settings-text.js';
 import { sha256 } from '../base/hash.js';
 import { unique } from '../base/lists.js';
 import { ownerOf, type Edit, type GrantedFile } from './store.js';

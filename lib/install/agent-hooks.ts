@@ -2,7 +2,8 @@
 
 import { parse, type JSONPath, type ParseError } from 'jsonc-parser';
 import { asTable } from '../agents/hook-format.js';
-import { listAt, parseSettings, refuseDuplicates } from '../agents/settings-text.js';
+import { parseSettings } from '../agents/parse-settings.js';
+import { listAt, refuseDuplicates } from '../agents/settings-text.js';
 import type { Agent, HookCommands, InstalledHook } from '../agents/types.js';
 import { attempt, errorMessage, UserError } from '../base/errors.js';
 import { abbreviateHome } from '../base/paths.js';

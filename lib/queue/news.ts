@@ -5,16 +5,17 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import { attempt, errorCode } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
-import { stateDir } from '../base/paths.js';
-import { listFolder, lstat } from '../gate/look.js';
+import { groupBy } from '../base/lists.js';
+import { lstat } from '../gate/look.js';
 import { readSmallText } from '../gate/read.js';
 import { printable } from '../gate/show.js';
-import { removeFile, rename, writeDurably } from '../gate/write.js';
+import { removeFile, rename, writeDurably, writeWhole } from '../gate/write.js';
 import { allWorktrees, type Repository } from '../git/repository.js';
 import { submodulesOf } from '../git/submodules.js';
 import { readSettings } from '../user/settings.js';
 import { FORMAT_VERSION, parseVersioned, readStored, Version } from '../user/stored.js';
 import type { Entry } from './entry.js';
+import { newsFolder, newsIn } from './news-folder.js';
 import { readablePlaces, writeSomewhere } from './places.js';
 
 const KEPT_MS = 7 * 86_400_000;
@@ -27,36 +28,46 @@ const News = v.object({
   /** For a failure: the entry's file. Once that is gone, the failure is no news. */
   whileQueued: v.nullable(v.string()),
   kind: v.optional(v.string()),
+  /** How many entries before this one have no file of their own. */
+  untold: v.optional(v.number()),
 });
 const Heard = v.object({ version: Version, until: v.string() });
 
-const keyOf = (path: string): string => sha256(path).slice(0, 16);
-const newsDir = ({ commonDir }: Repository): string => join(stateDir(), 'news', keyOf(commonDir));
-const heardName = ({ worktree }: Repository): string => `${keyOf(worktree)}.json`;
-
-/** Each starts with its time, so they sort from the oldest. */
-function newsNames(repository: Repository): string[] {
-  return listFolder(newsDir(repository))
-    .filter((name) => /^\d+-.*\.json$/.test(name))
-    .sort();
+export interface NewsItem {
+  entry: Entry;
+  lines: string[];
+  isFailure?: boolean;
 }
 
+const newsDir = ({ commonDir }: Repository): string => newsFolder(sha256(commonDir));
+const heardName = ({ worktree }: Repository): string => `${sha256(worktree).slice(0, 16)}.json`;
 const isOld = (name: string): boolean => Number.parseInt(name) < Date.now() - KEPT_MS;
 
-/** It takes the place of any earlier news of the same entry. No step depends on it, so it never throws. */
-export function leaveNews(repository: Repository, entry: Entry, lines: string[], { isFailure = false } = {}): void {
-  const whileQueued = isFailure ? entry.file : null;
-  const news = {
-    version: FORMAT_VERSION,
-    worktree: entry.worktree,
-    kind: entry.kind,
-    lines: lines.map(printable),
-    whileQueued,
-  };
+/** Of one worktree's items, an agent is told only the last few. Any failure may turn out to be among those. */
+function worthKeeping(items: readonly NewsItem[]): (NewsItem & { untold?: number })[] {
+  const untold = new Set(items.filter(({ isFailure }) => !isFailure).slice(0, -ITEMS_TOLD));
+  const kept = items.filter((item) => !untold.has(item));
+  const first = kept.find(({ isFailure }) => !isFailure);
+  return kept.map((item) => (item === first && untold.size > 0 ? { ...item, untold: untold.size } : item));
+}
+
+/** Each takes the place of any earlier news of the same entry. No step depends on it, so it never throws. */
+export function leaveNews(repository: Repository, items: readonly NewsItem[]): void {
+  if (items.length === 0) return;
+  const renewed = new Set(items.map(({ entry }) => `${entry.id}.json`));
+  const kept = [...groupBy(items, ({ entry }) => [entry.worktree]).values()].flatMap(worthKeeping);
   attempt(() => {
-    for (const name of newsNames(repository).filter((one) => isOld(one) || one.endsWith(`-${entry.id}.json`)))
+    const names = newsIn(newsDir(repository));
+    for (const name of names.filter((one) => isOld(one) || renewed.has(one.replace(/^\d+-/, ''))))
       removeFile(join(newsDir(repository), name));
-    writeDurably(join(newsDir(repository), `${Date.now()}-${entry.id}.json`), `${JSON.stringify(news)}\n`, 0o600);
+    // The names keep the order, also within one millisecond.
+    const start = Math.max(Date.now(), Number.parseInt(names.at(-1) ?? '0') + 1);
+    for (const [index, { entry, lines, isFailure, untold }] of kept.entries()) {
+      const { worktree, kind, file, id } = entry;
+      const news = { worktree, kind, lines: lines.map(printable), whileQueued: isFailure ? file : null, untold };
+      const text = `${JSON.stringify({ version: FORMAT_VERSION, ...news })}\n`;
+      writeWhole(join(newsDir(repository), `${start + index}-${id}.json`), text, 0o600);
+    }
   });
 }
 
@@ -95,12 +106,13 @@ export function takeNews(repository: Repository, omissions: Omissions = {}): str
 }
 
 function takeOwnNews(repository: Repository, { omitsFailures, omitsFetches }: Omissions): string[] {
-  const names = newsNames(repository);
+  const names = newsIn(newsDir(repository));
   if (names.length === 0) return [];
   const until = heardUntil(repository);
   const others = allWorktrees(repository).slice(1);
   const told: string[][] = [];
   let lastKept: string | undefined;
+  let untold = 0;
   for (const name of names) {
     const file = join(newsDir(repository), name);
     const news = attempt(() => readStored(News, file));
@@ -109,6 +121,7 @@ function takeOwnNews(repository: Repository, { omitsFailures, omitsFetches }: Om
     if (outcome === 'gone' || name <= until || isOld(name)) continue;
     if (outcome === 'read-only') lastKept = name;
     if (news.kind === 'fetch' && (omitsFetches || !attempt(readSettings)?.fetch)) continue;
+    untold += news.untold ?? 0;
     if (news.whileQueued === null) told.push(news.lines);
     else if (lstat(news.whileQueued)) told.push(news.lines.slice(omitsFailures ? 1 : 0));
   }
@@ -116,7 +129,7 @@ function takeOwnNews(repository: Repository, { omitsFailures, omitsFetches }: Om
     const text = `${JSON.stringify({ version: FORMAT_VERSION, until: lastKept })}\n`;
     attempt(() => writeSomewhere(repository, 'heard', (to) => writeDurably(join(to, heardName(repository)), text)));
   }
-  const earlier = told.length - ITEMS_TOLD;
+  const earlier = untold + Math.max(0, told.length - ITEMS_TOLD);
   return [
     ...(earlier > 0 ? [`rw log has ${earlier} more, from before these.`] : []),
     ...told.slice(-ITEMS_TOLD).flat(),

@@ -4,7 +4,7 @@ import { isRequest, operationOf } from '../operations/index.js';
 import type { Result } from '../operations/types.js';
 import { setAside } from '../queue/departed.js';
 import type { Entry } from '../queue/entry.js';
-import { leaveNews } from '../queue/news.js';
+import { leaveNews, type NewsItem } from '../queue/news.js';
 import { dequeue, logEntry } from '../queue/write.js';
 import { recordDepartures } from './departures.js';
 import { verdictAfter, type Judge, type Verdict } from './judge.js';
@@ -32,6 +32,7 @@ export class Pass {
   private readonly agreedWith = new Map<Entry, Entry[]>();
   private readonly declined = new Set<Entry>();
   private readonly dropped = new Set<Entry>();
+  private readonly news: NewsItem[] = [];
   private readonly judge: Judge;
 
   constructor(
@@ -41,7 +42,15 @@ export class Pass {
     this.judge = queue.judge;
   }
 
-  async run(): Promise<void> {
+  run(): Promise<void> {
+    return this.replayAll().finally(() => this.leaveNews());
+  }
+
+  private leaveNews(): void {
+    leaveNews(this.queue.workspace.repository, this.news.splice(0));
+  }
+
+  private async replayAll(): Promise<void> {
     for (const entry of this.judge.entries.filter(this.isChosen)) {
       const turn = this.dropped.has(entry) ? undefined : await this.replay(entry);
       const verdict: Verdict =
@@ -72,7 +81,7 @@ export class Pass {
     // `rw drop` may have held this entry while the remote was answering.
     judge.stored = readVerdicts(this.queue.workspace.repository.commonDir);
     if (early?.state === 'held') this.store(entry, { state: 'held', reason: early.reason ?? '' });
-    else if (early) return this.finish(entry, early, { keepsHold: true });
+    else if (early) return this.finish(entry, early, { isEarly: true });
 
     const verdict = judge.verdictOn(entry, { isRetry });
     // One that is not retried after all stands where it stood.
@@ -137,20 +146,22 @@ export class Pass {
     await recordDepartures(this.queue.workspace.repository);
   }
 
-  /** `keepsHold` is for a failure that came before the question, which a retry must then still ask. */
-  private finish(entry: Entry, result: Result, { keepsHold = false } = {}): Verdict {
+  /** `isEarly` is for a result that came before any question, and with nothing sent. A retry must then still ask. */
+  private finish(entry: Entry, result: Result, { isEarly = false } = {}): Verdict {
     const { state, reason } = result;
     const [current, results] = [this.current(entry), shortened(result.results ?? [])];
     const verdict = verdictAfter(current, { ...result, results });
     if (state === 'done' || state === 'failed')
-      leaveNews(this.queue.workspace.repository, entry, newsLines(verdict), { isFailure: state === 'failed' });
+      this.news.push({ entry, lines: newsLines(verdict), isFailure: state === 'failed' });
+    // What the remote had already may be thousands of entries, whose news is left in one go.
+    if (!isEarly || state === 'failed') this.leaveNews();
     if (state === 'done') {
       dequeue(current, 'replayed', reason, results);
       this.store(entry, null);
       this.judge.goneOut.add(entry);
     } else if (state === 'failed') {
       const isKnown = this.judge.stored[entry.digest]?.state === 'failed';
-      const staysHeld = keepsHold && this.judge.stored[entry.digest]?.state === 'held';
+      const staysHeld = isEarly && this.judge.stored[entry.digest]?.state === 'held';
       if (!staysHeld) this.store(entry, { state: 'failed', reason: reason ?? '' });
       logEntry(current, 'failed', reason, results);
       // The yes was to all of a series, so the rest of it stops here. A second yes is given in the knowledge of this.

@@ -27,7 +27,7 @@ export function requestLine({ entry, state, reason, holds }: Verdict): string {
 
 export function markServed(repository: Repository, entry: FetchEntry): void {
   const line = `the copy of ${entry.remote} that you asked for is here: run ${readCommand(entry.remote, repository.worktree)}, then merge or rebase.`;
-  leaveNews(repository, entry, [line]);
+  leaveNews(repository, [{ entry, lines: [line] }]);
   dequeue(entry, 'replayed');
 }
 
@@ -37,7 +37,7 @@ async function serve({ judge, workspace }: OpenQueue, entry: FetchEntry): Promis
   const { state, reason } = verdict;
   if (state === 'done') markServed(workspace.repository, entry);
   else if (state === 'failed') {
-    leaveNews(workspace.repository, entry, [requestLine(verdict)]);
+    leaveNews(workspace.repository, [{ entry, lines: [requestLine(verdict)] }]);
     dequeue(entry, 'failed', reason);
   } else if (Math.abs(Date.now() - Date.parse(entry.askedAt)) > KEPT_MS) dequeue(entry, 'dropped', reason);
   return verdict;

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { test } from 'node:test';
 import { cursorSession } from '../world/cursor-events.js';
@@ -230,4 +230,17 @@ test('a push to a host on the deny list is held, and bad input fails no turn', a
   assert.equal((await world.entries())[0].state, 'held');
   for (const input of ['', 'null', '{"cwd":7}', '\0'])
     assert.equal((await world.expectExit(0, '~/.local/share/rw-flush/launch agent cursor', { input })).all, '');
+});
+
+test('a failure that shows no sign of a sandbox loads no diagnosis, and a sign in colour is one', async (t) => {
+  const world = await World.create(t);
+  await world.ok('rw agents cursor');
+  const { report } = cursorSession(world);
+  const said = await report('node a.js', 'Error: listen: operation \x1b[1mnot\x1b[0m permitted 127.0.0.1:3000');
+  assert.match(said, /blocks listening/);
+  // The diagnosis notes each call that it sees.
+  const diagnosed = () => readdirSync(world.path('../.local/state/rw-flush/said')).length;
+  const before = diagnosed();
+  assert.equal(await report('node b.js', '1 test failed'), '');
+  assert.equal(diagnosed(), before);
 });

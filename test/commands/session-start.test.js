@@ -1,6 +1,6 @@
 // Cursor's editor cannot run here. Its sessionStart event is the one that its documentation gives.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { checkout } from '../world/paths.js';
 import { installed, World } from '../world/world.js';
@@ -81,4 +81,16 @@ test("a new session replaces an earlier release's wrappers", async (t) => {
   world.write(wrapper, earlier.replace('@ROOT@', `'${installed}'`));
   assert.match(await start(), /Exit code 75/);
   assert.equal(world.read(wrapper), current);
+});
+
+test('of many entries that the remote had already, the last five are told and the others counted', async (t) => {
+  const { world } = await arrange(t);
+  await world.queue('for n in 1 2 3 4 5 6 7 8; do git branch b$n && git push origin b$n; done');
+  await world.plain('git push -q --all');
+  await world.ok('rw-flush');
+  const folder = world.path('../.local/state/rw-flush/news');
+  assert.equal(readdirSync(`${folder}/${readdirSync(folder)}`).length, 5);
+  const told = await world.ok('rw status', { in: 'cursor' });
+  assert.match(told, /^rw log has 3 more/);
+  assert.deepEqual(told.match(/\bb\d\b/g), ['b4', 'b5', 'b6', 'b7', 'b8']);
 });

@@ -1,11 +1,16 @@
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { tmpdir } from 'node:os';
 import { test } from 'node:test';
 import { Linter } from 'eslint';
 import fc from 'fast-check';
 import { gate } from '../../.ci/gate.mjs';
+import { sha256 } from '../../build/base/hash.js';
+import { sha256OfShort } from '../../build/base/short-hash.js';
 import { maskPasswords } from '../../build/base/text.js';
 import { safeEnv } from '../../build/gate/environment.js';
 import { expose } from '../../build/gate/exposed.js';
+import { follow } from '../../build/gate/look.js';
 
 const config = { files: ['**/*.ts'], plugins: { rw: { rules: { gate } } }, rules: { 'rw/gate': 'error' } };
 const objections = (file, code) => new Linter().verify(code, config, `${process.cwd()}/lib/${file}`).length;
@@ -59,4 +64,30 @@ test('masking a password hides no character that a shell would act on', () => {
     assert.equal(signs(maskPasswords(list.join(''))), signs(list.join(''))),
   );
   fc.assert(property, { seed: 17, numRuns: 3000 });
+});
+
+test('following a path names a link exactly where the kernel would pass one, and ends where it would', (t) => {
+  const top = fs.realpathSync(fs.mkdtempSync(`${tmpdir()}/rw-`));
+  t.after(() => fs.rmSync(top, { recursive: true }));
+  for (const folder of ['a/a/a', 'b/a']) fs.mkdirSync(`${top}/${folder}`, { recursive: true });
+  const links = { 'a/link': '../b', 'b/link': `${top}/a/a`, link: '.', 'a/a/link': 'new' };
+  for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, `${top}/${name}`);
+  const steps = fc.array(fc.constantFrom('a', 'a', 'b', 'link', '..', '.', ''), { maxLength: 6 });
+  const property = fc.property(steps, (names) => {
+    const path = [top, ...names].join('/');
+    fc.pre(fs.existsSync(path));
+    const isLink = (_, at) => fs.lstatSync([top, ...names.slice(0, at + 1)].join('/')).isSymbolicLink();
+    for (const last of ['', '/new']) {
+      const { links: passed, end } = follow(path + last);
+      assert.equal(end, (fs.realpathSync.native(path) + last).replace('//', '/'));
+      assert.equal(passed.length > 0, names.some(isLink));
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 300 });
+  assert.deepEqual(follow(`${top}/a/a/link/x`), { links: [`${top}/a/a/link`], end: `${top}/a/a/new/x` });
+});
+
+test('the hash for short texts is the usual one', () => {
+  const property = fc.property(fc.string({ unit: 'binary' }), (text) => sha256OfShort(text) === sha256(text));
+  fc.assert(property, { seed: 1 });
 });

@@ -1,5 +1,5 @@
 import type { HookEvents, HookInput, SandboxState } from '../events.js';
-import { asText } from '../hook-format.js';
+import { addContext, asText, systemMessage } from '../hook-format.js';
 import { launchArguments } from '../launch.js';
 import { stepsOf } from '../shell.js';
 import type { Situation } from '../types.js';
@@ -15,8 +15,8 @@ function refusalFor(reason = ''): string | undefined {
 }
 
 /** Its sandbox is off unless a setting turns it on. */
-export async function sandboxState(_: HookInput, situation: Situation): Promise<SandboxState> {
-  const flags = launchArguments(/^claude/)?.join(' ') ?? '';
+async function sandboxState(_: HookInput, situation: Situation): Promise<SandboxState> {
+  const flags = (await launchArguments(/^claude/))?.join(' ') ?? '';
   // These bring settings that are in no file of rw's knowing, as do its hosted machines.
   const hasOthers =
     /--setting(s[ =]+(?!\{)|s[ =].*"sandbox"|-sources)/.test(flags) || Boolean(situation.env.CLAUDE_CODE_REMOTE);
@@ -41,7 +41,7 @@ function isExcluded(command: string, patterns: readonly string[]): boolean {
   );
 }
 
-export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
+const read: HookEvents['read'] = async (input, situation, mayMatter) => {
   const { hook_event_name: event, cwd = situation.project } = input;
   if (event === 'Stop') return { type: 'turn-end', cwd };
   if (input.tool_name !== 'Bash' || input.is_interrupt) return undefined;
@@ -83,4 +83,13 @@ export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
     })),
     durationMs: Number(input.duration_ms) || undefined,
   };
+};
+
+export const events: HookEvents = {
+  // Cursor, Copilot CLI and VS Code load its settings too. Claude Code's own events have no time in them.
+  isForeign: (input) => input.cursor_version !== undefined || input.timestamp !== undefined,
+  read,
+  sandboxState,
+  tellModel: addContext,
+  tellPerson: systemMessage,
 };

@@ -1,9 +1,8 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { addContext, commandEntry, systemMessage } from '../hook-format.js';
+import { commandEntry } from '../hook-format.js';
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
-import { read, sandboxState } from './events.js';
 import { LOCAL_SETTINGS, readLayers, writable } from './settings.js';
 
 export const claude: Agent = {
@@ -40,12 +39,6 @@ export const claude: Agent = {
       (await readLayers(situation)).get('disableAllHooks') === true
         ? { problem: 'its settings switch hooks off', cure: "take disableAllHooks out of Claude Code's settings" }
         : undefined,
-    // Cursor, Copilot CLI and VS Code load this file too. Claude Code's own events have no time in them.
-    isForeign: (input) => input.cursor_version !== undefined || input.timestamp !== undefined,
-    read,
-    sandboxState,
-    tellModel: addContext,
-    tellPerson: systemMessage,
   },
   notes: [],
 };

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { HookEvents, HookInput, SandboxState } from '../events.js';
-import { asText } from '../hook-format.js';
+import { addContext, asText, systemMessage } from '../hook-format.js';
 import { launchArguments } from '../launch.js';
 import type { Capability } from '../needs.js';
 import type { Situation } from '../types.js';
@@ -12,7 +12,7 @@ const SOCKETS: Capability[] = ['network', 'listen', 'unix-socket'];
 
 /** With `--ephemeral` there is no transcript. Its flags and its settings say the same of the sandbox. */
 async function sessionByFlags(situation: Situation): Promise<Session> {
-  const words = launchArguments(/^codex/);
+  const words = await launchArguments(/^codex/);
   const flags = words?.join(' ') ?? '';
   if (/--yolo|--dangerously-bypass-approvals/.test(flags)) return { isSandboxed: false };
   // An editor chooses the sandbox for each thread, and a profile or an override may say anything.
@@ -34,15 +34,15 @@ async function sessionByFlags(situation: Situation): Promise<Session> {
   };
 }
 
-export async function sandboxState(input: HookInput, situation: Situation): Promise<SandboxState> {
+async function sandboxState(input: HookInput, situation: Situation): Promise<SandboxState> {
   const isOn = readSession(asText(input.transcript_path)).isSandboxed ?? (await sessionByFlags(situation)).isSandboxed;
   if (isOn !== undefined) return isOn ? 'yes' : 'no';
-  const hasFlag = /(^| )(-s|--sandbox|--full-auto)\b/.test(launchArguments(/^codex/)?.join(' ') ?? '');
+  const hasFlag = /(^| )(-s|--sandbox|--full-auto)\b/.test((await launchArguments(/^codex/))?.join(' ') ?? '');
   return !hasFlag && (await readCodexConfig(situation)).mode === 'danger-full-access' ? 'no' : 'unknown';
 }
 
 /** The hook is told neither the exit code nor whether the command was escalated. The session's transcript has both. */
-export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
+const read: HookEvents['read'] = async (input, situation, mayMatter) => {
   const { cwd = situation.project, tool_use_id: id } = input;
   if (input.hook_event_name === 'Stop') return { type: 'turn-end', cwd };
   if (input.tool_name !== 'Bash') return undefined;
@@ -68,3 +68,5 @@ export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
     durationMs: session.startedAt && Date.now() - session.startedAt,
   };
 };
+
+export const events: HookEvents = { read, sandboxState, tellModel: addContext, tellPerson: systemMessage };

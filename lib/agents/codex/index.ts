@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { exists } from '../../gate/look.js';
-import { addContext, commandEntry, systemMessage } from '../hook-format.js';
+import { commandEntry } from '../hook-format.js';
 import type { Agent } from '../types.js';
 import { cures, ESCALATION } from './cures.js';
-import { read, sandboxState } from './events.js';
 import { obstacle } from './hook-trust.js';
 import { codexHome, readCodexConfig, writable } from './settings.js';
 
@@ -37,10 +36,6 @@ export const codex: Agent = {
       PostToolUse: commandEntry(hook, 'Bash'),
       Stop: commandEntry(hook),
     }),
-    read,
-    sandboxState,
-    tellModel: addContext,
-    tellPerson: systemMessage,
   },
   notes: [],
 };

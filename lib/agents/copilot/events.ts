@@ -7,12 +7,12 @@ import { isSandboxOn } from './settings.js';
 const ENDING = /\n?<shellId: \S+ completed with exit code (\d+)>(?![^]*<shellId: )/;
 
 /** VS Code's settings cannot be found. */
-export async function sandboxState(_: HookInput, situation: Situation): Promise<SandboxState> {
+async function sandboxState(_: HookInput, situation: Situation): Promise<SandboxState> {
   if (!situation.env.COPILOT_CLI) return 'unknown';
   return (await isSandboxOn(situation)) ? 'yes' : 'no';
 }
 
-export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
+const read: HookEvents['read'] = async (input, situation, mayMatter) => {
   const { cwd = situation.project } = input;
   if (input.hook_event_name === 'Stop') return { type: 'turn-end', cwd };
   const shown = asText((input.tool_result as Record<string, unknown> | undefined)?.text_result_for_llm);
@@ -35,11 +35,10 @@ export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
   };
 };
 
-// Copilot CLI reads the first of each pair of answers, and VS Code the second.
-
-export const tellModel: HookEvents['tellModel'] = (text, input) => ({
-  additionalContext: text,
-  ...addContext(text, input),
-});
-
-export const tellPerson = (text: string): object => ({ type: 'progress', message: text, systemMessage: text });
+export const events: HookEvents = {
+  read,
+  sandboxState,
+  // Copilot CLI reads the first of each pair of answers, and VS Code the second.
+  tellModel: (text, input) => ({ additionalContext: text, ...addContext(text, input) }),
+  tellPerson: (text) => ({ type: 'progress', message: text, systemMessage: text }),
+};

@@ -2,7 +2,6 @@
 
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
-import { read, sandboxState, tellModel, tellPerson } from './events.js';
 import { copilotHome, readLayers, seesOwnConfig, writable } from './settings.js';
 
 export const copilot: Agent = {
@@ -39,10 +38,6 @@ export const copilot: Agent = {
       (await readLayers(situation)).get('disableAllHooks') === true
         ? { problem: 'its settings switch hooks off', cure: "take disableAllHooks out of Copilot CLI's settings" }
         : undefined,
-    read,
-    sandboxState,
-    tellModel,
-    tellPerson,
   },
   notes: [],
 };

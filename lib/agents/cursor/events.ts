@@ -6,7 +6,7 @@ import type { Situation } from '../types.js';
 import { readLayers } from './settings.js';
 
 /** Only the event after a command says whether that ran in the sandbox. */
-export async function sandboxState(_: HookInput, situation: Situation): Promise<SandboxState> {
+async function sandboxState(_: HookInput, situation: Situation): Promise<SandboxState> {
   return (await readLayers(situation)).get('type') === 'insecure_none' ? 'no' : 'unknown';
 }
 
@@ -21,7 +21,7 @@ function endingOf(input: HookInput): { output: string; exitCode?: number } {
   return { output, exitCode: Number(result?.exitCode ?? 0) };
 }
 
-export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
+const read: HookEvents['read'] = async (input, situation, mayMatter) => {
   if (input.hook_event_name === 'stop') return { type: 'turn-end', cwd: situation.project };
   if (input.hook_event_name === 'afterShellExecution' && typeof input.sandbox === 'boolean')
     reportOn(input, asText(input.command)).write({ isSandboxed: input.sandbox, durationMs: Number(input.duration) });
@@ -51,3 +51,5 @@ export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
     mayDeny: ['network', 'listen'],
   };
 };
+
+export const events: HookEvents = { read, sandboxState, tellModel: (text) => ({ additional_context: text }) };

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { exists } from '../../gate/look.js';
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
-import { read, sandboxState } from './events.js';
 import { writable } from './settings.js';
 
 export const cursor: Agent = {
@@ -37,9 +36,6 @@ export const cursor: Agent = {
       postToolUseFailure: { command },
       stop: { command },
     }),
-    read,
-    sandboxState,
-    tellModel: (text) => ({ additional_context: text }),
   },
   notes: [],
 };

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { printable } from '../../gate/show.js';
 import type { HookEvents, HookInput, SandboxState } from '../events.js';
-import { addContext, asText } from '../hook-format.js';
+import { addContext, asText, systemMessage } from '../hook-format.js';
 import type { Situation } from '../types.js';
 import { readLayers } from './settings.js';
 
@@ -24,7 +24,7 @@ function hiddenOutput(input: HookInput): string | undefined {
 }
 
 /** With such a denial it drops added context too. Only a reason for blocking the result gets through. */
-export function tellModel(text: string, input: HookInput): object {
+function tellModel(text: string, input: HookInput): object {
   const hidden = hiddenOutput(input)?.replace(/^rw: .*\n?/gm, '');
   if (hidden === undefined) return addContext(text, input);
   return {
@@ -34,7 +34,7 @@ export function tellModel(text: string, input: HookInput): object {
 }
 
 /** With SANDBOX, all of Gemini CLI runs in a container or under Seatbelt, whose limits rw cannot read. */
-export async function sandboxState(_: HookInput, situation: Situation): Promise<SandboxState> {
+async function sandboxState(_: HookInput, situation: Situation): Promise<SandboxState> {
   if ((await readLayers(situation)).get('security', 'toolSandboxing') === true) return 'yes';
   return situation.env.SANDBOX || situation.env.GEMINI_SANDBOX ? 'unknown' : 'no';
 }
@@ -44,7 +44,7 @@ function logOf(shown: string): string | undefined {
   return pid && join(homedir(), `.gemini/tmp/background-processes/background-${pid}.log`);
 }
 
-export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
+const read: HookEvents['read'] = async (input, situation, mayMatter) => {
   const { cwd = situation.project } = input;
   if (input.hook_event_name === 'AfterAgent') return { type: 'turn-end', cwd };
   const shown = asText((input.tool_response as ToolResponse | undefined)?.llmContent);
@@ -74,3 +74,5 @@ export const read: HookEvents['read'] = async (input, situation, mayMatter) => {
     denies: isSandboxed && !hasNetwork ? ['network'] : [],
   };
 };
+
+export const events: HookEvents = { read, sandboxState, tellModel, tellPerson: systemMessage };

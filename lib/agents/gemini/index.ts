@@ -1,10 +1,9 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { exists } from '../../gate/look.js';
-import { commandEntry, systemMessage } from '../hook-format.js';
+import { commandEntry } from '../hook-format.js';
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
-import { read, sandboxState, tellModel } from './events.js';
 import { readLayers, SETTINGS, writable } from './settings.js';
 import { addWrappers } from './wrappers.js';
 
@@ -48,10 +47,6 @@ export const gemini: Agent = {
         ? { problem: 'its settings switch hooks off', cure: "take hooksConfig.enabled out of Gemini CLI's settings" }
         : undefined,
     addWrappers,
-    read,
-    sandboxState,
-    tellModel,
-    tellPerson: systemMessage,
   },
   notes: ['It runs hooks only in a folder that you trust in it.'],
 };

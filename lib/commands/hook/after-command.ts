@@ -20,7 +20,7 @@ import { adviceSince } from '../../queue/last-advice.js';
 import { toldSince } from '../../queue/told.js';
 import { forgetOldNotes } from '../../user/notes.js';
 import { isFirstTime } from '../../user/once.js';
-import { doubtAbout, notePass, type Call } from './doubts.js';
+import { doubtAbout, type Call } from './doubts.js';
 import { backgroundEvents, hasStartedServer, redirectedErrors, watchBackground } from './logs.js';
 import { startOf } from './memory.js';
 import { holdRefusedPushes } from './refusals.js';
@@ -120,7 +120,7 @@ async function explain(call: Call, repository: Repository | undefined): Promise<
   return lost.length > 0 ? lost : lines;
 }
 
-/** What the model should know about a command, and has not been told. */
+/** What the model should know about a command that may have run in a sandbox, and has not been told. */
 export async function afterCommand(
   agent: Agent,
   event: CommandEvent,
@@ -128,9 +128,7 @@ export async function afterCommand(
   session: string,
 ): Promise<string[]> {
   const call = { agent, event, situation, session, line: new CommandLine(event.command ?? '', event.cwd) };
-  notePass(call);
   forgetOldNotes();
-  if (event.isSandboxed === false) return [];
   watchBackground(call, startOf(event));
   const repository = findRepository(event.cwd);
   const held = repository ? await holdRefusedPushes(agent, repository, situation, event) : [];

@@ -1,7 +1,6 @@
 // What a hook remembers from one command to the next. The quick look at every command uses it, so it loads little.
 
 import type { CommandEvent, Confinement } from '../../agents/events.js';
-import type { CommandLine } from '../../diagnose/command.js';
 import { lstat } from '../../gate/look.js';
 import { Note } from '../../user/notes.js';
 
@@ -13,14 +12,6 @@ const USUAL_DURATION_MS = 30_000;
 export const startOf = ({ durationMs = USUAL_DURATION_MS }: Pick<CommandEvent, 'durationMs'>): number =>
   performance.timeOrigin - durationMs - SLACK_MS;
 
-/** How a command last failed in the sandbox, where no rule could say why. */
-export interface Outcome {
-  /** A hash of the end of its output. */
-  failure: string;
-  time: number;
-  hasPassedOutside: boolean;
-}
-
 /** A file that a command in the background writes to. */
 export interface Log {
   file: string;
@@ -31,16 +22,9 @@ export interface Log {
   confinement: Confinement;
 }
 
-export const outcomeOf = (project: string, line: CommandLine): Note<Outcome> =>
-  new Note('outcome', project, line.essence);
-
 export const logsOf = (session: string): Note<Log[]> => new Note('logs', session);
 
 /** For each command that a session has left running in its sandbox, the ports that it names. */
 export const serversOf = (session: string): Note<number[][]> => new Note('servers', session);
 
 export const hasGrown = ({ file, size }: Log): boolean => (lstat(file)?.size ?? size) !== size;
-
-/** How shells and runtimes report a program that a signal has ended. */
-export const CRASH =
-  /segmentation fault|\bSIG(SEGV|ABRT|TRAP|SYS|BUS|ILL)\b|abort trap|Trace\/(BPT|breakpoint) trap|bad system call|\bAborted( \(core| {2})|^Aborted$|^zsh:.* (abort|trace trap)\b|exit(ed with)? (code|status):? (13[349]|159)\b|^Signal: (5|6|11|31)$/im;

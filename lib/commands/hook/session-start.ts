@@ -1,6 +1,6 @@
 // What an agent's hooks do before its model runs a command.
 
-import type { HookInput } from '../../agents/events.js';
+import type { HookEvents, HookInput } from '../../agents/events.js';
 import { sessionRule } from '../../agents/rule.js';
 import type { Agent, Situation } from '../../agents/types.js';
 import { dataDir } from '../../base/paths.js';
@@ -47,13 +47,17 @@ async function atSessionStart(agent: Agent, input: HookInput, situation: Situati
   return [...rule, ...fit(news, WORD_LIMIT - wordCount(rule))];
 }
 
-export async function beforeWork(agent: Agent, input: HookInput, situation: Situation): Promise<object | undefined> {
-  const { hooks } = agent;
-  const isOff = (await hooks.sandboxState?.(input, situation)) === 'no';
-  if (input.hook_event_name === 'BeforeTool') return isOff ? undefined : hooks.addWrappers?.(input);
+export async function beforeWork(
+  agent: Agent,
+  events: HookEvents,
+  input: HookInput,
+  situation: Situation,
+): Promise<object | undefined> {
+  const isOff = (await events.sandboxState?.(input, situation)) === 'no';
+  if (input.hook_event_name === 'BeforeTool') return isOff ? undefined : agent.hooks.addWrappers?.(input);
   const lines = await atSessionStart(agent, input, situation, isOff);
   // This is the one change that a hook makes to rw's own folders, so they are opened last.
   confineWritesTo([dataDir(), wrappersHome()]);
   refreshInstalledFiles();
-  return lines.length > 0 ? hooks.tellModel(lines.map(printable).join('\n'), input) : undefined;
+  return lines.length > 0 ? events.tellModel(lines.map(printable).join('\n'), input) : undefined;
 }

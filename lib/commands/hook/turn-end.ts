@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import type { HookEvents } from '../../agents/events.js';
 import type { Agent, Situation } from '../../agents/types.js';
 import { attempt } from '../../base/errors.js';
 import { stateDir } from '../../base/paths.js';
@@ -44,7 +45,12 @@ async function replay({ worktree }: Repository): Promise<{ sent: string[]; isUnd
 }
 
 /** The one line for the person, on a repository that has a queue. */
-export async function atTurnEnd(agent: Agent, repository: Repository, situation: Situation): Promise<string> {
+export async function atTurnEnd(
+  agent: Agent,
+  events: HookEvents,
+  repository: Repository,
+  situation: Situation,
+): Promise<string> {
   // Copilot CLI runs its hooks inside its sandbox, where rw's own folders are read-only.
   attempt(() => makeKnown(repository));
   const queues = withSubmodules([repository]).filter(hasQueueFiles);
@@ -57,7 +63,7 @@ export async function atTurnEnd(agent: Agent, repository: Repository, situation:
   const sending = verdicts.filter(({ state }) => isUnderWay && state === 'ready');
   const waiting = verdicts.filter((verdict) => !sending.includes(verdict));
   const notSent = waiting.length > 0 ? `NOT sent yet: ${summariesOf(waiting)}. ${nextStep(waiting)}` : '';
-  if (!agent.hooks?.tellPerson) {
+  if (!events.tellPerson) {
     const isNew = isFirstTime(
       ...waiting.map(({ entry, state }) => `${entry.file} ${entry.createdAt} ${state === 'failed'}`),
     );

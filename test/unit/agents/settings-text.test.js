@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parse } from '@decimalturn/toml-patch';
 import fc from 'fast-check';
-import { changeSettings, parseSettings } from '../../../build/agents/settings-text.js';
+import { parseSettings } from '../../../build/agents/parse-settings.js';
+import { changeSettings } from '../../../build/agents/settings-text.js';
 
 const CHANGES = [
   { key: ['box', 'on'], set: true },

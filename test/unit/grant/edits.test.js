@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { changeSettings, parseAnySettings } from '../../../build/agents/settings-text.js';
+import { parseAnySettings } from '../../../build/agents/parse-settings.js';
+import { changeSettings } from '../../../build/agents/settings-text.js';
 import { diffLines } from '../../../build/grant/diff.js';
 import { noteChanges, originalOf, seal, takeOut } from '../../../build/grant/edits.js';
 

@@ -20,8 +20,8 @@ async function commitsNeeded(
   paths: readonly string[],
 ): Promise<Map<string, string[]>> {
   const tips = updates.flatMap(({ oid }) => oid ?? []);
-  const pushed = [...refs].flatMap(([ref, oid]) => (ref.startsWith('refs/remotes/') ? `^${oid}` : []));
   if (tips.length === 0 || paths.length === 0) return new Map();
+  const pushed = [...refs].flatMap(([ref, oid]) => (ref.startsWith('refs/remotes/') ? `^${oid}` : []));
   const changes = ['--format=', '--raw', '--no-abbrev', '--no-renames', '--root', '--full-history', '-c'];
   const plain = ['--no-show-signature', '--ignore-submodules=none', '--ignore-missing', '--stdin'];
   const input = `${[...tips, ...unique(pushed)].join('\n')}\n`;
