@@ -19,7 +19,7 @@ for (const [name, line] of Object.entries(PROMPT_COMMANDS)) {
     await world.ok('rw setup');
     await world.commit();
     await world.queue('bash -lc "git push"');
-    const terminal = await world.shell();
+    const terminal = await world.shell(['bash', '-i']);
     await world.promptSays(terminal, /pushed main/);
     await terminal.type('. ~/.local/share/rw-flush/shell.sh; (exit 7)\n').expect(/theirs 7/);
     await terminal.type('declare -p PROMPT_COMMAND | grep -o _rw_prompt | wc -l\n').expect(/^1$/m);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { cursorSession } from '../world/cursor-events.js';
 import { checkout } from '../world/paths.js';
 import { World } from '../world/world.js';
 
@@ -14,11 +15,13 @@ const PLACES = {
   repositories: '../.local/state/rw-flush/repositories',
 };
 
+const hashOf = (text, length = 16) => createHash('sha256').update(text).digest('hex').slice(0, length);
+
 /** The fixtures stand for what users have on disk. Anything new gets a new folder; an old one is never edited. */
 async function worldWith(t, fixture) {
   const world = await World.create(t, { setup: false, init: false });
   const samples = `${checkout}/test/fixtures/${fixture}`;
-  const key = createHash('sha256').update(world.path('.git')).digest('hex').slice(0, 16);
+  const key = hashOf(world.path('.git'));
   for (const folder of readdirSync(samples)) {
     for (const name of readdirSync(`${samples}/${folder}`)) {
       world.write(
@@ -80,4 +83,61 @@ test('the optional additions to format 1 open whole', async (t) => {
   world.write(hooks.file, `{\n  "model": "mine"${hooks.inserted[0]}\n}\n`);
   await world.ok('rw uninstall');
   assert.deepEqual([world.read(rule.file), world.read(hooks.file)], ['mine\n', '{\n  "model": "mine"\n}\n']);
+});
+
+/** What e913347 left after some work in Cursor, moved to this world and to a minute ago. */
+async function worldAfterE913347(t, leftOut = /^$/) {
+  const world = await World.create(t);
+  const shift = Date.now() - 60_000 - Date.parse('2026-12-29T04:17:41Z');
+  const moved = (text) =>
+    text
+      .replace(/\b17985\d{8}\b/g, (time) => Number(time) + shift)
+      .replace(/2026-12-29T[\d:.]+Z/g, (time) => new Date(Date.parse(time) + shift).toISOString())
+      .replace('GIT_DIR_KEY', hashOf(world.path('.git')))
+      .replace('WORKTREE_KEY', hashOf(world.repo))
+      .replace('COPY_KEY', hashOf(`${world.path('.git')}\0${world.url}`))
+      .replace('OUTCOME_KEY', hashOf(JSON.stringify(['outcome', world.repo, '[["./check"]]']), 32))
+      .replaceAll('http://git.example.test/app.git', world.url)
+      .replaceAll('/home/dev/app', world.repo)
+      .replaceAll('/home/dev', world.home);
+  const files = JSON.parse(readFileSync(`${checkout}/test/fixtures/stored-e913347/files.json`, 'utf8'));
+  for (const [name, text] of Object.entries(files))
+    if (!leftOut.test(name)) world.write(moved(`/home/dev/${name}`), moved(text));
+  return world;
+}
+
+test('the queue, the copy of a remote and the news of e913347 open whole', async (t) => {
+  const world = await worldAfterE913347(t);
+  const { entries, problems } = JSON.parse(await world.ok('rw status --json'));
+  assert.deepEqual([entries.length, problems], [1, []]);
+  assert.match(entries[0].reason, /deny list in Cursor/);
+  assert.doesNotMatch(await world.ok('rw status', { in: 'cursor' }), /is done/);
+  assert.match((await world.run('git fetch', { in: 'cursor' })).said, /rw has a copy of origin, made (1 min|just)/);
+  assert.equal(world.entryFiles().length, 2 + 1, 'the old request is kept beside the new one');
+
+  const unheard = await worldAfterE913347(t, /heard/);
+  assert.match(
+    await unheard.ok('rw status', { in: 'cursor' }),
+    /4479ff96 is done.*\nthe copy of origin .*\n33fd4906 is done/,
+  );
+  assert.match((await unheard.run('rw-flush')).said, /fetched a copy of origin/);
+});
+
+test("the grants, choices and hooks' notes of e913347 open whole", async (t) => {
+  const world = await worldAfterE913347(t, /queue|news/);
+  assert.match(await world.ok('rw grant --list'), /git\.example\.test +Cursor/);
+  assert.match(await world.ok('rw grant --dry-run'), /you said no .*: other\.example\.test/);
+  await world.answer([], 'rw grant --undo');
+  assert.equal(
+    world.read('.cursor/sandbox.json'),
+    '{\n  // ours\n  "networkPolicy": { "deny": ["ruled-out.example.test"] }\n}\n',
+  );
+
+  await world.ok('rw agents cursor');
+  assert.match(await cursorSession(world).report('./check', 'no device\n'), /then passed outside it/);
+
+  world.script('../plain/bin/git', 'touch "$HOME/ran"');
+  await world.queue();
+  await world.ok('rw-flush', { env: { PATH: `${world.path('../plain/bin')}:${world.plainPath}` } });
+  assert.ok(!world.exists('../ran'), 'a folder in which an agent was started stays exposed');
 });

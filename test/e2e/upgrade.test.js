@@ -21,6 +21,15 @@ const RELEASES = {
     'bin/.supervise.sh': 'supervise.sh',
     'bin/.queues.sh': 'queues.sh',
   },
+  e913347: {
+    'bin/git': 'wrapper.sh',
+    'bin/npm': 'wrapper.sh',
+    'bin/rw': 'launch.sh',
+    'bin/rw-flush': 'launch.sh',
+    launch: 'launch.sh',
+    ...HOOKS,
+    ...asThemselves('queues.sh', 'prompt.zsh'),
+  },
 };
 
 /** Gives a function that puts the release's files back. */
@@ -28,10 +37,12 @@ function installerOf(release, world) {
   const data = dirname(world.wrappers);
   const STATE = world.path('../.local/state/rw-flush');
   const paths = { NODE: process.execPath, ROOT: installed, DATA: data, STATE, SHELL: '/bin/bash' };
+  const sample = (name) => readFileSync(`${checkout}/test/fixtures/installed-${release}/${name}`, 'utf8');
   return () => {
     for (const [name, source] of Object.entries(RELEASES[release])) {
-      const text = readFileSync(`${checkout}/test/fixtures/installed-${release}/${source}`, 'utf8');
-      const filled = text
+      const filled = sample(source)
+        .replace(/^\. @([\w-]+\.sh)@$/gm, (_, included) => sample(included))
+        .replace('@ONLY_READS@', "'--version '*")
         .replace('@AGENT_VARIABLES@', '${CURSOR_AGENT-}')
         .replace(/@([A-Z]+)@/g, (_, key) => `'${paths[key]}'`);
       world.write(`${data}/${name}`, filled, 0o755);
@@ -62,7 +73,9 @@ for (const release of Object.keys(RELEASES)) {
     await world.ok('git push', { in: 'cursorOnline' });
     assert.equal(await world.remoteMain(), await world.plain('git rev-parse HEAD'));
   });
+}
 
+for (const release of ['0.1', '08002be']) {
   test(`the wrappers of ${release} are replaced by the first command that they watch outside a sandbox`, async (t) => {
     const world = await World.create(t);
     const files = ['bin/git', 'bin/npm', 'launch'].map((name) => `${dirname(world.wrappers)}/${name}`);

@@ -14,7 +14,7 @@ export const installed = join(root, 'prefix/lib/node_modules/rw-flush');
 
 /** In the near-Mac world zsh runs every line, and is the user's shell. */
 export const isNearMac = Boolean(process.env.RW_NEAR_MAC);
-const LINE_SHELL = isNearMac ? ['zsh', '--emulate', 'sh', '--no-rcs'] : ['/bin/sh'];
+const LINE_SHELL = isNearMac ? ['/bin/zsh', '--emulate', 'sh', '--no-rcs'] : ['/bin/sh'];
 
 const GITCONFIG =
   '[user]\nname = Test\nemail = test@example.test\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n';
