@@ -1,20 +1,30 @@
 import { swallow } from '../base/debug.js';
 import { readSmallText } from '../gate/read.js';
 
+const parsed = new Map<string, { text: string; table: Promise<unknown> }>();
+
+/** The user's own settings are read again for each of their worktrees. */
+function parseOnce(file: string, text: string): Promise<unknown> {
+  const known = parsed.get(file);
+  if (known?.text === text) return known.table;
+  const table = import('./parse-settings.js')
+    .then(({ parseAnySettings }) => parseAnySettings(file, text))
+    .catch(swallow);
+  parsed.set(file, { text, table });
+  return table;
+}
+
 /** An agent's settings from several files, the weakest first. */
 export class Layers {
   constructor(readonly tables: readonly unknown[]) {}
 
   /** A file that is missing or broken counts as empty: the advice is then that of the defaults. */
   static async read(...files: string[]): Promise<Layers> {
-    const texts = files.map((file) => readSmallText(file));
-    if (!texts.some(Boolean)) return new Layers(files.map(() => undefined));
-    const { parseAnySettings } = await import('./parse-settings.js');
-    return new Layers(
-      await Promise.all(
-        files.map((file, index) => (texts[index] ? parseAnySettings(file, texts[index]).catch(swallow) : undefined)),
-      ),
-    );
+    const tables = files.map((file) => {
+      const text = readSmallText(file);
+      return text ? parseOnce(file, text) : undefined;
+    });
+    return new Layers(await Promise.all(tables));
   }
 
   private all(key: readonly string[]): unknown[] {

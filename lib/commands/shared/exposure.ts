@@ -20,11 +20,14 @@ export async function learnWhatIsExposed(worktrees: readonly string[] = []): Pro
   const repositories = [...(attempt(knownRepositories) ?? []), ...repositoriesAt(worktrees)];
   expose(...repositories.flatMap(workspaceFolders));
   const projects = unique([...repositories.flatMap(allWorktrees).map(({ worktree }) => worktree), ...worktrees]);
+  const opened = new Set<string>();
   for (const project of projects.length > 0 ? projects : ['/']) {
     const situation = situationAt(project);
     for (const agent of AGENTS) {
       const paths = (await agent.writable?.(situation).catch(swallow)) ?? [];
-      expose(...paths.map((path) => folderOf(path, project)));
+      const fresh = paths.map((path) => folderOf(path, project)).filter((folder) => !opened.has(folder));
+      for (const folder of fresh) opened.add(folder);
+      expose(...fresh);
     }
   }
 }
