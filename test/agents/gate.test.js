@@ -82,10 +82,11 @@ test('no planted program runs, and no pointer leads a write astray', async (t) =
   await world.ok(argv, { input: JSON.stringify({ ...JSON.parse(input), cwd: world.path('../scratch') }) });
   const places = ['.venv', '../other/.venv', '../unknown/.venv', '../granted', '../scratch'];
   const env = traps.programs(places.map((place) => world.path(`${place}/bin`)));
-  const folders = await traps.pointers();
   t.after(traps.writerOnTemp());
-
+  // This comes before the huge pointer, which git fetch would read whole, until the machine ran out of memory.
   await world.ok('git fetch 2>&1 | cat');
+
+  const folders = await traps.pointers();
   await world.plain(
     'git init -q ../visited && mkdir ../visited/.git/worktrees && cp -a .git/worktrees/huge ../visited/.git/worktrees',
   );
