@@ -64,6 +64,7 @@ rw_replace_what_is_gone() {
   [ -x "$rw_node" ] || rw_search rw_take_node ||
     { rw_trouble="cannot find its Node, $rw_node. Install Node 20 or later and rw-flush, then run rw setup." && return 1; }
   [ -e "$rw_root/hooks" ] || rw_search rw_take_package ||
+    { rw_recorded=${rw_root%/lib/node_modules/*}/bin/node && rw_search rw_take_package; } ||
     { rw_trouble="cannot read $rw_root. If this is a sandbox, the user can run rw grant; otherwise install rw-flush again, then run rw setup." && return 1; }
 }
 

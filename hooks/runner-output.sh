@@ -47,7 +47,7 @@ rw_start_helper() {
 
 # A helper must outlast the signals that are meant for the command, and hold nothing of the caller's, such as a lock.
 rw_leave_the_caller() {
-  trap '' HUP INT QUIT TERM USR1 USR2 ALRM 6
+  trap '' HUP INT QUIT TERM USR1 USR2 ALRM 6 XFSZ
   for rw_fd in /dev/fd/*; do
     rw_fd=${rw_fd##*/}
     case $rw_fd in [0-2] | *[!0-9]*) ;; *) case " $* " in *" $rw_fd "*) ;; *) exec {rw_fd}>&- ;; esac ;; esac

@@ -216,7 +216,14 @@ rw_run_tool() {
   done
   trap rw_note_job CHLD
   case $rw_kind in run | hook) ;; *) export RW_VIA="w$$:${RW_VIA#*:}" ;; esac
-  if true 3<&0; then rw_become_tool "$@" <&0 & else rw_become_tool "$@" <&- & fi
+  # zsh gives a background command /dev/null in place of a terminal, before it looks at the redirections.
+  if true 3<&0; then
+    exec {rw_stdin}<&0
+    rw_own_fds+=("$rw_stdin")
+    rw_become_tool "$@" <&"$rw_stdin" &
+  else
+    rw_become_tool "$@" <&- &
+  fi
   rw_child=$!
   [ -z "$rw_received" ] || kill "-${rw_received##* }" "$rw_child"
   rw_was_interrupted=yes rw_status=''

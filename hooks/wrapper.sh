@@ -175,11 +175,13 @@ true 2>/dev/null 3>&1 || rw_step_aside 'its stdout is closed' "$@"
 # shellcheck source=hooks/node.sh
 . @node.sh@
 
+rw_give_up() {
+  [ "$rw_place:$rw_kind" != sandbox:push ] || echo "rw: off, so a blocked push is NOT queued: $1" >&2
+  return 1
+}
+
 rw_can_start() {
-  if ! rw_replace_what_is_gone; then
-    [ "$rw_place:$rw_kind" != sandbox:push ] || echo "rw: off, so a blocked push is NOT queued: $rw_trouble" >&2
-    return 1
-  fi
+  rw_replace_what_is_gone || rw_give_up "$rw_trouble" || return
   # Each file is really opened: under Landlock, a test says yes where reading fails.
   for rw_file in "$rw_node" "$rw_shell" "$rw_root/dist/commands/runner.js" "$rw_root/hooks/runner.sh"; do
     true <"$rw_file" || return
@@ -189,7 +191,7 @@ rw_can_start() {
 # The runner's pipes take some twenty.
 rw_has_descriptors() {
   # shellcheck disable=SC3045
-  case $(ulimit -n) in ? | [1-5]?) return 1 ;; esac
+  case $(ulimit -n) in ? | [1-5]?) rw_give_up "ulimit -n is $(ulimit -n). Raise it to 60 or more." ;; esac
 }
 
 # Sets rw_ignored to the signals that the caller ignores, as under nohup. This shell cannot trap those, but zsh and Node
@@ -214,7 +216,8 @@ rw_is_exported() { eval "[ -n \"\${$1+set}\" ]" && { [ -z "${BASH_VERSINFO-}" ] 
 rw_hand_over() {
   set -- shell="$rw_shell" node="$rw_node" tool="$rw_tool" real="$rw_real" kind="$rw_kind" place="$rw_place" \
     ignored="$rw_ignored" globals="${rw_globals:-0}" ${rw_options:+"env=SHELLOPTS=$rw_options"} -- "$@"
-  for rw_name in LC_ALL POSIXLY_CORRECT TMOUT BASHOPTS BASH_COMPAT BASH_VERSION ZSH_VERSION ARGV0 STTY USERNAME; do
+  for rw_name in LC_ALL POSIXLY_CORRECT TMOUT BASHOPTS BASH_COMPAT BASH_VERSION ZSH_VERSION ARGV0 STTY USERNAME \
+    FUNCNEST VENDOR OSTYPE MACHTYPE CPUTYPE TTY ZSH_NAME ZSH_PATCHLEVEL ZSH_ARGZERO signals; do
     rw_is_exported "$rw_name" || continue
     eval "set -- \"env=$rw_name=\$$rw_name\" \"\$@\""
     [ "$rw_name" = BASHOPTS ] || unset "$rw_name"

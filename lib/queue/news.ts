@@ -6,6 +6,7 @@ import * as v from 'valibot';
 import { attempt, errorCode } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
 import { groupBy } from '../base/lists.js';
+import { count } from '../base/text.js';
 import { lstat } from '../gate/look.js';
 import { readSmallText } from '../gate/read.js';
 import { printable } from '../gate/show.js';
@@ -131,7 +132,7 @@ function takeOwnNews(repository: Repository, { omitsFailures, omitsFetches }: Om
   }
   const earlier = untold + Math.max(0, told.length - ITEMS_TOLD);
   return [
-    ...(earlier > 0 ? [`rw log has ${earlier} more, from before these.`] : []),
+    ...(earlier > 0 ? [`rw log has ${count(earlier, 'earlier result')}. These are the latest:`] : []),
     ...told.slice(-ITEMS_TOLD).flat(),
   ];
 }

@@ -15,6 +15,12 @@ import { proxyFor } from '../probe/proxy.js';
 import type { Endpoint } from '../probe/types.js';
 import type { Tool } from '../tools/types.js';
 
+/** The exit codes that speak for themselves: git's for a wrong option, and gh's for a user who is not logged in. */
+const OWN_FAULT = new Map([
+  ['git', 129],
+  ['gh', 4],
+]);
+
 /** The remote or the URL that the command names, or else the branch's own remote. */
 async function endpointOfGit({ program, args }: Call): Promise<Endpoint | undefined> {
   const { globals, verb, args: words } = parseInvocation(args);
@@ -39,6 +45,7 @@ async function probeOwnHost(call: Call): Promise<Finding[]> {
 
 /** `probed` are the command's registries. A host that no probe could ask about is no evidence. */
 export async function withProbes(call: Call, tool: Tool | undefined, ended: Ended, probed: Finding[]): Promise<Ended> {
+  if (ended.code === OWN_FAULT.get(call.tool)) return ended;
   const needs = call.maybeSandboxed ? (tool?.guesses?.(call) ?? []) : [];
   const hosts = needs.includes('network') ? ((await probeOwnHost(call).catch(swallow)) ?? []) : [];
   const suspicions = needs.filter((need) => need === 'git-write').map((capability) => ({ capability, resource: null }));

@@ -91,6 +91,6 @@ test('of many entries that the remote had already, the last five are told and th
   const folder = world.path('../.local/state/rw-flush/news');
   assert.equal(readdirSync(`${folder}/${readdirSync(folder)}`).length, 5);
   const told = await world.ok('rw status', { in: 'cursor' });
-  assert.match(told, /^rw log has 3 more/);
+  assert.match(told, /^rw log has 3 earlier results\. These are the latest:\n/);
   assert.deepEqual(told.match(/\bb\d\b/g), ['b4', 'b5', 'b6', 'b7', 'b8']);
 });

@@ -37,7 +37,22 @@ test('on a terminal, where nothing is read, a blocked install and a blocked fetc
     assert.match(text, denial);
     assert.match(text, /could not read the error/);
   }
-  assert.doesNotMatch((await world.answer([], 'git add missing', { in: 'cursor' })).text, /rw: /);
+  for (const command of ['git add missing', 'git fetch --no-such-option'])
+    assert.doesNotMatch((await world.answer([], command, { in: 'cursor' })).text, /rw: /);
+});
+
+test('a blocked push that may open too few files to be watched says that it is not queued', async (t) => {
+  const world = await World.create(t);
+  const { said } = await world.expectExit(128, 'ulimit -n 50; git push', { in: 'cursor' });
+  assert.match(said, /^rw: off, so a blocked push is NOT queued: ulimit -n is 50\. Raise it to 60/);
+});
+
+test('rw run names a limit on open files that is too low for its Node', async (t) => {
+  const world = await World.create(t);
+  for (const PATH of [world.env.PATH, world.plainPath]) {
+    const { stderr } = await world.expectExit(1, 'ulimit -n 12; rw run -- true', { env: { PATH } });
+    assert.equal(stderr, 'rw: ulimit -n is 12, which is too low for Node. Raise it to 60 or more.\n');
+  }
 });
 
 test('a push whose terminal closes meanwhile ends as plain git does', async (t) => {

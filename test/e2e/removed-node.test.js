@@ -60,6 +60,13 @@ test('when the recorded Node is removed, rw says in one line that it is off, unt
   assert.equal(await world.remoteMain(), world.commitId);
 });
 
+test("where the recorded Node is the system's, a removed package is looked for beside where it was", async (t) => {
+  const world = await afterRemoval(t);
+  world.repoint(join(versions(world), 'v20.0.0/bin/node'), process.execPath);
+  await installNode(world, 'v22.0.0', { withRw: true });
+  await world.queue();
+});
+
 test("the Node that takes its place is never a project's, nor one from a temporary folder", async (t) => {
   const world = await afterRemoval(t);
   const planted = ['.venv/bin', 'node_modules/.bin', 'bin', '../plain-folder/bin', '../.cache/tool/bin', world.tmp];

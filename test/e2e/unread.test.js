@@ -45,7 +45,9 @@ test('on a terminal with no network, a pull request is queued only for a user wh
   world.env.PATH = `${world.wrappers}:${world.path('../tools')}:${world.plainPath}`;
   await world.ok('rw setup');
   const create = () => world.answer([], 'gh pr create -t T -b B -B main --repo team/app', { in: 'cursor', env: { GH_HOST: 'git.example.test' } }); // prettier-ignore
-  assert.equal((await create()).code, 4);
+  const loggedOut = await create();
+  assert.equal(loggedOut.code, 4);
+  assert.doesNotMatch(loggedOut.text, /rw: /);
   assert.deepEqual(await world.entries(), []);
   world.script('../tools/gh', '[ "$1 $2" = "auth token" ] || { echo error connecting >&2; exit 1; }');
   const { code, text } = await create();

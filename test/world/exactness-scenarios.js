@@ -41,6 +41,7 @@ export const ON_ANY_SYSTEM = [
   `env SHELLOPTS=errexit mocha 'exec bash -c "false; echo went on"'`,
   `bash -c 'set -u; export SHELLOPTS; mocha "exec printenv SHELLOPTS"; mocha --version'  2>/dev/null`,
   `env ZSH_VERSION=1 BASH_VERSION=2 TMOUT=1 POSIXLY_CORRECT=1 mocha 'echo $ZSH_VERSION $TMOUT; exit 143'`,
+  `env VENDOR=a OSTYPE=b MACHTYPE=c CPUTYPE=d TTY=e ZSH_NAME=f signals=g mocha 'echo $VENDOR $OSTYPE $MACHTYPE $CPUTYPE $TTY $ZSH_NAME $signals'`,
   `env NODE_DEBUG=net NODE_EXTRA_CA_CERTS=/missing mocha 'echo $NODE_DEBUG $NODE_EXTRA_CA_CERTS; exit 1'`,
   ...['USR1', 'ALRM', 'TSTP', 'ABRT'].map(survives),
 ];
@@ -112,6 +113,8 @@ export function exactnessScenarios(shell) {
       assert.equal((await assertLikePlain(world, `mocha seq 5000 ${output}`, { env: CURSOR })).code, 1);
     for (const file of ['small/file', '/dev/full'])
       assert.equal((await assertLikePlain(world, `mocha 'seq 5000 >&2; echo ok' 2>${file}`, { env: CURSOR })).code, 0);
+    for (const output of ['>capped', '>capped 2>&1'])
+      assert.notEqual((await world.run(`ulimit -c 0; ulimit -f 8; mocha seq 5000 ${output}`, { env: CURSOR })).code, 0);
   });
 
   test(`under ${shell}: a process that the tool leaves running delays nothing, and its output and the advice arrive`, async (t) => {
@@ -132,6 +135,23 @@ export function exactnessScenarios(shell) {
       assert.match(await terminal.type(`${line}\necho "status $?."\n`).expect(/status \d+\./), /status 0\./, line);
     await until(() => world.exists('survived'));
     assert.equal(await world.plain('git ls-files | wc -l'), '5000');
+  });
+
+  test(`under ${shell}: the tool keeps the keyboard, wherever its output goes`, async (t) => {
+    const world = await arrange(t);
+    const ask = world.script('ask', '[ -t 0 ] && read -r word && echo "got $word" | tee "${1:-/dev/null}"');
+    world.write('package.json', JSON.stringify({ scripts: { test: './ask' } }));
+    for (const [command, env] of [
+      ['mocha ./ask', CURSOR],
+      ['npm -s test 2>&1 | cat', {}],
+      ['mocha ./ask 2>log', {}],
+      ['rw run -- ./ask', {}],
+      ['git commit --allow-empty', { ...CURSOR, GIT_EDITOR: `'${ask}'` }],
+    ]) {
+      const terminal = world.terminal(command, { env }).type('typed\n');
+      assert.equal(await terminal.exit, 0, `${command}: ${terminal.text}`);
+      assert.match(terminal.text, /got typed/, command);
+    }
   });
 
   test(`under ${shell}: a tool's death by a signal, and its own exit code above 128, each come back as they are`, async (t) => {
