@@ -35,6 +35,6 @@ case $rw_name:${1-}:${2-}:${3:+more} in rw:run:--:more | rw:run:[!-:]*)
   ;;
 esac
 # shellcheck disable=SC3045
-case $(ulimit -n) in ? | 1[0-7]) echo "rw: ulimit -n is $(ulimit -n), which is too low for Node. Raise it to 60 or more." >&2 && exit 1 ;; esac
+case $(ulimit -Hn) in ? | 1[0-7]) echo "rw: ulimit -n is $(ulimit -Hn), which is too low for Node. Raise it to 60 or more." >&2 && exit 1 ;; esac
 rw_set_aside_node_variables
 rw_exec "$rw_node" "$rw_root/bin/$rw_name" "$@"

@@ -39,10 +39,10 @@ rw_signals=(HUP INT QUIT TERM USR1 USR2 ALRM PIPE 6 WINCH)
 
 # Becomes a program. rw_env has the variables that this shell would have changed or obeyed, and those that Node adds.
 rw_exec() {
-  # env also keeps a bare name from meaning a builtin of zsh. It would take a program with = for one more variable.
+  # env also keeps a bare name from meaning a builtin of zsh. It would take a=b for a variable, and -i for an option.
   case ${#rw_env[@]}:$1 in
-  0:*/*) ;;
-  *=*) set -- /usr/bin/env "${rw_env[@]}" nice -n 0 "$@" ;;
+  0:[!-]*/* | 0:/*) ;;
+  *=* | *:-*) set -- /usr/bin/env "${rw_env[@]}" nice -n 0 -- "$@" ;;
   *) set -- /usr/bin/env "${rw_env[@]}" "$@" ;;
   esac
   # zsh's exec resets the signals of job control, whatever the traps say.

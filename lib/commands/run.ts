@@ -8,7 +8,7 @@ import { attempt, errorCode, EXIT, UserError } from '../base/errors.js';
 import { packageRoot, stateDir, wrappersDir } from '../base/paths.js';
 import { count, isGarbled } from '../base/text.js';
 import { findTool } from '../gate/environment.js';
-import { isExecutable } from '../gate/look.js';
+import { isExecutable, stat } from '../gate/look.js';
 import { makeScratch } from '../gate/scratch.js';
 import { say, writeAll } from '../gate/show.js';
 import { remove } from '../gate/write.js';
@@ -69,6 +69,14 @@ export async function afterRun(call: Call, facts: Facts): Promise<void> {
   if (basename(folder).startsWith('.rw-')) remove(folder);
 }
 
+function whyItCannotRun(program: string, code: string): UserError {
+  const cannot = (cause: string, exitCode: number): UserError =>
+    new UserError(`cannot run ${program}: ${cause}`, exitCode);
+  if (code !== 'ENOENT') return cannot(stat(program)?.isDirectory() ? 'it is a folder.' : 'it is not executable.', 126);
+  const cure = /[\s=]/.test(program) ? ' For a line of shell, use rw run -- sh -c LINE.' : '';
+  return cannot(`there is no such command.${cure}`, 127);
+}
+
 /** Where Node has been started in the place of `bin/rw`'s first lines, or they have found no way. */
 export async function run([program = '', ...args]: string[]): Promise<void> {
   if (program === '') throw new UserError('give a command to run, as in rw run -- npm test.', EXIT.usage);
@@ -80,7 +88,6 @@ export async function run([program = '', ...args]: string[]): Promise<void> {
   try {
     exitAs(await runChild(starter ? [starter, 'run', '--', ...argv] : argv, { env: process.env }));
   } catch (error) {
-    if (errorCode(error) === 'ENOENT') throw new UserError(`cannot run ${program}: there is no such command.`, 127);
-    throw new UserError(`cannot run ${program}: it is not executable.`, 126);
+    throw whyItCannotRun(program, errorCode(error));
   }
 }

@@ -4,7 +4,7 @@ import { unique } from '../base/lists.js';
 import { WRAPPERS_MARK } from '../base/paths.js';
 import { quoteForShell } from '../base/text.js';
 import { findTool } from '../gate/environment.js';
-import { isExecutable, listFolder } from '../gate/look.js';
+import { listFolder } from '../gate/look.js';
 import { remove, writeIfChanged } from '../gate/write.js';
 import { findSupervisingShell } from '../probe/shell.js';
 import { findKnownTool, TOOLS } from '../tools/index.js';
@@ -42,9 +42,12 @@ export function wrappedTools(folder: string): string[] {
 
 export { findSupervisingShell };
 
-/** dash drops variables such as npm_config_@scope:registry, whose names it cannot spell. */
-const keepingOddNames = (script: string): string =>
-  isExecutable('/bin/bash') ? script.replace('#!/bin/sh', '#!/bin/bash --posix') : script;
+/**
+ * dash drops variables such as npm_config_@scope:registry, whose names it cannot spell. On macOS sh is bash 3.2, which keeps
+ * them, and which with --posix would complain of an exported SHELLOPTS and drop it.
+ */
+const keepingOddNames = (script: string, runnerShell: string): string =>
+  runnerShell.endsWith('/bash') ? script.replace('#!/bin/sh', `#!${runnerShell} --posix`) : script;
 
 /** A pattern for `case`, of the command lines that this tool's wrapper leaves alone. */
 function onlyReads(name: string): string {
@@ -53,12 +56,13 @@ function onlyReads(name: string): string {
 }
 
 function writeEach(folder: string, root: string, names: readonly string[]): void {
-  const wrapper = renderHook('wrapper.sh', root).replace('@SHELL@', () => quoteForShell(findSupervisingShell() ?? ''));
+  const shell = findSupervisingShell() ?? '';
+  const wrapper = renderHook('wrapper.sh', root).replace('@SHELL@', () => quoteForShell(shell));
   writeIfChanged(join(folder, WRAPPERS_MARK), '');
   for (const name of names) {
     const script = wrapper.replace('@ONLY_READS@', () => onlyReads(name));
     // Git has no oddly named variables, and needs dash's speed.
-    writeIfChanged(join(folder, name), name === 'git' ? script : keepingOddNames(script), 0o755);
+    writeIfChanged(join(folder, name), name === 'git' ? script : keepingOddNames(script, shell), 0o755);
   }
 }
 
@@ -90,8 +94,8 @@ export function rewriteWrappers(folder: string, root: string): void {
 }
 
 export function writeLaunchers(folder: string, root: string): void {
-  for (const name of LAUNCHERS)
-    writeIfChanged(join(folder, name), keepingOddNames(renderHook('launch.sh', root)), 0o755);
+  const script = keepingOddNames(renderHook('launch.sh', root), findSupervisingShell() ?? '');
+  for (const name of LAUNCHERS) writeIfChanged(join(folder, name), script, 0o755);
 }
 
 export const NO_SUPERVISING_SHELL =

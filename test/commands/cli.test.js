@@ -21,6 +21,8 @@ const BAD_INPUT = [
   ['rw', 2, /Usage: rw/],
   ['rw run', 2, /missing required argument/],
   ['rw run -- no-such-program', 127, /no such command/],
+  ["rw run -- 'npm test'", 127, /no such command\. For a line of shell, use rw run -- sh -c LINE/],
+  ['rw run -- /usr', 126, /it is a folder/],
   ['rw drop', 2, /ids or --all/],
   ['rw drop ffff', 2, /nothing queued has the id "ffff"/],
   ['rw-flush ffff', 2, /rw status --all/],

@@ -50,7 +50,12 @@ test('a blocked push that may open too few files to be watched says that it is n
 test('rw run names a limit on open files that is too low for its Node', async (t) => {
   const world = await World.create(t);
   for (const PATH of [world.env.PATH, world.plainPath]) {
-    const { stderr } = await world.expectExit(1, 'ulimit -n 12; rw run -- true', { env: { PATH } });
+    const { stderr } = await world.expectExit(1, 'ulimit -Sn 12; ulimit -Hn 12; rw run -- true', { env: { PATH } });
+    // Node raises a soft limit by itself.
+    assert.equal(
+      await world.ok('ulimit -Sn 12; rw status >/dev/null; rw run -- sh -c "ulimit -Sn"', { env: { PATH } }),
+      '12',
+    );
     assert.equal(stderr, 'rw: ulimit -n is 12, which is too low for Node. Raise it to 60 or more.\n');
   }
 });
@@ -88,6 +93,24 @@ test('rw run hands on bytes, descriptors and options as they are, with or withou
     assert.ok((await world.ok('rw run -- printenv PATH', { in: sandbox })).startsWith(`${folder}/.rw-`));
     assert.equal(await world.plain('find "$1" -name ".rw-*"', folder), '');
   }
+});
+
+test("rw run takes a name that starts with a dash for the program's", async (t) => {
+  const world = await World.create(t);
+  for (const name of ['-x', '-i', '-']) {
+    world.script(`../tools/${name}`, 'echo "ran with $*"');
+    const env = { PATH: `${world.env.PATH}:${world.path('../tools')}` };
+    assert.equal(await world.ok(['rw', 'run', '--', name, 'echo', 'hi'], { env }), 'ran with echo hi');
+  }
+});
+
+test('rw run lists what is queued when its script is interrupted, too', async (t) => {
+  const world = await World.create(t);
+  await world.commit();
+  const script = 'git push 2>/dev/null; echo waiting; sleep 60';
+  const terminal = world.terminal(['rw', 'run', '--', 'sh', '-c', script], { in: 'cursor' });
+  await terminal.expect(/waiting/);
+  await terminal.type('\x03').expect(/1 operation has NOT gone out/);
 });
 
 test('where an argument must pass through Node, one that is not UTF-8 is refused', async (t) => {

@@ -14,6 +14,11 @@ test('this world is what it claims to be: zsh, EPERM, and no /proc for rw', asyn
   assert.equal(await world.ok(['node', '-e', look, `${installed}/bin/rw`]), 'false,false');
 });
 
+test("no wrapper starts with bash --posix, in which the Mac's bash 3.2 drops an exported SHELLOPTS", async (t) => {
+  const world = await World.create(t);
+  for (const name of ['git', 'npm', 'rw']) assert.match(world.read(`${world.wrappers}/${name}`), /^#!\/bin\/sh\n/);
+});
+
 test('a repository that is entered in another letter case is the same repository', async (t) => {
   const world = await World.create(t, { repoName: 'any-case/My App' });
   const otherCase = (command) => `cd "$HOME/any-case/my app" && ${command}`;
