@@ -66,6 +66,33 @@ test("a replacing force never goes unasked over a teammate's commit, nor after a
   assert.equal(await world.remoteMain(), theirs);
 });
 
+test('a lease accepts what an earlier queued push put there, as git would have, and nothing else', async (t) => {
+  for (const force of ['--force-with-lease', `-f; ${AMEND} again && git push origin other:main -f`]) {
+    for (const hasTeammate of [false, true]) {
+      const world = await World.create(t);
+      await world.queue(`git branch other && ${COMMIT} a && git push`);
+      await world.queue(`git checkout -q other && ${COMMIT} b && git push origin other:main ${force}`);
+      await world.expectExit(75, 'rw-flush');
+      const expected = hasTeammate ? await teammatePushes(world, 'main') : await world.plain('git rev-parse other');
+      const { text } = await world.answer(['y']);
+      assert.equal(await world.remoteMain(), expected, text);
+      assert.equal(/someone has pushed/.test(text), hasTeammate, text);
+    }
+  }
+});
+
+test('a lease accepts what a replay delivered just before it was cut off, though the branch has that again', async (t) => {
+  const world = await World.create(t);
+  await world.queue(`${COMMIT} a && git push`);
+  await world.plain('git push -q "$1" main', world.bare());
+  await world.queue(`${AMEND} b && git push --force-with-lease`);
+  const asked = await world.plain('git rev-parse main');
+  await world.plain('git fetch -q && git reset -q --hard origin/main');
+  await world.expectExit(75, 'rw-flush');
+  const { text } = await world.answer(['y']);
+  assert.equal(await world.remoteMain(), asked, text);
+});
+
 test('a rewrite of what the remote has, pushed without a force, is not said to replay', async (t) => {
   const world = await World.create(t);
   const { said } = await world.queue(`${AMEND} x && git push`);

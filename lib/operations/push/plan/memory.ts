@@ -11,7 +11,7 @@ const Inheritance = v.object({
   since: v.string(),
   forced: v.nullable(Force),
   setUpstream: v.boolean(),
-  /** The last few commits that it replaced. A replay that was cut off may have delivered one after all. */
+  /** The last few commits that it replaced or came after. A replay that was cut off may have delivered one after all. */
   commits: v.array(v.string()),
   /** What each force of the series expected the remote to hold. After a fetch that is not what the first one expected. */
   leases: v.optional(v.array(v.string())),

@@ -6,7 +6,7 @@ import { isBranch, refLabel, shortId } from '../../../git/refs.js';
 import { isForced, withUpdates, type PushEntry, type Update } from '../entry.js';
 import { fitForce } from './force.js';
 import { inheritanceKey, refKey, type PushMemory } from './memory.js';
-import { findInheritances, findReplacements, inOrderAsked, type Replacement } from './replace.js';
+import { findInheritances, findReplacements, inOrderAsked, withPredecessors, type Replacement } from './replace.js';
 import type { Plan, PlannedPush, QueueFacts } from './types.js';
 
 function without(entry: PushEntry, destinations: readonly string[] = []): Update[] {
@@ -95,9 +95,10 @@ export async function planQueue(queued: readonly PushEntry[], before: PushMemory
       digest,
       [...(before.trimmed[digest] ?? []), ...lost.map(({ older }) => older.update.destination)],
     ]);
+  const inherited = withPredecessors(asked, replacements, before, facts);
   const memory: PushMemory = {
     ...before,
-    inherited: { ...before.inherited, ...findInheritances(asked, replacements, before, facts) },
+    inherited: { ...inherited, ...findInheritances(asked, replacements, { ...before, inherited }, facts) },
     trimmed: { ...before.trimmed, ...Object.fromEntries(trimmed) },
   };
 

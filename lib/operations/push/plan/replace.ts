@@ -59,6 +59,34 @@ function forcesOf(series: readonly RefPush[], memory: PushMemory, facts: Replace
   });
 }
 
+/**
+ * Git moves the tracking ref with each push. So a force that was queued behind a push of the same ref, which still goes out,
+ * expects that push's commit too. Gives the memory's inheritances, with those added.
+ */
+export function withPredecessors(
+  asked: readonly RefPush[],
+  replacements: readonly Replacement[],
+  memory: PushMemory,
+  facts: ReplacementFacts,
+): PushMemory['inherited'] {
+  const inherited = { ...memory.inherited };
+  const replaced = new Set(replacements.map(({ older }) => older.update));
+  const lastPushed = new Map<string, string | null>();
+  for (const { entry, update } of asked) {
+    const { oid, force, lease, base } = update;
+    const [key, predecessor] = [inheritanceKey(entry, update), lastPushed.get(refKey(entry, update))];
+    if (!replaced.has(update) && !facts.hasFailed(entry)) lastPushed.set(refKey(entry, update), oid);
+    if (!predecessor || oid === null || !(force || lease === (base ?? ''))) continue;
+    const known = inherited[key] ?? { since: entry.createdAt, forced: null, setUpstream: false, commits: [] };
+    inherited[key] = {
+      ...known,
+      forced: known.forced ?? (force ? null : { force, lease }),
+      commits: unique([...known.commits, predecessor]).slice(-COMMITS_REMEMBERED),
+    };
+  }
+  return inherited;
+}
+
 /** What each newer push takes over from those that it replaces, by `inheritanceKey`. */
 export function findInheritances(
   asked: readonly RefPush[],
