@@ -1,4 +1,4 @@
-// `npm run bench:against -- REVISION [NAME…]`: builds that revision, and times it beside this one inside a sandbox.
+// `npm run bench:against -- REVISION [NAME…]`: builds that revision, and times it beside this one.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,22 +1,23 @@
-// side-by-side.js OTHER_BIN [NAME…]: the rows inside a sandbox, with this rw and another taking turns in worlds of their own.
+// side-by-side.js OTHER_BIN [NAME…]: the rows that a wrapper takes part in, with this rw and another taking turns in worlds of their own.
 import assert from 'node:assert/strict';
 import { World } from '../world/world.js';
 import { median, timeInShell } from './measure.js';
 import { BLOCKED_INSTALL, LOUD_SCRIPT, NEW_COMMIT } from './rows.js';
 
+const push = {
+  rounds: 61,
+  before: NEW_COMMIT,
+  line: 'git push -q',
+  hasWorked: async (world) => (await world.remoteMain()) === (await world.plain('git rev-parse HEAD')),
+};
 const blockedPush = { line: 'git push -q', in: 'cursor', hasWorked: (world) => world.entryFiles().length > 0 };
 
 const KEEP_20 = '[[ $(ls .git/rw/queue 2>/dev/null | wc -l) -le 20 ]] || rm -rf .git/rw';
 
 const ROWS = {
   gitStatus: { rounds: 41, batch: 50, line: 'git status >/dev/null', in: 'cursor' },
-  push: {
-    rounds: 61,
-    before: NEW_COMMIT,
-    line: 'git push -q',
-    in: 'cursorOnline',
-    hasWorked: async (world) => (await world.remoteMain()) === (await world.plain('git rev-parse HEAD')),
-  },
+  push: { ...push, in: 'cursorOnline' },
+  pushOutside: { ...push, in: 'outside' },
   firstBlockedPush: { ...blockedPush, rounds: 61, before: `rm -rf .git/rw; ${NEW_COMMIT}` },
   blockedPush: { ...blockedPush, rounds: 63, before: `${KEEP_20}; ${NEW_COMMIT}` },
   blockedInstall: {
