@@ -13,6 +13,7 @@ const LAYERS = [
   ['diagnose'],
   ['tools'],
   ['probe', 'process'],
+  ['reasons'],
   ['git'],
   ['agents'],
   ['user'],

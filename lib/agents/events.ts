@@ -33,7 +33,7 @@ export interface CommandEvent extends Confinement {
   /** Where a command that goes on in the background writes. */
   logFile?: string;
   /** The hosts that it reports having blocked. `refusal` is set where that was someone's decision. */
-  blockedHosts?: { host: string; refusal?: string }[];
+  blockedHosts?: { host: string; refusal?: 'host-refused' | 'host-denied' }[];
   durationMs?: number;
 }
 

@@ -70,6 +70,8 @@ export function table(rows: readonly (readonly string[])[]): string[] {
   );
 }
 
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 export const indent = (lines: readonly string[]): string[] => lines.map((line) => `  ${line}`);
 
 /** One pattern that matches where any of these does, in any letter case. */

@@ -24,10 +24,11 @@ import { isWriteDenied } from '../probe/files.js';
 import { detectSandbox } from '../probe/sandbox.js';
 import { takeNews } from '../queue/news.js';
 import { readQueue } from '../queue/read.js';
+import { wordFailure } from '../reasons/failures.js';
+import type { Hold } from '../reasons/holds.js';
 import { refusalsAt } from '../replay/refusals.js';
 import { markServed } from '../replay/requests.js';
 import { readVerdicts } from '../replay/stored-verdicts.js';
-import type { Hold } from '../trust/holds.js';
 import { withWorkspace, type Workspace } from '../trust/workspace.js';
 import { readSettings } from '../user/settings.js';
 import { hasPersonAtTerminal, makeSpinner } from './shared/terminal.js';
@@ -145,7 +146,7 @@ async function refresh(workspace: Workspace, target: Named): Promise<boolean> {
     .finally(spinner.clear);
   for (const request of failure ? [] : requests) markServed(workspace.repository, request);
   if (!failure) print([`rw's copy of ${remote} is fresh. In a sandbox, rw fetch now reads it. No ref has moved here.`]);
-  else say(`did not fetch ${remote}: ${failure.reason}.`);
+  else say(`did not fetch ${remote}: ${wordFailure(failure.reason)}.`);
   // A sandbox that shows no sign of itself looks like this.
   const mayBeSandboxed = failure?.state === 'unreachable' && !hasPersonAtTerminal();
   return !failure || (mayBeSandboxed && readIn(workspace, target));

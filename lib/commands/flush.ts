@@ -8,6 +8,7 @@ import { hasQueueFiles } from '../queue/places.js';
 import { flushRepository } from '../replay/flush.js';
 import type { Verdict } from '../replay/judge.js';
 import type { Answer, Reviewer } from '../replay/question.js';
+import { promptLine } from '../replay/reports.js';
 import { requestLine, serveRequests } from '../replay/requests.js';
 import { replayUnasked } from '../replay/unasked.js';
 import { deliveryLines, problemLine } from '../replay/wording.js';
@@ -86,7 +87,7 @@ async function flushOne({ repository, ids }: Target, spinner: Spinner): Promise<
 async function releaseSuperproject(repository: Repository, targets: readonly Target[]): Promise<void> {
   const outer = superprojectOf(repository);
   if (!outer || targets.some((target) => target.repository.commonDir === outer.commonDir)) return;
-  if (hasQueueFiles(outer)) say(...(await replayUnasked(outer, 0)).lines);
+  if (hasQueueFiles(outer)) say(...(await replayUnasked(outer, 0)).lines.map(promptLine));
   await releaseSuperproject(outer, targets);
 }
 

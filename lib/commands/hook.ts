@@ -6,7 +6,7 @@ import { hasAgentSign } from '../agents/index.js';
 import { debug, swallow } from '../base/debug.js';
 import { attempt, EXIT } from '../base/errors.js';
 import { say } from '../gate/show.js';
-import { noticesOf, reportLines, takeReports, unseenNotices } from '../replay/reports.js';
+import { noticesOf, promptLine, reportLines, takeReports, unseenNotices } from '../replay/reports.js';
 import { replayInBackground } from './hook/background.js';
 
 async function atPrompt(why: string, shell: string, worktrees: string[]): Promise<void> {
@@ -15,7 +15,7 @@ async function atPrompt(why: string, shell: string, worktrees: string[]): Promis
   if (!attempt(process.cwd)) process.chdir('/');
   if (why === 'replay') await replayInBackground('prompt', shell, worktrees);
   const reports = takeReports(shell, { orphans: true });
-  say(...reportLines(reports, unseenNotices(shell, noticesOf(reports))));
+  say(...reportLines(reports, unseenNotices(shell, noticesOf(reports))).map(promptLine));
   if (reports.some((report) => report.shouldRetry)) process.exitCode = EXIT.queued;
 }
 

@@ -27,7 +27,7 @@ async function whyNotAgain(repository: Repository): Promise<string | undefined> 
   if (!findTrust(repository)) return undefined;
   const config = await readWorkspaceConfig(repository);
   const hasChanged =
-    repositoryHolds(repository, config).some(({ doubt }) => doubt === 'changed') ||
+    repositoryHolds(repository, config).some(({ code }) => code === 'settings-changed') ||
     untrustedUrls(repository, config).length > 0;
   return hasChanged ? 'its remotes or settings have changed. Run rw init there' : undefined;
 }

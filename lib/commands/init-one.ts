@@ -12,6 +12,7 @@ import { isVouched, type Repository } from '../git/repository.js';
 import { adoptMovedHook, asideOf, initOwner, installPostCommit } from '../install/post-commit.js';
 import { installHookFiles } from '../install/runtime.js';
 import { undoChanges } from '../install/undo.js';
+import { wordReason } from '../reasons/index.js';
 import { listQueue } from '../replay/open.js';
 import { requireOwnGitDir } from '../trust/find-repositories.js';
 import { programHolds } from '../trust/programs.js';
@@ -65,7 +66,7 @@ export async function trustAndHook(repository: Repository, options: TrustOptions
     ...(urls.length > 0 ? [] : ['It has no remote yet: add one, then run rw init again.']),
     ...urls.map((url) => `${pushes} now replay unasked to ${url}`),
     ...exposedSettings(repository, config).map((setting) => `  with ${showSetting(setting)}`),
-    ...programHolds(repository, config).map(({ reason }) => `But each push will wait for a yes: ${reason}.`),
+    ...programHolds(repository, config).map((hold) => `But each push will wait for a yes: ${wordReason(hold)}.`),
     ...(await readyLines(repository)),
     ...(await addHook(repository, config, options.husky ?? false)),
   ];

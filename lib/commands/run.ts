@@ -18,6 +18,7 @@ import type { Call } from '../operations/types.js';
 import { isConfined } from '../probe/sandbox.js';
 import { runChild } from '../process/child.js';
 import { exitAs } from '../process/launch.js';
+import { explain } from '../reasons/index.js';
 import { repositoriesAt } from '../replay/repositories.js';
 import { readJournal, runJournal } from '../user/journal.js';
 import { after, type Facts } from '../wrap/steps.js';
@@ -34,7 +35,8 @@ async function summarizeQueues(journal: string): Promise<void> {
   const verdicts = (await listQueues(repositories)).flatMap((listing) => listing.verdicts);
   if (verdicts.length === 0) return;
   const lines = verdicts.map(
-    ({ entry, state, reason }) => `  ${entry.id} ${entry.summary} (${state}${reason ? `: ${reason}` : ''})`,
+    ({ entry, state, reasons }) =>
+      `  ${entry.id} ${entry.summary} (${state}${reasons.length > 0 ? `: ${explain(reasons)}` : ''})`,
   );
   say(
     `${count(verdicts.length, 'operation has', 'operations have')} NOT gone out, and will wait for the user's shell or rw-flush:`,

@@ -1,11 +1,14 @@
 import { hasAgentSign } from '../agents/index.js';
 import { attempt } from '../base/errors.js';
+import { unique } from '../base/lists.js';
 import { count } from '../base/text.js';
 import { print, printJson } from '../gate/show.js';
 import { findRepository } from '../git/repository.js';
 import { operationOf } from '../operations/index.js';
 import { isHomeReadOnly } from '../probe/files.js';
 import { takeNews } from '../queue/news.js';
+import { wordCure } from '../reasons/cures.js';
+import { explain } from '../reasons/index.js';
 import type { Listing } from '../replay/open.js';
 import { knownRepositories } from '../replay/repositories.js';
 import { makeKnown } from '../replay/stored-verdicts.js';
@@ -15,15 +18,16 @@ import { chooseRepositories } from './shared/select.js';
 
 function asJson(listings: readonly Listing[]): object {
   const entries = listings.flatMap(({ repository, verdicts }) =>
-    verdicts.map(({ entry, state, reason, next }) => {
+    verdicts.map(({ entry, state, reasons, next }) => {
       const { id, kind, summary, askedAt: queuedAt } = entry;
       return {
         id,
         kind,
         state,
-        reason,
+        reason: explain(reasons) || null,
+        codes: unique(reasons.map(({ code }) => code)),
         summary,
-        next,
+        next: next && wordCure(next),
         queuedAt,
         repository: repository.worktree,
         worktree: entry.worktree,

@@ -12,10 +12,9 @@ import { planAutoPush, queueAutoPush } from '../operations/push/auto-push.js';
 import { isHomeReadOnly } from '../probe/files.js';
 import { hasDeparted } from '../queue/departed.js';
 import { hasQueueFiles } from '../queue/places.js';
-import { leaveReport, reportLines, type Report } from '../replay/reports.js';
+import { asSentences, leaveReport, reportLines, type Report } from '../replay/reports.js';
 import { repositoriesAt, trustedWorktrees, withSubmodules } from '../replay/repositories.js';
 import { fetchUnasked, replayUnasked } from '../replay/unasked.js';
-import { asSentences } from '../replay/wording.js';
 import { notify } from '../user/notify.js';
 import { readSettings } from '../user/settings.js';
 import { learnWhatIsExposed } from './shared/exposure.js';
@@ -61,7 +60,7 @@ restoreVariables();
 const [occasion = '', owner = '', ...worktrees] = process.argv.slice(2);
 if (!isHomeReadOnly()) {
   work(occasion, owner, worktrees).catch((error: unknown) => {
-    const line = `nothing was replayed: ${errorMessage(error)}`;
-    leaveReport(owner, { lines: [], notices: [{ key: line, line }], shouldRetry: false });
+    const text = `nothing was replayed: ${errorMessage(error)}`;
+    leaveReport(owner, { lines: [], notices: [{ key: text, line: { text } }], shouldRetry: false });
   });
 }

@@ -59,18 +59,16 @@ function clip(resource: string, length: number): string {
   return short.length > length ? `…${short.slice(-length)}` : short;
 }
 
-function describeUpTo(needs: readonly Need[], quoted: boolean, names: number, length: number): string {
+function describeUpTo(needs: readonly Need[], quoted: boolean, names: number, length: number): string[] {
   const wordingOf = ({ capability, detail, resource }: Need): Wording =>
     (detail && DENIED_IN_DETAIL[detail]) ??
     (capability === 'git-write' && /\/config(\.lock)?$/.test(resource ?? '') ? GIT_CONFIG : DENIED[capability]);
-  return [...groupBy(needs, (need) => [wordingOf(need)])]
-    .map(([[named, unnamed], own]) => {
-      const resources = own.flatMap(({ resource }) =>
-        resource === null ? [] : quoted ? JSON.stringify(clip(resource, length)) : clip(resource, length),
-      );
-      return resources.length > 0 ? named.replace('%', () => shortList(resources, names)) : unnamed;
-    })
-    .join('; ');
+  return [...groupBy(needs, (need) => [wordingOf(need)])].map(([[named, unnamed], own]) => {
+    const resources = own.flatMap(({ resource }) =>
+      resource === null ? [] : quoted ? JSON.stringify(clip(resource, length)) : clip(resource, length),
+    );
+    return resources.length > 0 ? named.replace('%', () => shortList(resources, names)) : unnamed;
+  });
 }
 
 /** Up to this length a description has its paths in full. */
@@ -80,11 +78,15 @@ const LONGEST = 270;
 
 /** With `quoted`, each resource is marked as text from the output. Paths give way first, then names, and kinds last. */
 export function describeNeeds(needs: readonly Need[], quoted = false): string {
-  const full = describeUpTo(needs, quoted, 3, 140);
+  const full = describeUpTo(needs, quoted, 3, 140).join('; ');
   if (full.length <= SHORT) return full;
-  const kinds = describeUpTo(needs, quoted, 1, 40).split('; ');
+  const kinds = describeUpTo(needs, quoted, 1, 40);
   const fewer = kinds.map((_, index) => shortList(kinds, kinds.length - index, '; '));
-  return [describeUpTo(needs, quoted, 3, 40), ...fewer].find(({ length }) => length <= LONGEST) ?? fewer.at(-1) ?? '';
+  return (
+    [describeUpTo(needs, quoted, 3, 40).join('; '), ...fewer].find(({ length }) => length <= LONGEST) ??
+    fewer.at(-1) ??
+    ''
+  );
 }
 
 export function sandboxTitle(sandbox: SandboxName): string {

@@ -95,22 +95,33 @@ interface ForegroundOptions {
   input?: string;
 }
 
+export type ProgramFailure =
+  | { code: 'exited'; status: number }
+  | { code: 'signalled'; signal: string }
+  | { code: 'not-started'; words: string }
+  | { code: 'cut-off' };
+
 /** Runs something approved on the user's terminal. Resolves to what went wrong, or to null. */
-export function runApprovedInForeground(argv: readonly string[], options: ForegroundOptions): Promise<string | null> {
+export function runApprovedInForeground(
+  argv: readonly string[],
+  options: ForegroundOptions,
+): Promise<ProgramFailure | null> {
   const [program = '', ...args] = argv;
   const { cwd, env, input } = options;
   return new Promise((resolve) => {
     const child = spawn(program, args, { cwd, env, stdio: [input === undefined ? 'inherit' : 'pipe', 1, 2] });
     child.stdin?.on('error', swallow).end(input);
-    child.on('error', (error) => resolve(`could not start (${error.message})`));
-    child.on('exit', (code, signal) => {
-      resolve(code === 0 ? null : signal ? `was stopped by ${signal}` : `exited with ${code}`);
+    child.on('error', (error) => resolve({ code: 'not-started', words: error.message }));
+    child.on('exit', (status, signal) => {
+      resolve(
+        status === null ? { code: 'signalled', signal: String(signal) } : status ? { code: 'exited', status } : null,
+      );
     });
   });
 }
 
 /** Runs one of the user's own programs on their terminal, where it may ask them something. */
-export function runInForeground(argv: readonly string[], options: ForegroundOptions): Promise<string | null> {
+export function runInForeground(argv: readonly string[], options: ForegroundOptions): Promise<ProgramFailure | null> {
   const { program, args, ...place } = checked(argv, options);
   return runApprovedInForeground([program, ...args], { ...options, ...place });
 }

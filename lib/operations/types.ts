@@ -4,7 +4,10 @@ import type { Repository } from '../git/repository.js';
 import type { Command } from '../process/launch.js';
 import type { Watched } from '../process/runner.js';
 import type { Draft, Entry, Kind } from '../queue/entry.js';
-import type { Hold } from '../trust/holds.js';
+import type { Cure, Forecast } from '../reasons/cures.js';
+import type { Failure } from '../reasons/failures.js';
+import type { Hold } from '../reasons/holds.js';
+import type { NothingToDo } from '../reasons/index.js';
 import type { Workspace } from '../trust/workspace.js';
 
 /** One call of a wrapped tool. */
@@ -51,10 +54,15 @@ export interface Capture<E extends Entry = Entry> {
 }
 
 /** How one step of a replay ended. */
-export interface Result {
-  /** `unreachable` and `needs-password` leave the entry ready, for another try. */
-  state: 'done' | 'held' | 'failed' | 'unreachable' | 'needs-password';
-  reason: string | null;
+export type Result = Remarks &
+  (
+    | { state: 'done'; reason: NothingToDo | null }
+    | { state: 'held'; reason: Hold }
+    /** `unreachable` and `needs-password` leave the entry ready, for another try. */
+    | { state: 'failed' | 'unreachable' | 'needs-password'; reason: Failure }
+  );
+
+export interface Remarks {
   /** Said after a delivery. */
   notes?: string[];
   /** What the other side answered, such as a link. It is logged, and the agent hears it. */
@@ -63,7 +71,7 @@ export interface Result {
 
 /** Something outside this queue that must reach its remote first. */
 export interface Dependency {
-  reason: string;
+  hold: Hold;
   /** The entry that would take it there, if one is queued. */
   entry?: Entry;
 }
@@ -106,11 +114,11 @@ export interface Replayer<E extends Entry = Entry> {
   /** Each entry that a newer one has replaced, and that newer one. */
   replaced?: ReadonlyMap<Entry, Entry>;
   /** Holds that must outlast their cause, such as a branch that was dropped. */
-  lastingHolds?: ReadonlyMap<Entry, string>;
+  lastingHolds?: ReadonlyMap<Entry, Hold>;
   /** What the next replay must know and the entries do not say. It is kept with the user. */
   memory?: unknown;
   /** Why a ready entry will fail all the same, and the cure, if that can be seen from here. */
-  forecast?(entry: E): Promise<string | undefined>;
+  forecast?(entry: E): Promise<Forecast | undefined>;
   /** Learns what it can before the question. A result ends the entry's turn, but `held` only adds a hold for good. */
   prepare?(entry: E): Promise<Result | undefined>;
   /** What the user sees before saying yes. */
@@ -124,8 +132,8 @@ export interface Replayer<E extends Entry = Entry> {
 
 /** A kind of operation. Its two halves are loaded only when they are needed. */
 export interface Operation<E extends Entry = Entry> extends Kind<E> {
-  /** As in "pushed main", "NOT pushed" and "to push now". */
-  words: { done: string; notDone: string; now: string };
+  /** As in "pushed main", "NOT pushed" and "to push now". A summary that has its own verb takes no `done`. */
+  words: { done?: string; notDone: string; now: string };
   /** Whether doing it twice does no harm. Any other is noted as started before it starts, and is retried only after a yes. */
   isRepeatable: boolean;
   /** Whether it is asked about together with what it waits for. */
@@ -135,7 +143,7 @@ export interface Operation<E extends Entry = Entry> extends Kind<E> {
   /** A request for news is no work that has to go out. Its command still fails, and nobody is asked about it. */
   isRequest?: boolean;
   /** What to do about this failure, where trying again would not help. */
-  cureFor?(entry: E, reason: string): string | undefined;
+  cureFor?(entry: E, failure: Failure): Cure | undefined;
   /** Where it would go unasked. */
   hostOf?(entry: E): string | undefined;
   /** Its own fields in `rw status --json`. */

@@ -4,8 +4,9 @@ import { DEPARTURES, readDeparted, undelivered } from '../queue/departed.js';
 import type { Entry } from '../queue/entry.js';
 import { readQueue } from '../queue/read.js';
 import { dequeue } from '../queue/write.js';
+import { isRefusal } from '../reasons/holds.js';
 import { withOpenQueue, type OpenQueue } from './open.js';
-import { changeVerdicts } from './stored-verdicts.js';
+import { changeVerdicts, holdsIn } from './stored-verdicts.js';
 
 /** Stores the holds that this look at the queue has found. */
 export function storeLastingHolds({ workspace, lastingHolds }: OpenQueue, memory?: Record<string, unknown>): void {
@@ -26,7 +27,7 @@ export async function recordDepartures(repository: Repository): Promise<Entry[]>
   const { entries } = dropped.length > 0 ? await readQueue(repository, OPERATIONS) : { entries: [] };
   function hold(queue: OpenQueue): Entry[] {
     storeLastingHolds(queue);
-    return [...queue.lastingHolds].flatMap(([entry, { isRefusal }]) => (isRefusal ? [] : entry));
+    return [...queue.lastingHolds].flatMap(([entry, verdict]) => (holdsIn(verdict).some(isRefusal) ? [] : entry));
   }
   const held = entries.length > 0 ? await withOpenQueue(repository, { entries, dropped }, hold) : [];
   for (const { entry, why } of departed) dequeue(entry, DEPARTURES[why].event, DEPARTURES[why].reason);

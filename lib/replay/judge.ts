@@ -1,41 +1,39 @@
 import { operationOf } from '../operations/index.js';
-import type { Replayer, Result } from '../operations/types.js';
+import type { Remarks, Replayer, Result } from '../operations/types.js';
 import type { Entry } from '../queue/entry.js';
-import { explainHolds, holdFor, type Hold } from '../trust/holds.js';
+import type { Cure, Forecast } from '../reasons/cures.js';
+import { isLiftedByInit, type Hold } from '../reasons/holds.js';
+import { worstFirst, type Reason } from '../reasons/index.js';
 import { replayOrder } from './order.js';
 import { refusalHolds } from './refusals.js';
-import type { StoredVerdicts } from './stored-verdicts.js';
+import { holdsIn, type StoredVerdicts } from './stored-verdicts.js';
 
 /** Where an entry stands: before a replay `ready`, `held` or `failed`; after its turn, as that ended. */
-export interface Verdict extends Omit<Result, 'state'> {
+export interface Verdict extends Remarks {
   entry: Entry;
   state: 'ready' | 'dropped' | Result['state'];
-  /** What to type next. */
-  next: string | null;
+  /** Why it stands so, the worst first. */
+  reasons: Reason[];
+  next: Cure | null;
   /** What a yes would have to cover. */
   holds: Hold[];
   /** The entry that it waits for. No yes gets it past that. */
   blocker?: Entry;
   /** That entry is in another repository's queue, such as a submodule's. */
   waitsElsewhere?: boolean;
-  /** Why it is going to fail. */
-  forecast?: string;
+  forecast?: Forecast;
 }
 
-const reviewOrDrop = ({ id }: Entry, verb: string): string => `rw-flush ${id} to ${verb} it, or rw drop ${id}`;
-
-const withDrop = (cure: string, { id }: Entry): string => (cure.endsWith(id) ? cure : `${cure}, or rw drop ${id}`);
+function cureAfter(entry: Entry, result: Result): Cure | null {
+  const { id } = entry;
+  if (result.state === 'failed') return operationOf(entry).cureFor?.(entry, result.reason) ?? { code: 'retry', id };
+  if (result.state === 'needs-password') return { code: 'type-password' };
+  return result.state === 'held' ? { code: 'review', id } : null;
+}
 
 export function verdictAfter(entry: Entry, result: Result): Verdict {
-  const cure = result.state === 'failed' ? operationOf(entry).cureFor?.(entry, result.reason ?? '') : undefined;
-  const next = {
-    done: null,
-    unreachable: null,
-    'needs-password': 'rw-flush at a terminal',
-    held: reviewOrDrop(entry, 'review'),
-    failed: cure ? withDrop(cure, entry) : reviewOrDrop(entry, 'retry'),
-  }[result.state];
-  return { ...result, entry, next, holds: [] };
+  const { reason, ...rest } = result;
+  return { ...rest, entry, reasons: reason ? [reason] : [], next: cureAfter(entry, result), holds: [] };
 }
 
 /** The one place that decides whether an entry goes out. `rw status`, the agent's message and the replay all ask it. */
@@ -65,39 +63,32 @@ export class Judge {
 
   private holdsOf(entry: Entry): Hold[] {
     const stored = this.stored[entry.digest];
-    const own = [...refusalHolds(entry, this.stored), ...this.replayerOf(entry).holds(entry)];
-    if (stored?.state === 'held') return [...own, holdFor(stored.reason)];
-    if (!stored || operationOf(entry).isRepeatable) return own;
-    const isCutOff = stored.state === 'started';
-    return [
-      holdFor(
-        isCutOff
-          ? 'it was cut off midway, and may already have taken effect'
-          : `its last try failed (${stored.reason})`,
-      ),
-      ...own,
-    ];
+    const holds = [...refusalHolds(entry, this.stored), ...this.replayerOf(entry).holds(entry), ...holdsIn(stored)];
+    if (!operationOf(entry).isRepeatable) {
+      if (stored?.state === 'started') holds.push({ code: 'cut-off' });
+      if (stored?.state === 'failed') holds.push({ code: 'failed-before', failure: stored.failure });
+    }
+    return worstFirst(holds);
   }
 
   verdictOn(entry: Entry, { isRetry = false } = {}): Verdict {
     const stored = this.stored[entry.digest];
-    if (stored?.state === 'failed' && !isRetry) return verdictAfter(entry, { state: 'failed', reason: stored.reason });
+    if (stored?.state === 'failed' && !isRetry) return verdictAfter(entry, { state: 'failed', reason: stored.failure });
     const holds = this.holdsOf(entry);
     const [blocker] = this.blockersOf(entry);
     // What is not repeatable always has a hold, so what it waits for says more.
     if (blocker && (holds.length === 0 || !operationOf(entry).isRepeatable)) {
-      const reason = `it waits for ${blocker.id}, which has not gone out`;
-      return { entry, state: 'held', reason, next: reviewOrDrop(blocker, 'review'), holds, blocker };
+      const { id } = blocker;
+      return { entry, state: 'held', reasons: [{ code: 'waits', id }], next: { code: 'review', id }, holds, blocker };
     }
     const needed = blocker ? undefined : this.replayerOf(entry).dependencyOf?.(entry);
     if (needed?.entry) {
-      const next = `see to ${needed.entry.id} first, which rw status shows`;
-      return { entry, state: 'held', reason: needed.reason, next, holds, blocker: needed.entry, waitsElsewhere: true };
+      const next: Cure = { code: 'other-first', id: needed.entry.id };
+      return { entry, state: 'held', reasons: [needed.hold], next, holds, blocker: needed.entry, waitsElsewhere: true };
     }
-    if (holds.length === 0) return { entry, state: 'ready', reason: null, next: null, holds };
-    const isAboutTrust = holds.every(({ doubt }) => doubt === 'untrusted' || doubt === 'changed');
-    const next = reviewOrDrop(entry, 'review') + (isAboutTrust ? '; rw init trusts the repository as it is now' : '');
-    return { entry, state: 'held', reason: explainHolds(holds), next, holds, blocker };
+    if (holds.length === 0) return { entry, state: 'ready', reasons: [], next: null, holds };
+    const next: Cure = { code: holds.every(isLiftedByInit) ? 'review-or-trust' : 'review', id: entry.id };
+    return { entry, state: 'held', reasons: holds, next, holds, blocker };
   }
 
   /** The entries that wait for nothing but this one and each other, and so can be asked about with it. */

@@ -6,10 +6,11 @@ import type { Replayer, Terminal } from '../operations/types.js';
 import { readDeparted, undelivered } from '../queue/departed.js';
 import type { Entry } from '../queue/entry.js';
 import { byPlace, readQueue, type Problem } from '../queue/read.js';
+import type { Hold } from '../reasons/holds.js';
 import { withWorkspace, type Workspace } from '../trust/workspace.js';
 import { Judge, type Verdict } from './judge.js';
 import { refusalsAt, spreadRefusals } from './refusals.js';
-import { readMemory, readVerdicts, type StoredVerdict } from './stored-verdicts.js';
+import { readMemory, readVerdicts, withHold, type StoredVerdict } from './stored-verdicts.js';
 
 /** One look at one repository's queue. */
 export interface OpenQueue {
@@ -58,14 +59,11 @@ export function withOpenQueue<T>(
     const staying = entries.filter((entry) => !replaced.has(entry)).map((entry) => planned.get(entry.file) ?? entry);
     all = staying.sort(byPlace).filter((entry) => !isRequest(entry));
     const lastingHolds = new Map<Entry, StoredVerdict>();
-    function hold(entry: Entry, reason: string, isRefusal?: true): void {
-      const before = stored[entry.digest]?.state === 'held' ? stored[entry.digest] : undefined;
-      const reasons = !before ? reason : before.reason.includes(reason) ? before.reason : `${before.reason}; ${reason}`;
-      const verdict = { state: 'held', reason: reasons, isRefusal: isRefusal ?? before?.isRefusal } as const;
-      lastingHolds.set(entry, (stored[entry.digest] = verdict));
+    function keep(hold: Hold, entry: Entry): void {
+      lastingHolds.set(entry, (stored[entry.digest] = withHold(stored[entry.digest], hold)));
     }
-    for (const replayer of replayers.values()) replayer.lastingHolds?.forEach((reason, entry) => hold(entry, reason));
-    spreadRefusals(all, [...entries, ...dropped], stored).forEach((reason, entry) => hold(entry, reason, true));
+    for (const replayer of replayers.values()) replayer.lastingHolds?.forEach(keep);
+    spreadRefusals(all, [...entries, ...dropped], stored).forEach(keep);
     const judge = new Judge(staying, ({ kind }) => replayers.get(kind) as Replayer, stored);
     const currentMemory = (): Record<string, unknown> =>
       Object.fromEntries([...replayers].map(([kind, replayer]) => [kind, replayer.memory]));

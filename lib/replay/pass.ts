@@ -6,11 +6,13 @@ import { setAside } from '../queue/departed.js';
 import type { Entry } from '../queue/entry.js';
 import { leaveNews, type NewsItem } from '../queue/news.js';
 import { dequeue, logEntry } from '../queue/write.js';
+import { doubtOf } from '../reasons/holds.js';
+import { explain, keyOf, wordReason } from '../reasons/index.js';
 import { recordDepartures } from './departures.js';
 import { verdictAfter, type Judge, type Verdict } from './judge.js';
 import type { OpenQueue } from './open.js';
 import { askAbout, type Reviewer } from './question.js';
-import { changeVerdicts, readVerdicts, type StoredVerdict } from './stored-verdicts.js';
+import { changeVerdicts, readVerdicts, withHold, type StoredVerdict } from './stored-verdicts.js';
 import { newsLines, shortened } from './wording.js';
 
 export interface PassOptions {
@@ -25,7 +27,7 @@ export interface PassOptions {
 
 /** One pass over one repository's queue, under its lock. It knows no kind of operation. */
 export class Pass {
-  /** For each entry, the reasons that the user has said yes to. */
+  /** For each entry, the holds that the user has said yes to, by `keyOf`. */
   private readonly agreed = new Map<Entry, Set<string>>();
 
   /** For each entry, those that the same yes covered. */
@@ -54,8 +56,8 @@ export class Pass {
     for (const entry of this.judge.entries.filter(this.isChosen)) {
       const turn = this.dropped.has(entry) ? undefined : await this.replay(entry);
       const verdict: Verdict =
-        turn && !this.dropped.has(entry) ? turn : { entry, state: 'dropped', reason: null, next: null, holds: [] };
-      debug(`${entry.id} is ${verdict.state}${verdict.reason ? `: ${verdict.reason}` : ''}`);
+        turn && !this.dropped.has(entry) ? turn : { entry, state: 'dropped', reasons: [], next: null, holds: [] };
+      debug(`${entry.id} is ${verdict.state}${verdict.reasons.length > 0 ? `: ${explain(verdict.reasons)}` : ''}`);
       this.options.onVerdict({ ...verdict, entry: this.current(entry) });
     }
   }
@@ -74,23 +76,23 @@ export class Pass {
     const first = judge.verdictOn(entry, { isRetry });
     if (first.state === 'failed' || first.waitsElsewhere || (!isRepeatable && (first.blocker || !options.reviewer)))
       return first;
-    if (first.holds.some(({ doubt }) => doubt) && !(await this.isCleared(first))) return first;
+    if (first.holds.some(doubtOf) && !(await this.isCleared(first))) return first;
 
     options.onStart?.(entry);
     const early = await replayer.prepare?.(entry);
     // `rw drop` may have held this entry while the remote was answering.
     judge.stored = readVerdicts(this.queue.workspace.repository.commonDir);
-    if (early?.state === 'held') this.store(entry, { state: 'held', reason: early.reason ?? '' });
+    if (early?.state === 'held') this.store(entry, withHold(judge.stored[entry.digest], early.reason));
     else if (early) return this.finish(entry, early, { isEarly: true });
 
     const verdict = judge.verdictOn(entry, { isRetry });
     // One that is not retried after all stands where it stood.
     if (!(await this.isCleared(verdict))) return isRepeatable ? judge.verdictOn(entry) : verdict;
-    if (!lstat(entry.file)) return verdictAfter(entry, { state: 'done', reason: 'it was dropped meanwhile' });
+    if (!lstat(entry.file)) return verdictAfter(entry, { state: 'done', reason: { code: 'dropped-meanwhile' } });
     if (isRepeatable) options.onStart?.(entry);
     else {
       options.reviewer?.clear();
-      this.store(entry, { state: 'started', reason: '' });
+      this.store(entry, { state: 'started' });
     }
     return this.finish(entry, await replayer.perform(entry));
   }
@@ -100,7 +102,7 @@ export class Pass {
     const { entry, holds, blocker } = verdict;
     const { reviewer } = this.options;
     if (blocker) return false;
-    if (holds.every(({ reason }) => this.agreed.get(entry)?.has(reason))) return true;
+    if (holds.every((hold) => this.agreed.get(entry)?.has(keyOf(hold)))) return true;
     if (!reviewer || this.declined.has(entry)) return false;
     const others = await this.askedWith(verdict);
     const group = [entry, ...others.map((other) => other.entry)];
@@ -111,7 +113,7 @@ export class Pass {
     for (const one of group) this.agreedWith.set(one, group);
     // A yes to the branch as it is now says nothing about a tag or a publish of the old commit.
     for (const one of answer === 'current' ? [verdict] : [verdict, ...others])
-      this.agreed.set(one.entry, new Set(one.holds.map(({ reason }) => reason)));
+      this.agreed.set(one.entry, new Set(one.holds.map(keyOf)));
     return answer !== 'current' || this.isCleared(this.judge.verdictOn(entry, { isRetry: true }));
   }
 
@@ -128,7 +130,7 @@ export class Pass {
       later.filter(({ kind }) => kind === entry.kind),
     )) ?? []) {
       // The question shows what the remote holds. One that has more to it than that gets a turn of its own.
-      const isDoubted = replayer.holds(other).some(({ doubt }) => doubt);
+      const isDoubted = replayer.holds(other).some(doubtOf);
       if (!isDoubted && (await replayer.prepare?.(other))) continue;
       const verdict = judge.verdictOn(other, { isRetry: true });
       if (verdict.holds.length > 0 && !verdict.blocker) stack.push(verdict);
@@ -148,7 +150,8 @@ export class Pass {
 
   /** `isEarly` is for a result that came before any question, and with nothing sent. A retry must then still ask. */
   private finish(entry: Entry, result: Result, { isEarly = false } = {}): Verdict {
-    const { state, reason } = result;
+    const { state } = result;
+    const reason = result.reason && wordReason(result.reason);
     const [current, results] = [this.current(entry), shortened(result.results ?? [])];
     const verdict = verdictAfter(current, { ...result, results });
     if (state === 'done' || state === 'failed')
@@ -159,10 +162,10 @@ export class Pass {
       dequeue(current, 'replayed', reason, results);
       this.store(entry, null);
       this.judge.goneOut.add(entry);
-    } else if (state === 'failed') {
+    } else if (result.state === 'failed') {
       const isKnown = this.judge.stored[entry.digest]?.state === 'failed';
       const staysHeld = isEarly && this.judge.stored[entry.digest]?.state === 'held';
-      if (!staysHeld) this.store(entry, { state: 'failed', reason: reason ?? '' });
+      if (!staysHeld) this.store(entry, { state: 'failed', failure: result.reason });
       logEntry(current, 'failed', reason, results);
       // The yes was to all of a series, so the rest of it stops here. A second yes is given in the knowledge of this.
       for (const other of (!isKnown && this.agreedWith.get(entry)) || []) {

@@ -1,7 +1,7 @@
 import { abbreviateHome } from '../base/paths.js';
 import { age, indent } from '../base/text.js';
 import type { Terminal } from '../operations/types.js';
-import { explainHolds } from '../trust/holds.js';
+import { explain } from '../reasons/index.js';
 import { trustAsItIs } from '../trust/repository.js';
 import { publicPushUrls } from '../trust/transport-settings.js';
 import type { Judge, Verdict } from './judge.js';
@@ -19,7 +19,7 @@ async function describe(judge: Judge, { entry, holds }: Verdict, isFirst: boolea
   return [
     `${isFirst ? '' : 'and with it '}${entry.id}, queued ${age(entry.askedAt)} in ${abbreviateHome(entry.worktree)}`,
     ...indent([
-      ...(holds.length > 0 ? [`held: ${explainHolds(holds, 8)}`] : []),
+      ...(holds.length > 0 ? [`held: ${explain(holds, 8)}`] : []),
       ...(await judge.replayerOf(entry).review(entry)),
     ]),
   ];
@@ -41,7 +41,7 @@ export async function askAbout(
   const [{ entry, holds }] = group;
   const replayer = judge.replayerOf(entry);
   const newer = await replayer.newer?.(entry);
-  const offersAlways = holds.some(({ doubt }) => doubt === 'untrusted');
+  const offersAlways = holds.some(({ code }) => code === 'untrusted');
   const urls = publicPushUrls(repository, config).join(', ');
   const lines: string[] = [];
   for (const verdict of group) lines.push(...(await describe(judge, verdict, verdict === group[0])));
@@ -60,7 +60,7 @@ export async function askAbout(
   if (answer === 'current') await newer?.take();
   if (answer === 'always') {
     workspace.trust = await trustAsItIs(repository, config, { only: [], stores });
-    workspace.holds = workspace.holds.filter(({ doubt }) => doubt !== 'untrusted');
+    workspace.holds = workspace.holds.filter(({ code }) => code !== 'untrusted');
   }
   return answer;
 }

@@ -6,8 +6,8 @@ import { isRequest, operationOf, OPERATIONS } from '../operations/index.js';
 import { situationAt } from '../probe/situation.js';
 import type { Entry, Refusal } from '../queue/entry.js';
 import { readQueue } from '../queue/read.js';
-import type { Hold } from '../trust/holds.js';
-import { changeVerdicts, readVerdicts, type StoredVerdicts } from './stored-verdicts.js';
+import { isRefusal, type Hold } from '../reasons/holds.js';
+import { changeVerdicts, holdsIn, readVerdicts, type StoredVerdicts } from './stored-verdicts.js';
 
 /**
  * Whether someone said no to this host, as far as can be told from inside the sandbox. Claude Code asks about each host
@@ -29,21 +29,16 @@ export async function refusalOf(findings: readonly Finding[]): Promise<Refusal |
 
 /** What a hook has learned of a refusal says more than the entry's own note of it. */
 export function refusalHolds({ refusal, digest }: Entry, verdicts: StoredVerdicts): Hold[] {
-  const stored = verdicts[digest];
-  if (stored?.isRefusal) return [{ reason: stored.reason, doubt: 'refused' }];
-  if (!refusal) return [];
-  const title = findAgent(refusal.agent)?.title ?? 'the agent';
-  const reason =
-    refusal.how === 'asked'
-      ? `${title} asked about ${refusal.host}, and got no yes`
-      : `the host is on the deny list in ${title}`;
-  return [{ reason, doubt: 'refused' }];
+  const learned = holdsIn(verdicts[digest]).filter(isRefusal);
+  if (learned.length > 0 || !refusal) return learned;
+  const agent = findAgent(refusal.agent)?.title ?? 'the agent';
+  return [{ code: refusal.how === 'asked' ? 'host-asked' : 'host-denied', agent, host: refusal.host }];
 }
 
 /** A no that was given to any of these entries is a no to their host. */
 export function refusalsAt(host: string | undefined, entries: readonly Entry[], verdicts: StoredVerdicts): Hold[] {
   return entries
-    .filter((entry) => entry.refusal ?? verdicts[entry.digest]?.isRefusal)
+    .filter((entry) => refusalHolds(entry, verdicts).length > 0)
     .filter((entry) => host !== undefined && operationOf(entry).hostOf?.(entry)?.toLowerCase() === host.toLowerCase())
     .flatMap((entry) => refusalHolds(entry, verdicts));
 }
@@ -56,14 +51,14 @@ export function spreadRefusals(
   staying: readonly Entry[],
   known: readonly Entry[],
   verdicts: StoredVerdicts,
-): Map<Entry, string> {
+): Map<Entry, Hold> {
   // No yes settles a request, so a no to that would go on holding pushes after the person has agreed to them.
   const refused = known.filter((entry) => !isRequest(entry) && refusalHolds(entry, verdicts).length > 0);
   const pairs = staying
     .filter((entry) => refusalHolds(entry, verdicts).length === 0 && verdicts[entry.digest]?.state !== 'failed')
     .flatMap((entry) => {
       const [hold] = refusalsAt(operationOf(entry).hostOf?.(entry), refused, verdicts);
-      return hold ? [[entry, hold.reason] as const] : [];
+      return hold ? [[entry, hold] as const] : [];
     });
   return new Map(pairs);
 }
@@ -71,10 +66,10 @@ export function spreadRefusals(
 /** For what an agent's hook has learned: holds each entry for which `whyRefused` has a reason. Resolves to the work that was not held before. */
 export async function holdRefused(
   repository: Repository,
-  whyRefused: (host: string) => string | undefined,
-): Promise<[Entry, string][]> {
+  whyRefused: (host: string) => Hold | undefined,
+): Promise<[Entry, Hold][]> {
   const stored = readVerdicts(repository.commonDir);
-  const refused = (await readQueue(repository, OPERATIONS)).entries.flatMap((entry): [Entry, string][] => {
+  const refused = (await readQueue(repository, OPERATIONS)).entries.flatMap((entry): [Entry, Hold][] => {
     // Behind an ssh alias only the refusal has the host's real name.
     const host = entry.refusal?.host ?? operationOf(entry).hostOf?.(entry);
     const reason = host && stored[entry.digest]?.state !== 'held' && whyRefused(host.toLowerCase());
@@ -82,7 +77,7 @@ export async function holdRefused(
   });
   if (refused.length === 0) return [];
   changeVerdicts(repository, (verdicts) => {
-    for (const [{ digest }, reason] of refused) verdicts[digest] = { state: 'held', reason, isRefusal: true };
+    for (const [{ digest }, reason] of refused) verdicts[digest] = { state: 'held', holds: [reason] };
   });
   return refused.filter(([entry]) => !isRequest(entry));
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { attempt } from '../base/errors.js';
-import { groupBy, unique } from '../base/lists.js';
+import { groupBy } from '../base/lists.js';
 import { stateDir } from '../base/paths.js';
 import { shortList } from '../base/text.js';
 import { listFolder, lstat } from '../gate/look.js';
@@ -9,13 +9,36 @@ import { isAbandoned } from '../gate/processes.js';
 import { MIB, readSmallText } from '../gate/read.js';
 import { append, remove, removeAbandoned, writeDurably } from '../gate/write.js';
 import { FORMAT_VERSION, readStored, Version } from '../user/stored.js';
+import { withFullStop } from './wording.js';
+
+/** `place` names the repository. A deed is something that rw has done, such as "pushed main". */
+const Line = v.union([
+  v.object({ place: v.optional(v.string()), text: v.string(), isDeed: v.optional(v.boolean()) }),
+  v.pipe(
+    v.string(),
+    v.transform((text) => ({ text })),
+  ),
+]);
+export interface Line {
+  place?: string;
+  text: string;
+  isDeed?: boolean;
+}
+
+export const promptLine = ({ place, text }: Line): string => (place ? `[${place}] ${text}` : text);
+
+export function asSentences(lines: readonly Line[]): string {
+  const sentence = ({ place, text, isDeed }: Line): string =>
+    `${place ? `In ${place}, rw` : 'rw'} ${isDeed ? '' : 'reports: '}${withFullStop(text)}`;
+  return lines.map(sentence).join(' ');
+}
 
 /** What a replay in the background has to say about one repository. */
 const Report = v.object({
   version: Version,
-  lines: v.array(v.string()),
+  lines: v.array(Line),
   /** Each is said once in a shell, by its key. */
-  notices: v.array(v.object({ key: v.string(), line: v.string() })),
+  notices: v.array(v.object({ key: v.string(), line: Line })),
   /** The entries that did not go out. Together they get one line. */
   waiting: v.optional(
     v.array(
@@ -59,8 +82,10 @@ function waitingNotices(reports: readonly Report[]): Report['notices'] {
   const failed = waiting.filter(({ hasFailed }) => hasFailed).length;
   const line =
     waiting.length === 1
-      ? `[${only.repository}] ${only.line}`
-      : `${waiting.length} operations have NOT gone out${failed ? ` (${failed} FAILED)` : ''}, in ${shortList(places, 4)}. Next: rw-flush --all, or rw status --all.`;
+      ? { place: only.repository, text: only.line }
+      : {
+          text: `${waiting.length} operations have NOT gone out${failed ? ` (${failed} FAILED)` : ''}, in ${shortList(places, 4)}. Next: rw-flush --all, or rw status --all.`,
+        };
   return waiting.map(({ key }) => ({ key, line }));
 }
 
@@ -69,8 +94,11 @@ export const noticesOf = (reports: readonly Report[]): Report['notices'] => [
   ...waitingNotices(reports),
 ];
 
-export function reportLines(reports: readonly Report[], notices = noticesOf(reports)): string[] {
-  return [...reports.flatMap(({ lines }) => lines), ...unique(notices.map(({ line }) => line))];
+export function reportLines(reports: readonly Report[], notices = noticesOf(reports)): Line[] {
+  return [
+    ...reports.flatMap(({ lines }) => lines),
+    ...new Map(notices.map(({ line }) => [promptLine(line), line])).values(),
+  ];
 }
 
 /** The notices that this shell has not had yet, which now count as had. */

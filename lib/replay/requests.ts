@@ -9,6 +9,7 @@ import type { Entry } from '../queue/entry.js';
 import { leaveNews } from '../queue/news.js';
 import { readQueue } from '../queue/read.js';
 import { dequeue } from '../queue/write.js';
+import { explain } from '../reasons/index.js';
 import { withLock } from '../user/lock.js';
 import { replaysAtPrompt } from '../user/settings.js';
 import { verdictAfter, type Verdict } from './judge.js';
@@ -18,11 +19,11 @@ import { repositoryKey } from './stored-verdicts.js';
 /** By then the agent that asked has moved on. */
 const KEPT_MS = 86_400_000;
 
-export function requestLine({ entry, state, reason, holds }: Verdict): string {
+export function requestLine({ entry, state, reasons, holds }: Verdict): string {
   if (state === 'done') return `fetched ${entry.summary} for the agent`;
   if (state === 'ready')
     return `an agent has asked for ${entry.summary}. ${replaysAtPrompt() ? 'The next prompt' : 'rw-flush'} fetches it.`;
-  return `did not fetch ${entry.summary} for the agent: ${holds.length > 0 ? whyNotFetched(holds) : reason}.`;
+  return `did not fetch ${entry.summary} for the agent: ${holds.length > 0 ? whyNotFetched(holds) : explain(reasons)}.`;
 }
 
 export function markServed(repository: Repository, entry: FetchEntry): void {
@@ -34,7 +35,7 @@ export function markServed(repository: Repository, entry: FetchEntry): void {
 async function serve({ judge, workspace }: OpenQueue, entry: FetchEntry): Promise<Verdict> {
   const before = judge.verdictOn(entry);
   const verdict = before.state === 'ready' ? verdictAfter(entry, await judge.replayerOf(entry).perform(entry)) : before;
-  const { state, reason } = verdict;
+  const [state, reason] = [verdict.state, explain(verdict.reasons)];
   if (state === 'done') markServed(workspace.repository, entry);
   else if (state === 'failed') {
     leaveNews(workspace.repository, [{ entry, lines: [requestLine(verdict)] }]);

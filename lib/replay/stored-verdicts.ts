@@ -6,15 +6,42 @@ import { stateDir } from '../base/paths.js';
 import { listFolder } from '../gate/look.js';
 import { writeDurably } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
+import { FAILURES, type Failure } from '../reasons/failures.js';
+import { HOLDS, type Hold } from '../reasons/holds.js';
+import { worstFirst } from '../reasons/index.js';
 import { FORMAT_VERSION, readStored, Version } from '../user/stored.js';
 
 /** What a replay learned about an entry. It is kept with the user, where a sandbox cannot forge or erase it. */
-const StoredVerdict = v.object({
-  state: v.picklist(['started', 'failed', 'held']),
-  reason: v.string(),
-  isRefusal: v.optional(v.boolean()),
+export type StoredVerdict =
+  { state: 'started' } | { state: 'failed'; failure: Failure } | { state: 'held'; holds: Hold[] };
+
+const coded = <T>(table: object): v.GenericSchema<T> =>
+  v.custom<T>((value) => v.is(v.object({ code: v.picklist(Object.keys(table)) }), value));
+
+/** The first releases stored a sentence. It is shown as it is. */
+const WordedVerdict = v.pipe(
+  v.object({ state: v.picklist(['failed', 'held']), reason: v.string(), isRefusal: v.optional(v.boolean()) }),
+  v.transform(({ state, reason: text, isRefusal }): StoredVerdict =>
+    state === 'failed'
+      ? { state, failure: { code: 'described', text } }
+      : { state, holds: [{ code: isRefusal ? 'stored-refusal' : 'stored', text }] },
+  ),
+);
+
+const StoredVerdict = v.union([
+  v.object({ state: v.literal('started') }),
+  v.object({ state: v.literal('failed'), failure: coded<Failure>(FAILURES) }),
+  v.object({ state: v.literal('held'), holds: v.array(coded<Hold>(HOLDS)) }),
+  WordedVerdict,
+]);
+
+export const holdsIn = (verdict: StoredVerdict | undefined): Hold[] => (verdict?.state === 'held' ? verdict.holds : []);
+
+/** The stored verdict, with one more hold. */
+export const withHold = (verdict: StoredVerdict | undefined, hold: Hold): StoredVerdict => ({
+  state: 'held',
+  holds: worstFirst([...holdsIn(verdict), hold]),
 });
-export type StoredVerdict = v.InferOutput<typeof StoredVerdict>;
 
 /** Keyed by the hash of the entry's file. */
 export type StoredVerdicts = Record<string, StoredVerdict>;

@@ -1,6 +1,8 @@
 import { abbreviateHome } from '../base/paths.js';
-import { operationOf, OPERATIONS } from '../operations/index.js';
+import { operationOf } from '../operations/index.js';
 import type { Problem } from '../queue/read.js';
+import { wordCure } from '../reasons/cures.js';
+import { explain } from '../reasons/index.js';
 import type { Verdict } from './judge.js';
 
 const RESULT_LINES = 20;
@@ -17,14 +19,18 @@ const NOT_DONE = {
 /** One after a link would become part of it. */
 export const withFullStop = (line: string): string => (/([.:!?]|:\/\/\S+)$/.test(line) ? line : `${line}.`);
 
-export function verdictLines({ entry, state, reason, next, notes = [] }: Verdict): string[] {
+/** `verb` is for an operation whose summary has a verb of its own. */
+function doneLine({ entry, reasons }: Verdict, verb?: string): string {
+  if (reasons.length > 0) return `nothing to do for ${entry.summary}: ${explain(reasons)}.`;
+  return [operationOf(entry).words.done ?? verb, entry.summary].filter(Boolean).join(' ');
+}
+
+export function verdictLines(verdict: Verdict): string[] {
+  const { entry, state, reasons, next, notes = [] } = verdict;
   const { id, summary } = entry;
   if (state === 'dropped') return [`dropped ${id}: ${summary}`];
-  if (state !== 'done') return [`${NOT_DONE[state]} ${id}: ${summary}: ${reason}.${next ? ` Next: ${next}.` : ''}`];
-  return [
-    reason ? `nothing to do for ${summary}: ${reason}.` : `${operationOf(entry).words.done} ${summary}`,
-    ...notes,
-  ];
+  if (state === 'done') return [doneLine(verdict, 'done:'), ...notes];
+  return [`${NOT_DONE[state]} ${id}: ${summary}: ${explain(reasons)}.${next ? ` Next: ${wordCure(next)}.` : ''}`];
 }
 
 /** The end of what the other side answered, which is where a link or an error stands. */
@@ -42,7 +48,7 @@ export function newsLines(verdict: Verdict): string[] {
   const { entry, state, results = [] } = verdict;
   const [first = '', ...notes] = verdictLines(verdict);
   return [
-    state === 'done' ? `${entry.id} is done: ${withFullStop(first.replace(/^done: /, ''))}` : first,
+    state === 'done' ? `${entry.id} is done: ${withFullStop(doneLine(verdict))}` : first,
     ...notes,
     ...(results.length > 0 ? [`the result of ${entry.id}, quoted: ${JSON.stringify(results.join('\n'))}`] : []),
   ];
@@ -58,14 +64,4 @@ export function failureLines(verdicts: readonly Verdict[]): string[] {
     .filter(({ state }) => state === 'failed')
     .slice(0, 2)
     .flatMap(verdictLines);
-}
-
-/** A report's lines, for a notification: "[app] pushed main" becomes "In app, rw pushed main." */
-export function asSentences(lines: readonly string[]): string {
-  const sentences = lines.map((line) => {
-    const [, place, text = line] = /^\[(.*?)\] (.*)$/s.exec(line) ?? [];
-    const isDeed = OPERATIONS.some(({ words }) => text.startsWith(`${words.done} `));
-    return `${place ? `In ${place}, rw` : 'rw'} ${isDeed ? '' : 'reports: '}${withFullStop(text)}`;
-  });
-  return sentences.join(' ');
 }

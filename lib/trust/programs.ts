@@ -10,7 +10,7 @@ import { exposedFolders, isExposed } from '../gate/exposed.js';
 import { realPath } from '../gate/look.js';
 import type { GitConfig, Setting } from '../git/config.js';
 import { workspaceFolders, type Repository } from '../git/repository.js';
-import type { Hold } from './holds.js';
+import type { Hold } from '../reasons/holds.js';
 import { exposedSettings, transportSettings } from './transport-settings.js';
 
 const RUNS_A_PROGRAM =
@@ -73,8 +73,7 @@ export function programHolds(repository: Repository, config: GitConfig): Hold[] 
       ([name, value = '']) =>
         TRANSPORT_VARIABLE.test(name) && (pointsInside(value, folders) || namesExposedPath(value)),
     )?.[0];
-  if (named) return [{ reason: `${named} names a file in the workspace, which a sandbox can edit`, doubt: 'exposed' }];
+  if (named) return [{ code: 'names-workspace', name: named }];
   const unsafe = exposedSettings(repository, config).find((setting) => !isPlainlySafe(setting, folders));
-  const reason = `the repository's ${unsafe?.key} runs a program that a sandbox may be able to edit (in your global git settings it would be trusted)`;
-  return unsafe ? [{ reason, doubt: 'exposed' }] : [];
+  return unsafe ? [{ code: 'runs-program', key: unsafe.key }] : [];
 }

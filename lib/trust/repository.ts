@@ -2,11 +2,10 @@ import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { UserError } from '../base/errors.js';
 import { configDir, isWithin } from '../base/paths.js';
-import { shortList } from '../base/text.js';
 import { realPath } from '../gate/look.js';
 import type { GitConfig } from '../git/config.js';
 import { vouchedWorktrees, type Repository } from '../git/repository.js';
-import type { Hold } from './holds.js';
+import type { Hold } from '../reasons/holds.js';
 import { programHolds } from './programs.js';
 import { readTrusts, writeTrust, type Trust } from './store.js';
 import { changedNames, fingerprintOf, publicPushUrls } from './transport-settings.js';
@@ -27,14 +26,9 @@ export function findTrust(repository: Repository): Trust | undefined {
 /** How the repository has departed from what the user trusted. These hold every push. */
 export function repositoryHolds(repository: Repository, config: GitConfig, stores?: string[]): Hold[] {
   const trust = findTrust(repository);
-  const holds: Hold[] = trust ? [] : [{ reason: 'this repository is not trusted', doubt: 'untrusted' }];
+  const holds: Hold[] = trust ? [] : [{ code: 'untrusted' }];
   const changed = trust ? changedNames(trust.fingerprint, fingerprintOf(repository, config, stores)) : [];
-  if (changed.length > 0) {
-    holds.push({
-      reason: `transport or credential settings changed since rw init (${shortList(changed, 3)})`,
-      doubt: 'changed',
-    });
-  }
+  if (changed.length > 0) holds.push({ code: 'settings-changed', names: changed });
   return [...holds, ...programHolds(repository, config)];
 }
 

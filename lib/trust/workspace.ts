@@ -9,7 +9,7 @@ import type { GitConfig } from '../git/config.js';
 import { inertGit, outsideEnv, readWorkspaceConfig } from '../git/inspect.js';
 import type { Repository } from '../git/repository.js';
 import { isConfined } from '../probe/sandbox.js';
-import type { Hold } from './holds.js';
+import type { Hold } from '../reasons/holds.js';
 import { findTrust, repositoryHolds } from './repository.js';
 import type { Trust } from './store.js';
 import { objectStores } from './transport-settings.js';
@@ -74,11 +74,7 @@ export async function withWorkspace<T>(repository: Repository, work: (workspace:
     const [own = '', ...borrowed] = stores;
     createView(viewDir, repository, config, borrowed);
     const strayLink = linkObjects(own, viewDir);
-    if (strayLink)
-      holds.push({
-        reason: `${strayLink} is a link, and could bring in another repository's commits`,
-        doubt: 'exposed',
-      });
+    if (strayLink) holds.push({ code: 'linked-objects', path: strayLink });
     const view = inertGit(scratch, { GIT_DIR: viewDir });
     return work({
       repository,

@@ -2,6 +2,7 @@ import { runningAgent } from '../agents/index.js';
 import { debug, swallow } from '../base/debug.js';
 import { attempt, errorMessage, EXIT, UserError } from '../base/errors.js';
 import { abbreviateHome } from '../base/paths.js';
+import { capitalized } from '../base/text.js';
 import { fixLines } from '../diagnose/advice.js';
 import { causeLine, isOnlyLikely } from '../diagnose/describe.js';
 import { say } from '../gate/show.js';
@@ -15,11 +16,12 @@ import type { Entry } from '../queue/entry.js';
 import { takeNews } from '../queue/news.js';
 import { readQueue } from '../queue/read.js';
 import { enqueue } from '../queue/write.js';
+import { wordCure, wordForecast } from '../reasons/cures.js';
+import { explain } from '../reasons/index.js';
 import type { Verdict } from '../replay/judge.js';
 import { listQueue } from '../replay/open.js';
 import { refusalOf } from '../replay/refusals.js';
 import { failureLines, withFullStop } from '../replay/wording.js';
-import { explainHolds } from '../trust/holds.js';
 import { noteInJournal, runJournal } from '../user/journal.js';
 import { readSettings, replaysAtPrompt } from '../user/settings.js';
 import { noteTold, tellAgent, topicOf } from './tell.js';
@@ -31,15 +33,17 @@ function whenReplayed(): string {
   return `${atTurnEnd ? 'when this turn ends, or else ' : ''}in the user's next shell`;
 }
 
-function outlookOf({ entry, state, reason, next, holds, blocker, waitsElsewhere, forecast }: Verdict): string {
-  if (state === 'failed') return `Its last replay failed: ${reason}. Next: ${next}.`;
-  if (forecast) return `But ${forecast}.${holds.length > 0 ? ` It is also held: ${explainHolds(holds, 1)}.` : ''}`;
+function outlookOf({ entry, state, reasons, next, holds, blocker, waitsElsewhere, forecast }: Verdict): string {
+  if (state === 'failed')
+    return `Its last replay failed: ${explain(reasons)}.${next ? ` Next: ${wordCure(next)}.` : ''}`;
+  if (forecast)
+    return `But ${wordForecast(forecast)}.${holds.length > 0 ? ` It is also held: ${explain(holds, 1)}.` : ''}`;
   if (state === 'ready') return `It replays ${whenReplayed()}.`;
-  if (waitsElsewhere) return `It waits: ${reason}.`;
+  if (waitsElsewhere) return `It waits: ${explain(reasons)}.`;
   if (holds.length === 0) return `It waits for ${blocker?.id}, which has not gone out.`;
   // No prompt watches an untrusted repository, so the user must be told where it is.
-  const place = holds.some(({ doubt }) => doubt === 'untrusted') ? ` in ${abbreviateHome(entry.worktree)}` : '';
-  return `It is held until the user runs rw-flush${place} and says yes: ${explainHolds(holds, 1)}.`;
+  const place = holds.some(({ code }) => code === 'untrusted') ? ` in ${abbreviateHome(entry.worktree)}` : '';
+  return `It is held until the user runs rw-flush${place} and says yes: ${explain(holds, 1)}.`;
 }
 
 /** What will become of a request for a fetch. No yes gets a held one served. */
@@ -116,7 +120,7 @@ export async function queueBlocked(operation: Operation, blocked: Blocked): Prom
       noteTold(topics);
       return void tellAgent(`${notDone}, and not queued: ${error.message}. The network would not help.`);
     }
-    const cure = otherwise ? ` ${otherwise.charAt(0).toUpperCase()}${otherwise.slice(1)}` : '';
+    const cure = otherwise ? ` ${capitalized(otherwise)}` : '';
     await tellWithFixes(why, `${notDone}, and not queued: ${errorMessage(error)}.${cure}`);
     return undefined;
   }

@@ -9,9 +9,9 @@ import { readLayers } from './settings.js';
 const SHOWN_LENGTH = 30_000;
 const VIOLATION = /^deny network-outbound \[?([\w.:-]+?)\]?:\d+(?: \((.*)\))?$/gm;
 
-function refusalFor(reason = ''): string | undefined {
-  if (reason.includes('user denied')) return 'the user refused the connection';
-  return reason.includes('deny list') ? 'the host is on the deny list' : undefined;
+function refusalFor(reason = ''): 'host-refused' | 'host-denied' | undefined {
+  if (reason.includes('user denied')) return 'host-refused';
+  return reason.includes('deny list') ? 'host-denied' : undefined;
 }
 
 /** Its sandbox is off unless a setting turns it on. */

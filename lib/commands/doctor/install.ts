@@ -13,6 +13,8 @@ import { callsRw, initOwner, postCommitFile } from '../../install/post-commit.js
 import { startupFiles } from '../../install/shells.js';
 import { readBytes } from '../../install/user-file.js';
 import { findSupervisingShell, wrappedTools } from '../../install/wrappers.js';
+import { doubtOf } from '../../reasons/holds.js';
+import { wordReason } from '../../reasons/index.js';
 import { untrustedUrls } from '../../trust/find-repositories.js';
 import { repositoryHolds } from '../../trust/repository.js';
 import { hasRunSetup, SETUP_OWNER } from '../../user/set-up.js';
@@ -99,15 +101,16 @@ function postCommitCheck({ repository, config }: Here): Check {
 
 function trustCheck({ repository, config }: Here): Check {
   const [hold] = repositoryHolds(repository, config);
-  const cure = hold?.doubt === 'exposed' ? 'change that setting, or answer for each push in rw-flush' : 'run rw init';
+  const cure =
+    hold && doubtOf(hold) === 'exposed' ? 'change that setting, or answer for each push in rw-flush' : 'run rw init';
   const works =
     readSettings().replay === 'ask' ? 'trusted; pushes wait for rw-flush' : 'ordinary pushes replay unasked';
   const [url] = untrustedUrls(repository, config);
   return firstProblem(
     'trust',
     works,
-    hold && { problem: hold.reason, cure },
-    url !== undefined && { problem: `${url} was not a push URL at rw init`, cure: 'run rw init' },
+    hold && { problem: wordReason(hold), cure },
+    url !== undefined && { problem: wordReason({ code: 'new-url', url }), cure: 'run rw init' },
   );
 }
 

@@ -18,6 +18,7 @@ import { declineHost } from '../../grant/declined.js';
 import { recordDenials } from '../../queue/denials.js';
 import { adviceSince } from '../../queue/last-advice.js';
 import { toldSince } from '../../queue/told.js';
+import { wordReason } from '../../reasons/index.js';
 import { forgetOldNotes } from '../../user/notes.js';
 import { isFirstTime } from '../../user/once.js';
 import { doubtAbout, type Call } from './doubts.js';
@@ -46,15 +47,17 @@ function lostAdvice({ event, line }: Call, repository: Repository | undefined): 
 
 /** A wrapper cannot know that the user said no, and has recorded the host for `rw grant`. */
 async function heedRefusals(
-  { blockedHosts = [] }: CommandEvent,
+  { agent, event: { blockedHosts = [] } }: Call,
   repository: Repository | undefined,
 ): Promise<string[]> {
-  const refused = blockedHosts.filter(({ refusal }) => refusal).slice(0, 3);
+  const refused = blockedHosts
+    .flatMap(({ host, refusal: code }) => (code ? { code, host, agent: agent.title } : []))
+    .slice(0, 3);
   for (const { host } of refused) if (repository) await declineHost(repository, host).catch(swallow);
   return unique(
     refused.map(
-      ({ host, refusal }) =>
-        `${JSON.stringify(host)} is blocked, as ${refusal}. Do not try another way: tell the user.`,
+      (refusal) =>
+        `${JSON.stringify(refusal.host)} is blocked, as ${wordReason(refusal)}. Do not try another way: tell the user.`,
     ),
   );
 }
@@ -132,7 +135,7 @@ export async function afterCommand(
   watchBackground(call, startOf(event));
   const repository = findRepository(event.cwd);
   const held = repository ? await holdRefusedPushes(agent, repository, situation, event) : [];
-  const refusals = await heedRefusals(event, repository);
+  const refusals = await heedRefusals(call, repository);
   if (held.length + refusals.length === 0) return explain(call, repository);
   return held.length > 0 ? held : refusals;
 }

@@ -5,7 +5,7 @@ import { findRepository, type Repository } from '../../git/repository.js';
 import { planAutoPush, queueAutoPush } from '../../operations/push/auto-push.js';
 import { isHomeReadOnly } from '../../probe/files.js';
 import { listQueue } from '../../replay/open.js';
-import { reportLines, takeReports } from '../../replay/reports.js';
+import { promptLine, reportLines, takeReports } from '../../replay/reports.js';
 import { failureLines } from '../../replay/wording.js';
 import { readSettings } from '../../user/settings.js';
 import { learnWhatIsExposed } from '../shared/exposure.js';
@@ -29,7 +29,7 @@ export async function afterCommit(): Promise<void> {
   if (!isSandboxed && !hasAgentSign()) {
     const owner = String(process.pid);
     await replayInBackground('commit', owner, [repository.worktree]);
-    return say(...reportLines(takeReports(owner, { orphans: false })));
+    return say(...reportLines(takeReports(owner, { orphans: false })).map(promptLine));
   }
   const plan = readSettings().autoPush ? await planAutoPush(repository) : undefined;
   if (plan && isSandboxed) return pushFromSandbox(plan);

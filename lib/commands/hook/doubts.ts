@@ -2,7 +2,7 @@
 
 import type { CommandEvent } from '../../agents/events.js';
 import type { Agent, Situation } from '../../agents/types.js';
-import { linesOf } from '../../base/text.js';
+import { capitalized, linesOf } from '../../base/text.js';
 import type { CommandLine } from '../../diagnose/command.js';
 import { ASK_WHY, sandboxTitle, unknownRefusalLine } from '../../diagnose/describe.js';
 import { nowLine } from '../../diagnose/now.js';
@@ -26,9 +26,7 @@ export interface Call {
 async function wayOutside({ agent, event, situation }: Call, goal: string): Promise<string> {
   const findings = [{ capability: 'ipc', resource: null, reach: 'likely' } as const];
   const diagnosis = { sandbox: agent.name, suspect: agent.name, situation, findings };
-  return (
-    nowLine(diagnosis, await agent.cures(situation), { goal, canAsk: event.canAsk })?.replace(/^this/, 'This') ?? ''
-  );
+  return capitalized(nowLine(diagnosis, await agent.cures(situation), { goal, canAsk: event.canAsk }) ?? '');
 }
 
 /** One line at most, and only of a command that is known to have run in the sandbox. */

@@ -3,6 +3,7 @@ import { listsHost } from '../../agents/grants.js';
 import type { Agent, Situation } from '../../agents/types.js';
 import type { Repository } from '../../git/repository.js';
 import { hasQueueFiles } from '../../queue/places.js';
+import { wordReason } from '../../reasons/index.js';
 import { holdRefused } from '../../replay/refusals.js';
 
 /** Holds the queued pushes to a host that the user has refused or ruled out. Resolves to what the agent must know. */
@@ -17,11 +18,11 @@ export async function holdRefusedPushes(
   const refused = blockedHosts.filter(({ refusal }) => refusal);
   const held = await holdRefused(repository, (host) => {
     const found = refused.find((one) => one.host.toLowerCase() === host);
-    const why = found?.refusal ?? (listsHost(denyList, host) ? 'the host is on the deny list' : undefined);
-    return why && `${why} in ${agent.title}`;
+    const code = found?.refusal ?? (listsHost(denyList, host) ? 'host-denied' : undefined);
+    return code && { code, agent: agent.title, host };
   });
   return held.map(
     ([{ id }, reason]) =>
-      `${id} is now HELD, and does not replay by itself: ${reason}. Do not try another way. The user can send it with rw-flush ${id}.`,
+      `${id} is now HELD, and does not replay by itself: ${wordReason(reason)}. Do not try another way. The user can send it with rw-flush ${id}.`,
   );
 }

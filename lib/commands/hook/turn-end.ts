@@ -8,12 +8,14 @@ import { mayAccess, W_OK } from '../../gate/look.js';
 import { printable } from '../../gate/show.js';
 import type { Repository } from '../../git/repository.js';
 import { hasQueueFiles } from '../../queue/places.js';
+import { needsTerminal, wordCure } from '../../reasons/cures.js';
+import { explain } from '../../reasons/index.js';
 import type { Verdict } from '../../replay/judge.js';
 import { listQueue } from '../../replay/open.js';
-import { takeReports } from '../../replay/reports.js';
+import { asSentences, promptLine, takeReports, type Line } from '../../replay/reports.js';
 import { withSubmodules } from '../../replay/repositories.js';
 import { makeKnown } from '../../replay/stored-verdicts.js';
-import { asSentences, withFullStop } from '../../replay/wording.js';
+import { withFullStop } from '../../replay/wording.js';
 import { notify } from '../../user/notify.js';
 import { isFirstTime } from '../../user/once.js';
 import { readSettings, replaysAtPrompt } from '../../user/settings.js';
@@ -30,13 +32,13 @@ const summariesOf = (verdicts: readonly Verdict[]): string =>
 function nextStep(verdicts: readonly Verdict[]): string {
   const worst = verdicts.find(({ state }) => state === 'failed') ?? verdicts.find(({ state }) => state !== 'ready');
   if (!worst) return replaysAtPrompt() ? 'Open a new terminal, or run rw-flush in one.' : 'Run rw-flush in a terminal.';
-  const { entry, state, reason, next } = worst;
-  const lead = next?.startsWith('rw') ? 'In a terminal' : 'Next';
-  return `${entry.id} ${state === 'failed' ? 'FAILED' : 'is held'}: ${reason}. ${lead}: ${next}.`;
+  const { entry, state, reasons, next } = worst;
+  const cure = next ? ` ${needsTerminal(next) ? 'In a terminal' : 'Next'}: ${wordCure(next)}.` : '';
+  return `${entry.id} ${state === 'failed' ? 'FAILED' : 'is held'}: ${explain(reasons)}.${cure}`;
 }
 
 /** Resolves to what has been sent. A slow replay carries on, and reports in a notification and at the next prompt. */
-async function replay({ worktree }: Repository): Promise<{ sent: string[]; isUnderWay: boolean }> {
+async function replay({ worktree }: Repository): Promise<{ sent: Line[]; isUnderWay: boolean }> {
   const owner = String(process.pid);
   const hasFinished = await replayInBackground('turn', owner, [worktree]);
   const reports = takeReports(owner, { orphans: false });
@@ -74,5 +76,7 @@ export async function atTurnEnd(
     if (news.some(Boolean)) notify(printable(news.filter(Boolean).join(' ')));
   }
   const stillSending = `Still sending ${summariesOf(sending)}. Your next prompt will say how it went, and so will rw log.`;
-  return [...sent.map(withFullStop), sending.length > 0 && stillSending, notSent].filter(Boolean).join(' ');
+  return [...sent.map(promptLine).map(withFullStop), sending.length > 0 && stillSending, notSent]
+    .filter(Boolean)
+    .join(' ');
 }

@@ -2,6 +2,8 @@ import { errorMessage } from '../../base/errors.js';
 import { abbreviateHome } from '../../base/paths.js';
 import { age, shortList } from '../../base/text.js';
 import { allWorktrees, type Repository } from '../../git/repository.js';
+import { wordCure } from '../../reasons/cures.js';
+import { explain } from '../../reasons/index.js';
 import type { Verdict } from '../../replay/judge.js';
 import { listQueue, type Listing } from '../../replay/open.js';
 import { requestLine } from '../../replay/requests.js';
@@ -40,10 +42,10 @@ export async function waitingElsewhere(shown: readonly Repository[]): Promise<st
     : undefined;
 }
 
-function rowsOf({ entry, state, reason, next }: Verdict, namesWorktree: boolean): string[] {
+function rowsOf({ entry, state, reasons, next }: Verdict, namesWorktree: boolean): string[] {
   return [
     `  ${entry.id}  ${state.padEnd(6)}  ${age(entry.askedAt).padEnd(11)}  ${entry.summary}${namesWorktree ? `  from ${abbreviateHome(entry.worktree)}` : ''}`,
-    ...(reason ? [`    why:  ${reason}`, `    next: ${next}`] : []),
+    ...(next ? [`    why:  ${explain(reasons)}`, `    next: ${wordCure(next)}`] : []),
   ];
 }
 

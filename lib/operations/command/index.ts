@@ -8,7 +8,6 @@ export const commandOperation: Operation<CommandEntry> = {
   isRepeatable: false,
   sharesQuestion: false,
   showsOwnResults: true,
-  cureFor: (_, reason) =>
-    reason.endsWith('is not on the PATH') ? 'run rw-flush in a shell that has it on the PATH' : undefined,
+  cureFor: ({ id }, { code }) => (code === 'not-on-path' ? { code: 'other-shell', id } : undefined),
   open: async (context) => (await import('./replay/index.js')).openCommands(context),
 };

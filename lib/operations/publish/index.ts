@@ -4,7 +4,7 @@ import { publishKind, type PublishEntry } from './entry.js';
 
 export const publishOperation: Operation<PublishEntry> = {
   ...publishKind,
-  words: { done: 'done:', notDone: 'NOT published', now: 'to publish now' },
+  words: { notDone: 'NOT published', now: 'to publish now' },
   isRepeatable: false,
   sharesQuestion: true,
   capture: (call) => (registryUseOf(call) === 'publish' ? import('./capture/index.js') : undefined),

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { explain } from '../../../build/reasons/index.js';
 import { Judge } from '../../../build/replay/judge.js';
 
 const entry = (id, more) => ({ id, digest: id, kind: 'push', updates: [], holds: [], waitsFor: [], ...more });
@@ -7,12 +8,12 @@ const replayer = { holds: (one) => one.holds, waitsFor: (one) => one.waitsFor };
 const preview = (entries, stored = {}) =>
   new Judge(entries, () => replayer, stored)
     .preview()
-    .map(({ entry: { id }, state, reason }) => `${id} ${state}: ${reason}`);
+    .map(({ entry: { id }, state, reasons }) => `${id} ${state}: ${explain(reasons) || null}`);
 
 test('a hold stops what waits for that entry, and nothing else', () => {
-  const branch = entry('branch', { holds: [{ reason: 'it is forced' }] });
+  const branch = entry('branch', { holds: [{ code: 'force', ref: 'refs/heads/a' }] });
   assert.deepEqual(preview([entry('tag', { waitsFor: [branch] }), branch, entry('other')]), [
-    'branch held: it is forced',
+    'branch held: it force-pushes a',
     'tag held: it waits for branch, which has not gone out',
     'other ready: null',
   ]);
@@ -25,13 +26,13 @@ test('what waits for a ready entry is ready', () => {
 
 test('what an earlier replay learned still counts', () => {
   const stored = {
-    a: { state: 'failed', reason: 'rejected' },
-    b: { state: 'held', reason: 'gone' },
-    c: { state: 'started', reason: '' },
+    a: { state: 'failed', failure: { code: 'git-failed', words: 'rejected' } },
+    b: { state: 'held', holds: [{ code: 'branch-dropped' }] },
+    c: { state: 'started' },
   };
   assert.deepEqual(preview([entry('a'), entry('b'), entry('c', { kind: 'command' })], stored), [
     'a failed: rejected',
-    'b held: gone',
+    'b held: the push of its branch was dropped',
     'c held: it was cut off midway, and may already have taken effect',
   ]);
 });

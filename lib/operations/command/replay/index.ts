@@ -5,7 +5,6 @@ import { findProgram, findTool, safeEnv } from '../../../gate/environment.js';
 import { isExposed } from '../../../gate/exposed.js';
 import { runApprovedInForeground } from '../../../gate/run.js';
 import { repositoryAt } from '../../../git/repository.js';
-import { holdFor } from '../../../trust/holds.js';
 import { describeCheckout, readCheckout } from '../../checkout.js';
 import { earlierFromWorktree } from '../../earlier.js';
 import type { ReplayContext, Replayer } from '../../types.js';
@@ -29,13 +28,13 @@ export function openCommands({ workspace, all }: ReplayContext<CommandEntry>): R
   /** What is run is the very path that the question has shown. */
   const programs = new Map<CommandEntry, string>();
   return {
-    holds: () => [holdFor('a deferred command always needs a yes')],
+    holds: () => [{ code: 'always-asked', what: 'a deferred command' }],
     waitsFor: (entry) => earlierFromWorktree(entry, all()),
     async prepare(entry) {
       const [name = ''] = entry.argv;
       // A yes is the one way to a program that a sandbox can write, such as one in the project's virtual environment.
       const program = name.includes('/') ? name : (findProgram(name) ?? findTool(name));
-      if (!program) return { state: 'failed', reason: `${name} is not on the PATH` };
+      if (!program) return { state: 'failed', reason: { code: 'not-on-path', name } };
       programs.set(entry, name.includes('/') ? name : resolve(program));
       return undefined;
     },
@@ -56,7 +55,7 @@ export function openCommands({ workspace, all }: ReplayContext<CommandEntry>): R
       const { problem, output } = recorder
         ? await runRecorded(recorder, command, place, scratch)
         : { problem: await runApprovedInForeground(command, place), output: [] };
-      if (problem) return { state: 'failed', reason: `it ${problem}`, results: output };
+      if (problem) return { state: 'failed', reason: { code: 'command-failed', ending: problem }, results: output };
       return { state: 'done', reason: null, results: [...output, '(exit status 0)'] };
     },
   };

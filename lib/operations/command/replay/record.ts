@@ -7,7 +7,7 @@ import { attempt } from '../../../base/errors.js';
 import { linesOf, quoteForShell } from '../../../base/text.js';
 import { findProgram } from '../../../gate/environment.js';
 import { readPart, readSmallText } from '../../../gate/read.js';
-import { runApprovedInForeground } from '../../../gate/run.js';
+import { runApprovedInForeground, type ProgramFailure } from '../../../gate/run.js';
 import { makeUniqueFolder } from '../../../gate/write.js';
 
 const TAIL_BYTES = 16_384;
@@ -33,7 +33,7 @@ export async function runRecorded(
   argv: readonly string[],
   { cwd, env }: Place,
   scratch: string,
-): Promise<{ problem: string | null; output: string[] }> {
+): Promise<{ problem: ProgramFailure | null; output: string[] }> {
   const folder = makeUniqueFolder(join(scratch, 'command-'));
   const [output, status] = [join(folder, 'output'), join(folder, 'status')];
   // Not every script(1) hands on the exit status. And util-linux's starts $SHELL, which must be one that knows this syntax.
@@ -45,11 +45,7 @@ export async function runRecorded(
       : ['-q', output, ...noting];
   const failure = await runApprovedInForeground([recorder, ...args], { cwd, env: { ...env, SHELL: '/bin/sh' } });
   const code = readSmallText(status)?.trim();
-  const problem =
-    code === '0'
-      ? null
-      : code
-        ? `exited with ${code}`
-        : (failure ?? 'was cut off midway, and may already have taken effect');
+  const problem: ProgramFailure | null =
+    code === '0' ? null : code ? { code: 'exited', status: Number(code) } : (failure ?? { code: 'cut-off' });
   return { problem, output: tailOf(output) };
 }

@@ -1,5 +1,4 @@
 import { urlToCopy } from '../../../git/target.js';
-import { holdFor } from '../../../trust/holds.js';
 import { Remote } from '../../push/replay/remote.js';
 import { asResult } from '../../push/replay/transport.js';
 import type { ReplayContext, Replayer } from '../../types.js';
@@ -14,7 +13,7 @@ export function openFetches({ workspace, terminal, refusalsAt }: ReplayContext<F
       ...fetchHolds(workspace, entry),
       ...(urlToCopy(config, entry.remote, repository.worktree) === entry.url
         ? []
-        : [holdFor(`${entry.remote} has another URL now`)]),
+        : [{ code: 'url-changed', remote: entry.remote } as const]),
     ],
     waitsFor: () => [],
     review: async ({ url }) => [`fetch from ${url}`],

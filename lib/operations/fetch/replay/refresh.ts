@@ -4,7 +4,8 @@ import { listRefs } from '../../../git/command.js';
 import { isFullRefName } from '../../../git/refs.js';
 import { trackingOf } from '../../../git/remotes.js';
 import type { Target } from '../../../git/target.js';
-import { holdFor, urlHolds, type Hold } from '../../../trust/holds.js';
+import type { Hold } from '../../../reasons/holds.js';
+import { urlHolds } from '../../../trust/holds.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import { readSettings } from '../../../user/settings.js';
 import type { Remote } from '../../push/replay/remote.js';
@@ -15,7 +16,7 @@ const PATIENCE_MS = 30_000;
 
 /** A fetch goes only where an ordinary push would go unasked. No yes lifts these. */
 export function fetchHolds({ holds, trust }: Workspace, { url }: Target): Hold[] {
-  return [...(readSettings().fetch ? [] : [holdFor('the setting fetch is false')]), ...holds, ...urlHolds(url, trust)];
+  return [...(readSettings().fetch ? [] : [{ code: 'fetch-off' } as const]), ...holds, ...urlHolds(url, trust)];
 }
 
 /**
@@ -40,5 +41,5 @@ export async function refreshCopy(workspace: Workspace, remote: Remote, branches
     rename(join(folder, 'objects'), join(folderOf(key), objects));
     writeCopy({ ...key, fetchedAt, objects, refs: Object.fromEntries(refs), tracked: Object.fromEntries(tracked) });
   });
-  if (outcome === 'busy') throw new TransportError('unreachable', 'another rw is still fetching from it');
+  if (outcome === 'busy') throw new TransportError('unreachable', { code: 'fetch-busy' });
 }

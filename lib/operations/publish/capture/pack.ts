@@ -9,6 +9,7 @@ import { exec } from '../../../gate/unguarded.js';
 import { publicUrl } from '../../../git/url.js';
 import type { Command } from '../../../process/launch.js';
 import type { Draft } from '../../../queue/entry.js';
+import { wordEnding } from '../../../reasons/failures.js';
 import { query, readNpmConfig, type Json } from '../../../tools/npm/query.js';
 import { publishSettings, registryFor } from '../../../tools/npm/registries.js';
 import { hasOption, isDryRun, positions } from '../../../tools/npm/verbs.js';
@@ -28,7 +29,7 @@ export async function runPrepublishOnly({ program, args, env }: Command): Promis
     cwd: folder,
     env,
   });
-  if (problem) throw new UserError(`the prepublishOnly script ${problem}`);
+  if (problem) throw new UserError(`the prepublishOnly script ${wordEnding(problem)}`);
 }
 
 async function describe(file: string, config: Json, args: readonly string[]): Promise<Packed | undefined> {

@@ -8,7 +8,7 @@ import { makeUniqueFolder, writeQuickly } from '../../../gate/write.js';
 import { runWithZx } from '../../../gate/zx.js';
 import { ATTACHMENT_SIZE_LIMIT } from '../../../queue/entry.js';
 import { attachmentOf } from '../../../queue/places.js';
-import { holdFor, type Hold } from '../../../trust/holds.js';
+import type { Hold } from '../../../reasons/holds.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import { describeCheckout, isDiscarded } from '../../checkout.js';
 import { earlierFromWorktree } from '../../earlier.js';
@@ -62,12 +62,14 @@ async function publish(entry: PublishEntry, { npm, cwd, env }: Staged): Promise<
   ];
   const published = await runWithZx([npm, ...view, ...registry], { cwd, env });
   if (published.stdout.trim() === entry.integrity) {
-    return { state: 'done', reason: 'the registry already had it' };
+    return { state: 'done', reason: { code: 'registry-had-it' } };
   }
   const choices = [...(entry.tag ? [`--tag=${entry.tag}`] : []), ...(entry.access ? [`--access=${entry.access}`] : [])];
   const argv = [npm, 'publish', join(cwd, COPY), '--ignore-scripts', '--no-dry-run', ...registry, ...choices];
   const problem = await runInForeground(argv, { cwd, env });
-  return problem ? { state: 'failed', reason: `npm publish ${problem}` } : { state: 'done', reason: null };
+  return problem
+    ? { state: 'failed', reason: { code: 'publish-failed', ending: problem } }
+    : { state: 'done', reason: null };
 }
 
 export async function openPublishes({
@@ -79,17 +81,15 @@ export async function openPublishes({
   const outdated = new Map<PublishEntry, Hold[]>();
   for (const entry of own) {
     if (!entry.checkout || !(await isDiscarded(workspace, entry.checkout))) continue;
-    outdated.set(entry, [
-      holdFor(`it was packed on ${describeCheckout(entry.checkout)}, a commit that has since been discarded`),
-    ]);
+    outdated.set(entry, [{ code: 'packed-on-discarded', checkout: describeCheckout(entry.checkout) }]);
   }
   return {
-    holds: (entry) => [...(outdated.get(entry) ?? []), holdFor('a publish always needs a yes')],
+    holds: (entry) => [...(outdated.get(entry) ?? []), { code: 'always-asked', what: 'a publish' }],
     waitsFor: (entry) => earlierFromWorktree(entry, all()),
     prepare: (entry) =>
       stage(workspace, entry).then(
         (copy) => void staged.set(entry, copy),
-        (error: unknown): Result => ({ state: 'failed', reason: errorMessage(error) }),
+        (error: unknown): Result => ({ state: 'failed', reason: { code: 'described', text: errorMessage(error) } }),
       ),
     review: async ({ name, packageVersion, registry, tag, access, integrity }) => [
       `publish ${name}@${packageVersion} to ${registry}`,

@@ -6,7 +6,6 @@ import { runWithZx } from '../../../gate/zx.js';
 import { createBare } from '../../../git/bare.js';
 import { complaintOf } from '../../../git/command.js';
 import type { Entry } from '../../../queue/entry.js';
-import { holdFor } from '../../../trust/holds.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import { pushKind, type PushEntry } from '../../push/entry.js';
 import type { ReplayContext, Replayer, Result } from '../../types.js';
@@ -43,14 +42,14 @@ async function create(workspace: Workspace, entry: PullRequestEntry): Promise<Re
   ].flatMap(([name, value]) => (value === null ? [] : `--${name}=${value}`));
   const switches = [...(entry.draft ? ['--draft'] : []), ...(entry.maintainerCanEdit ? [] : ['--no-maintainer-edit'])];
   const gh = findProgram('gh');
-  if (!gh) return { state: 'failed', reason: 'gh is not on the PATH outside this repository' };
+  if (!gh) return { state: 'failed', reason: { code: 'no-gh' } };
   const argv = [gh, 'pr', 'create', ...options, ...switches, '--body-file=-'];
   const { ok, stdout, stderr } = await runWithZx(argv, { cwd, env: { ...env, GIT_DIR: cwd }, input: entry.body });
   const urls = (text: string): string[] => text.match(/https?:\/\/\S+/g)?.slice(-1) ?? [];
   if (ok) return { state: 'done', reason: null, results: urls(stdout) };
   if (/pull request .*already exists/i.test(stderr))
-    return { state: 'done', reason: 'it exists already', results: urls(stderr) };
-  return { state: 'failed', reason: `gh said: ${complaintOf(stderr)}` };
+    return { state: 'done', reason: { code: 'exists-already' }, results: urls(stderr) };
+  return { state: 'failed', reason: { code: 'gh-failed', words: complaintOf(stderr) } };
 }
 
 export function openPullRequests({ workspace, all }: ReplayContext<PullRequestEntry>): Replayer<PullRequestEntry> {
@@ -58,7 +57,7 @@ export function openPullRequests({ workspace, all }: ReplayContext<PullRequestEn
     other.kind === pushKind.name &&
     (other as PushEntry).updates.some(({ destination }) => destination === `refs/heads/${head}`);
   return {
-    holds: () => [holdFor('a pull request always needs a yes')],
+    holds: () => [{ code: 'always-asked', what: 'a pull request' }],
     waitsFor: ({ head }) => all().filter((other) => isPushOf(other, head)),
     review: async (entry) => review(entry),
     perform: (entry) => create(workspace, entry),

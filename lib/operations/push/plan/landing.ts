@@ -25,7 +25,7 @@ export async function planLanding(
   const facts: ReplacementFacts = {
     notIn: ancestry.notIn,
     // The landed commit is its ref's tip, so a commit that it lacks is off that ref. A bare commit has no ref to tell by.
-    whyTakenBack: ({ source }) => (source === null ? undefined : 'its ref has moved'),
+    whyTakenBack: ({ source }) => (source === null ? undefined : { code: 'ref-moved', ref: source }),
     hasFailed: () => false,
   };
   const asked = [...inOrderAsked(queued), ...refPushesOf([landed]).filter(({ update }) => !update.followed)];

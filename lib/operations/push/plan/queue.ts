@@ -2,7 +2,8 @@
 // held by. Nothing that is given to it is changed.
 
 import { groupBy, unique } from '../../../base/lists.js';
-import { isBranch, refLabel, shortId } from '../../../git/refs.js';
+import { isBranch } from '../../../git/refs.js';
+import type { Hold } from '../../../reasons/holds.js';
 import { isForced, withUpdates, type PushEntry, type Update } from '../entry.js';
 import { fitForce } from './force.js';
 import { inheritanceKey, refKey, type PushMemory } from './memory.js';
@@ -46,15 +47,15 @@ async function withInheritance(
 
 /** For each entry, the pushes of its refs that come just before it, and the later deletions that took it back. */
 function orderByRef(entries: readonly PushEntry[]): Map<PushEntry, Pick<PlannedPush, 'after' | 'holds'>> {
-  const order = new Map(entries.map((entry) => [entry, { after: [] as PushEntry[], holds: [] as string[] }]));
+  const order = new Map(entries.map((entry) => [entry, { after: [] as PushEntry[], holds: [] as Hold[] }]));
   for (const series of groupBy(inOrderAsked(entries), ({ entry, update }) => [refKey(entry, update)]).values()) {
     const lastDeletion = series.findLastIndex(({ update }) => update.oid === null);
+    const deleter = series[lastDeletion]?.entry;
     for (const [index, { entry, update }] of series.entries()) {
       const [own, before] = [order.get(entry), series[index - 1]];
       if (before) own?.after.push(before.entry);
-      if (index >= lastDeletion || update.oid === null) continue;
-      const deleter = series[lastDeletion]?.entry.id;
-      own?.holds.push(`${deleter} deletes ${refLabel(update.destination)} again, so this push was taken back`);
+      if (deleter && index < lastDeletion && update.oid !== null)
+        own?.holds.push({ code: 'deleted-later', id: deleter.id, ref: update.destination });
     }
   }
   return order;
@@ -65,14 +66,14 @@ function findLastingHolds(
   entries: readonly PushEntry[],
   replacements: readonly Replacement[],
   { tags, dropped }: QueueFacts,
-): Map<PushEntry, string> {
-  const holds = new Map<PushEntry, string>();
+): Map<PushEntry, Hold> {
+  const holds = new Map<PushEntry, Hold>();
   for (const replacement of replacements.filter(({ isContained }) => !isContained)) {
-    const reason = `it carries ${shortId(replacement.older.update.oid ?? '')} or a commit before it, which a newer push has discarded`;
-    for (const entry of tags.leftOn(replacement, entries)) holds.set(entry, reason);
+    const hold: Hold = { code: 'carries-discarded', commit: replacement.older.update.oid ?? '' };
+    for (const entry of tags.leftOn(replacement, entries)) holds.set(entry, hold);
   }
   for (const entry of entries) {
-    if (tags.carriersOf(entry, dropped, () => false).length > 0) holds.set(entry, 'the push of its branch was dropped');
+    if (tags.carriersOf(entry, dropped, () => false).length > 0) holds.set(entry, { code: 'branch-dropped' });
   }
   return holds;
 }

@@ -1,6 +1,7 @@
 // The second half of the plan: what to do with one push, given what its remote holds. Nothing that is given to it is changed.
 
-import { isBranch, isTag, refsNamed, shortRef } from '../../../git/refs.js';
+import { isBranch, isTag, refsNamed } from '../../../git/refs.js';
+import type { Failure } from '../../../reasons/failures.js';
 import { isForced, withUpdates, type PushEntry, type Update } from '../entry.js';
 import { contains, fitForce } from './force.js';
 import { inheritanceKey, type PushMemory } from './memory.js';
@@ -35,18 +36,14 @@ export const needsExistingRef = ({ source, base, typedDestination }: Update): bo
   typedDestination !== undefined && base === null && !isBranch(source ?? '') && !isTag(source ?? '');
 
 /** Git looks a short destination up on the remote. Gives the update as it is meant there, or git's objection. */
-async function resolveDestination(update: Update, remote: RemoteFacts): Promise<Update | string> {
+async function resolveDestination(update: Update, remote: RemoteFacts): Promise<Update | Failure> {
   const typed = update.typedDestination;
   if (typed === undefined) return update;
   const matches = refsNamed(typed).map((refs) => refs.filter((ref) => remote.refs.has(ref)));
   const [listed, other] = matches.find((refs) => refs.length > 0) ?? [];
-  if (other) return `dst refspec ${typed} matches more than one ref on the remote: push again with its full name`;
+  if (other) return { code: 'ambiguous-name', name: typed };
   const meant = listed ?? (needsExistingRef(update) ? await remote.findUnlisted(typed) : update.destination);
-  if (meant === undefined) {
-    return update.oid === null
-      ? `unable to delete ${typed}, which the remote does not have: push the rest again without it`
-      : `the remote has no ${typed}, and git creates none from a bare commit: push again to refs/heads/${typed}`;
-  }
+  if (meant === undefined) return { code: update.oid === null ? 'nothing-to-delete' : 'no-such-name', name: typed };
   if (meant === update.destination) return update;
   return { ...update, destination: meant, base: null, setUpstream: update.setUpstream && isBranch(meant) };
 }
@@ -63,7 +60,7 @@ export async function planStep(
     const inheritance = memory.inherited[inheritanceKey(planned, update)];
     const fitted = await fitForce(update, inheritance, remote.refs.get(update.destination) ?? null, remote);
     const meant = await resolveDestination(fitted, remote);
-    if (typeof meant === 'string') return { action: 'fail', reason: meant, entry: planned, lacking: [], leftOut: [] };
+    if ('code' in meant) return { action: 'fail', reason: meant, entry: planned, lacking: [], leftOut: [] };
     resolved.push(meant);
   }
   // Where a newer push has replaced a branch of this one, its tags follow that push.
@@ -76,6 +73,5 @@ export async function planStep(
   const lacking = await findLacking(entry.updates, remote);
   const gone = lacking.find(({ destination, base, oid }) => isTracked && base && oid && !remote.refs.has(destination));
   if (!gone) return { action: lacking.length > 0 ? 'send' : 'retire', entry, lacking, leftOut };
-  const reason = `${shortRef(gone.destination)} is gone from the remote, and this would bring it back`;
-  return { action: 'hold', reason, entry, lacking, leftOut };
+  return { action: 'hold', reason: { code: 'gone-from-remote', ref: gone.destination }, entry, lacking, leftOut };
 }

@@ -1,3 +1,5 @@
+import type { Failure } from '../../../reasons/failures.js';
+import type { Hold } from '../../../reasons/holds.js';
 import type { PushEntry, Update } from '../entry.js';
 import type { PushMemory } from './memory.js';
 import type { TagReach } from './tags.js';
@@ -17,7 +19,7 @@ export interface Ancestry {
 /** What decides whether a newer push takes the place of an older one. */
 export interface ReplacementFacts extends Ancestry {
   /** Set where the update's commit has since been amended away, or its ref moved or deleted. */
-  whyTakenBack(update: Update): string | undefined;
+  whyTakenBack(update: Update): Hold | undefined;
   hasFailed(entry: PushEntry): boolean;
 }
 
@@ -47,9 +49,9 @@ export interface PlannedPush {
   /** For each of its refs, the push of it that was asked for just before. */
   after: PushEntry[];
   /** Why it needs a yes, going by the rest of the queue. */
-  holds: string[];
+  holds: Hold[];
   /** A hold that must be stored, as its cause is leaving the queue. */
-  lastingHold: string | undefined;
+  lastingHold: Hold | undefined;
   /** The pushes that it replaced and contains, oldest first. Plain git would have sent them, even if this one is rejected. */
   contained: RefPush[];
 }
@@ -68,4 +70,4 @@ export type Step = {
   /** What the remote lacks of it. */
   lacking: Update[];
   leftOut: Update[];
-} & ({ action: 'send' | 'retire' } | { action: 'hold' | 'fail'; reason: string });
+} & ({ action: 'send' | 'retire' } | { action: 'hold'; reason: Hold } | { action: 'fail'; reason: Failure });

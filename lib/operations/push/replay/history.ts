@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { readSmallText } from '../../../gate/read.js';
 import { inspectObjects, notContained } from '../../../git/history.js';
-import { isBranch, isTag, OBJECT_ID, refLabel, shortId, shortRef } from '../../../git/refs.js';
+import { isBranch, isTag, OBJECT_ID } from '../../../git/refs.js';
 import { allWorktrees } from '../../../git/repository.js';
+import type { Hold } from '../../../reasons/holds.js';
 import { usesReftable, type Workspace } from '../../../trust/workspace.js';
 import type { Update } from '../entry.js';
 
 export interface History {
   /** Set where the user has since taken the update's commit back. */
-  whyTakenBack(update: Update): string | undefined;
+  whyTakenBack(update: Update): Hold | undefined;
   commitOf(oid: string): string | undefined;
   /** Which of these commits the tip does not contain. For a queued branch's tip that is mostly known already. */
   notIn(tip: string, commits: readonly string[]): Promise<Set<string>>;
@@ -17,7 +18,8 @@ export interface History {
 /** Stands for "any branch, tag or checked-out commit", where the push named no ref. */
 const ANYWHERE = '';
 
-const moved = (name: string): string => `${name} was amended, reset or moved since it was queued`;
+const moved = (ref: string | null, commit: string): Hold =>
+  ref ? { code: 'ref-moved', ref } : { code: 'commit-moved', commit };
 const keyOf = ({ source, oid, onBranch }: Update): string => `${source} ${oid} ${onBranch}`;
 
 async function everyTip({ repository, refs, config, view }: Workspace): Promise<string[]> {
@@ -35,7 +37,7 @@ export async function checkHistory(workspace: Workspace, updates: readonly Updat
     view,
     updates.flatMap(({ oid, base }) => [oid, base].filter((one) => one !== null)),
   );
-  const reasons = new Map<string, string>();
+  const reasons = new Map<string, Hold>();
   const mustContain = new Map<string, { update: Update; commit: string }[]>();
   for (const update of updates) {
     const { oid, source, onBranch } = update;
@@ -44,9 +46,9 @@ export async function checkHistory(workspace: Workspace, updates: readonly Updat
     const gone = [source, onBranch].find((ref) => ref !== null && !refs.has(ref));
     // A branch may grow. Anything else must be exactly where it was.
     const mayGrow = commit !== undefined && (source === null || !isTag(source));
-    if (gone) reasons.set(keyOf(update), `${refLabel(gone)} was deleted since it was queued`);
-    else if (!objects.has(oid)) reasons.set(keyOf(update), `object ${shortId(oid)} is no longer in the repository`);
-    else if (!mayGrow && refs.get(source ?? '') !== oid) reasons.set(keyOf(update), moved(refLabel(source ?? oid)));
+    if (gone) reasons.set(keyOf(update), { code: 'ref-deleted', ref: gone });
+    else if (!objects.has(oid)) reasons.set(keyOf(update), { code: 'object-gone', oid });
+    else if (!mayGrow && refs.get(source ?? '') !== oid) reasons.set(keyOf(update), moved(source, oid));
     else if (commit !== undefined) {
       for (const ref of [...(mayGrow ? [source ?? ANYWHERE] : []), ...(onBranch ? [onBranch] : [])]) {
         if (!mustContain.has(ref)) mustContain.set(ref, []);
@@ -61,7 +63,7 @@ export async function checkHistory(workspace: Workspace, updates: readonly Updat
     const lost = await notContained(view, asked, ref === ANYWHERE ? await everyTip(workspace) : [tip]);
     answers.set(tip, { asked: new Set(asked), lost });
     for (const { update, commit } of checks.filter((check) => lost.has(check.commit))) {
-      reasons.set(keyOf(update), moved(ref === ANYWHERE ? `commit ${shortId(commit)}` : shortRef(ref)));
+      reasons.set(keyOf(update), moved(ref, commit));
     }
   }
   async function notIn(tip: string, commits: readonly string[]): Promise<Set<string>> {

@@ -9,7 +9,9 @@ import { isBranch, refLabel } from '../../../git/refs.js';
 import { isFetchedFrom } from '../../../git/remotes.js';
 import { urlToCopy } from '../../../git/target.js';
 import type { Entry } from '../../../queue/entry.js';
-import { allowedRefs, holdFor, urlHolds, type Hold } from '../../../trust/holds.js';
+import type { Forecast } from '../../../reasons/cures.js';
+import { doubtOf, type Hold } from '../../../reasons/holds.js';
+import { allowedRefs, urlHolds } from '../../../trust/holds.js';
 import { fetchHolds, refreshCopy } from '../../fetch/replay/refresh.js';
 import type { Dependency, ReplayContext, Replayer, Result } from '../../types.js';
 import { forecastOf } from '../cures.js';
@@ -46,7 +48,7 @@ interface Progress {
 export class Pusher implements Replayer<PushEntry> {
   readonly entries: PushEntry[];
   readonly replaced: Plan['retired'];
-  readonly lastingHolds: Map<PushEntry, string>;
+  readonly lastingHolds: Map<PushEntry, Hold>;
   memory: PushMemory;
   private readonly progress: Map<PushEntry, Progress>;
   private readonly remotes = new Map<string, Promise<Remote>>();
@@ -90,11 +92,12 @@ export class Pusher implements Replayer<PushEntry> {
     const { holds, trust } = this.context.workspace;
     const { planned, dependency } = this.progressOf(entry);
     const { updates } = this.viewOf(entry);
-    const reasons = [...planned.holds, ...updates.flatMap((update) => this.facts.whyTakenBack(update) ?? [])];
     return [
       ...holds,
       ...urlHolds(entry.url, trust),
-      ...[...reasons, ...(dependency ? [dependency.reason] : [])].map(holdFor),
+      ...planned.holds,
+      ...updates.flatMap((update) => this.facts.whyTakenBack(update) ?? []),
+      ...(dependency ? [dependency.hold] : []),
       ...pushHolds(this.current(entry), updates, this.isAllowed),
     ];
   }
@@ -111,7 +114,7 @@ export class Pusher implements Replayer<PushEntry> {
     return findStack(entry, others, this.facts);
   }
 
-  forecast(entry: PushEntry): Promise<string | undefined> {
+  forecast(entry: PushEntry): Promise<Forecast | undefined> {
     return forecastOf(entry, this.memory, this.facts);
   }
 
@@ -123,7 +126,7 @@ export class Pusher implements Replayer<PushEntry> {
     const { workspace } = this.context;
     const hooks = await pendingHookTexts(workspace, this.current(entry));
     this.progressOf(entry).hooksAsShown = hooks;
-    const isDoubted = this.holds(entry).some(({ doubt }) => doubt);
+    const isDoubted = this.holds(entry).some(doubtOf);
     return reviewPush(workspace, entry, { ...this.viewOf(entry), hooks, isDoubted });
   }
 
@@ -191,7 +194,7 @@ export class Pusher implements Replayer<PushEntry> {
     const remote = await this.remoteOf(entry);
     const step = await this.plan(entry, remote);
     if (step.action === 'fail') return { state: 'failed', reason: step.reason };
-    if (step.action === 'retire') return this.settle(entry, step, remote, { reason: 'the remote already had it' });
+    if (step.action === 'retire') return this.settle(entry, step, remote, { reason: { code: 'remote-had-it' } });
     if (step.action !== 'hold') return undefined;
     // A web page in place of the remote's answer reads as a remote with no refs.
     if (remote.refs.size === 0) await remote.requireGitServer();
@@ -201,13 +204,13 @@ export class Pusher implements Replayer<PushEntry> {
   private async deliver(entry: PushEntry): Promise<Result> {
     const { workspace } = this.context;
     const { answer, hooksAsShown, planned } = this.progressOf(entry);
-    if (!answer) return { state: 'held', reason: 'an earlier push of the same ref has not gone out' };
+    if (!answer) return { state: 'held', reason: { code: 'behind-same-ref' } };
     const { step, remote } = answer;
     if (step.entry.hookPending) {
       if (!isDeepStrictEqual(hooksAsShown, await pendingHookTexts(workspace, step.entry)))
-        return { state: 'held', reason: 'its pre-push hook changed while it was being shown' };
-      const problem = await runPendingHook(workspace, step.entry, step.lacking, remote.refs);
-      if (problem) return { state: 'failed', reason: problem };
+        return { state: 'held', reason: { code: 'hook-changed' } };
+      const ending = await runPendingHook(workspace, step.entry, step.lacking, remote.refs);
+      if (ending) return { state: 'failed', reason: { code: 'hook-failed', ending } };
     }
     const hasBranches = step.lacking.some(({ destination }) => isBranch(destination));
     const notes = hasBranches ? await tagsLeftBehind(workspace, step.entry, this.entries, remote.refs) : [];
@@ -228,7 +231,12 @@ export class Pusher implements Replayer<PushEntry> {
   }
 
   /** The workspace is brought up to date first: if rw is killed in between, the entry is still there to finish the job. */
-  private async settle(entry: PushEntry, step: Step, remote: Remote, result: Omit<Result, 'state'>): Promise<Result> {
+  private async settle(
+    entry: PushEntry,
+    step: Step,
+    remote: Remote,
+    result: Omit<Result & { state: 'done' }, 'state'>,
+  ): Promise<Result> {
     const problems = await recordPush(this.context.workspace, entry, step.entry.updates, remote.refs);
     this.memory = afterDelivery(this.memory, entry);
     this.progressOf(entry).isSettled = true;

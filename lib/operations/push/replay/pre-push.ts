@@ -2,7 +2,7 @@ import { errorMessage, UserError } from '../../../base/errors.js';
 import { abbreviateHome } from '../../../base/paths.js';
 import { lstat, realPath } from '../../../gate/look.js';
 import { MIB, readPlainFile } from '../../../gate/read.js';
-import { runApprovedInForeground } from '../../../gate/run.js';
+import { runApprovedInForeground, type ProgramFailure } from '../../../gate/run.js';
 import { findPrePushHook, huskyScriptOf, prePushCommands, prePushInput, type PrePushHook } from '../../../git/hook.js';
 import { inspectingGit } from '../../../git/inspect.js';
 import { allWorktrees, type Repository } from '../../../git/repository.js';
@@ -50,14 +50,14 @@ export async function runPendingHook(
   entry: PushEntry,
   updates: readonly Update[],
   remoteRefs: ReadonlyMap<string, string>,
-): Promise<string | null> {
+): Promise<ProgramFailure | null> {
   const repository = worktreeOf(workspace, entry);
   const url = actualUrl(workspace, entry);
   const input = prePushInput(updates, ({ destination }) => remoteRefs.get(destination));
   const env = { ...workspace.env, RW_DISABLE: '1' };
   for (const argv of prePushCommands(await hookOf(workspace, entry), liveRemote(workspace, entry) ?? url, url)) {
     const problem = await runApprovedInForeground(argv, { cwd: repository.worktree, env, input });
-    if (problem) return `the pre-push hook ${problem}`;
+    if (problem) return problem;
   }
   return null;
 }

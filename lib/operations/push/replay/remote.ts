@@ -1,14 +1,13 @@
 import { unique } from '../../../base/lists.js';
-import { linesOf, shortList } from '../../../base/text.js';
+import { linesOf } from '../../../base/text.js';
 import { setRefs } from '../../../git/bare.js';
 import { listRefs, parseRefs } from '../../../git/command.js';
 import { inspectObjects, notContained } from '../../../git/history.js';
-import { parsePushRows } from '../../../git/porcelain.js';
-import { shortRef } from '../../../git/refs.js';
+import { parsePushRows, whyRejected } from '../../../git/porcelain.js';
 import type { Target } from '../../../git/target.js';
+import type { Failure } from '../../../reasons/failures.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import type { Terminal } from '../../types.js';
-import { isRefusal } from '../cures.js';
 import type { PushEntry, Update } from '../entry.js';
 import type { Rejection } from '../plan/memory.js';
 import { findLacking } from '../plan/step.js';
@@ -20,7 +19,7 @@ const FETCH = ['-c', 'maintenance.auto=false', '-c', 'gc.auto=0', 'fetch', '--pr
 /** How a remote took a push. */
 export interface Answer {
   /** Git's reason for a rejection, or null. */
-  reason: string | null;
+  reason: Failure | null;
   rejections: Rejection[];
   /** The remote's own lines, such as a link for a pull request. */
   said: string[];
@@ -131,10 +130,14 @@ export class Remote implements RemoteFacts {
       .filter(({ oid, destination }) => oid !== null || summaries.has(destination))
       .map((update) => {
         const summary = summaries.get(update.destination) ?? '';
-        return { update, tip: this.refs.get(update.destination), refusal: isRefusal(summary) ? summary : undefined };
+        return {
+          update,
+          tip: this.refs.get(update.destination),
+          refusal: whyRejected(summary) === 'rule' ? summary : undefined,
+        };
       });
-    const rows = [...summaries].map(([destination, summary]) => `${shortRef(destination)} ${summary}`);
-    const reason = [shortList(rows, 3), ...said.slice(0, 3)].join('; ').slice(0, 600).replace(/\.+$/, '');
+    const refs = [...summaries].map(([ref, words]) => ({ ref, why: whyRejected(words), words }));
+    const reason: Failure = { code: 'rejected', refs, said: said.slice(0, 3) };
     return { reason: rejections.length > 0 ? reason : null, rejections, said: rejections.length > 0 ? said : [] };
   }
 

@@ -5,7 +5,6 @@ import { groupBy, unique } from '../../../base/lists.js';
 import { linesOf } from '../../../base/text.js';
 import { lstat } from '../../../gate/look.js';
 import { inspectingGit } from '../../../git/inspect.js';
-import { shortId } from '../../../git/refs.js';
 import { allWorktrees } from '../../../git/repository.js';
 import { submodulesOf, type Submodule } from '../../../git/submodules.js';
 import { readQueue } from '../../../queue/read.js';
@@ -43,17 +42,14 @@ async function dependencyOn({ path, repository }: Submodule, needed: string[]): 
   const unpushed = await commitsOf(needed);
   const commit = needed.find((one) => unpushed.has(one));
   if (commit === undefined) return undefined;
-  const what = `commit ${shortId(commit)} of the submodule ${path}`;
   for (const entry of (await readQueue(repository, [pushKind])).entries.toReversed()) {
     if ((await commitsOf(entry.updates.flatMap(({ oid }) => oid ?? []))).has(commit))
-      return { reason: `it needs ${what}, whose push ${entry.id} has not gone out`, entry };
+      return { hold: { code: 'submodule-queued', commit, path, id: entry.id }, entry };
   }
   // A shallow clone's tracking refs do not show what its remote has.
   return lstat(join(repository.commonDir, 'shallow'))
     ? undefined
-    : {
-        reason: `it needs ${what}, which is on no remote: push that first, or if it was rebased away, amend or squash the commit that points at it`,
-      };
+    : { hold: { code: 'submodule-unpushed', commit, path } };
 }
 
 /** For each push that would go out ahead of a submodule's commit: what it needs. */

@@ -9,6 +9,8 @@ import { isTrue, settingsAsEnv } from '../../../git/config.js';
 import { pushUrls, remoteNames } from '../../../git/remotes.js';
 import type { Target } from '../../../git/target.js';
 import { parseGitUrl, publicUrl } from '../../../git/url.js';
+import { wordFailure, type Failure } from '../../../reasons/failures.js';
+import { doubtOf } from '../../../reasons/holds.js';
 import { transportSettings } from '../../../trust/transport-settings.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import type { Result, Terminal } from '../../types.js';
@@ -31,22 +33,17 @@ function withoutProgress(result: ExecResult): ExecResult {
 /** Why git could not finish talking to a remote. */
 export class TransportError extends Error {
   constructor(
-    readonly kind: 'unreachable' | 'needs-password' | 'refused',
-    message: string,
+    readonly kind: 'unreachable' | 'needs-password' | 'failed',
+    readonly failure: Failure,
   ) {
-    super(message);
+    super(wordFailure(failure));
   }
 }
 
 /** Git's failure to talk to the remote, as a result. Any other error is not the entry's, and is thrown on. */
-export function asResult(error: unknown): Result {
+export function asResult(error: unknown): Result & { reason: Failure } {
   if (!(error instanceof TransportError)) throw error;
-  if (error.kind === 'refused') return { state: 'failed', reason: error.message };
-  const reason =
-    error.kind === 'needs-password'
-      ? 'it needs a password or a key'
-      : `the remote cannot be reached (${error.message})`;
-  return { state: error.kind, reason };
+  return { state: error.kind, reason: error.failure };
 }
 
 const NEEDS_PASSWORD =
@@ -147,7 +144,7 @@ export class Transport {
       GIT_ALLOW_PROTOCOL: this.protocol === 'http' ? 'http:https' : this.protocol,
     };
     const git = [requireProgram('git')];
-    if (!holds.some(({ doubt }) => doubt === 'exposed')) return makeGit(git, { cwd: scratch, env, gitVariables });
+    if (!holds.some((hold) => doubtOf(hold) === 'exposed')) return makeGit(git, { cwd: scratch, env, gitVariables });
     // A setting or a variable that names a file in the workspace is held, so to be here the user has seen it and agreed.
     const own = Object.entries(env).filter(([name]) => /^(GIT|SSH)_/.test(name));
     const approved = { cwd: repository.worktree, env: { ...safeEnv(env), ...Object.fromEntries(own) }, gitVariables };
@@ -198,14 +195,13 @@ export class Transport {
   }
 
   errorFor({ stderr, exitCode }: ExecResult): TransportError {
-    const message = complaintOf(stderr) || 'git was cut off';
-    if (NEEDS_PASSWORD.test(stderr)) return new TransportError(this.terminal ? 'refused' : 'needs-password', message);
+    const words = complaintOf(stderr) || 'git was cut off';
+    const failed = new TransportError('failed', { code: 'git-failed', words });
+    if (NEEDS_PASSWORD.test(stderr))
+      return this.terminal ? failed : new TransportError('needs-password', { code: 'needs-password' });
     if (LACKS_OBJECTS.test(stderr) && !NO_CONNECTION.test(stderr))
-      return new TransportError(
-        'refused',
-        'this partial clone and that remote both lack files that it needs: push by hand, so that git can fetch them first',
-      );
+      return new TransportError('failed', { code: 'lacks-objects' });
     const isPassing = exitCode === null || (UNREACHABLE.test(stderr) && !REFUSED.test(stderr));
-    return new TransportError(isPassing ? 'unreachable' : 'refused', message);
+    return isPassing ? new TransportError('unreachable', { code: 'unreachable', words }) : failed;
   }
 }

@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { pushHolds } from '../../../../build/operations/push/replay/holds.js';
+import { wordReason } from '../../../../build/reasons/index.js';
 import { allowedRefs } from '../../../../build/trust/holds.js';
 
 const MAIN = { source: 'refs/heads/main', destination: 'refs/heads/main', oid: 'a', force: false, lease: null };
 const reasons = (update, entry, isAllowed = () => true) =>
   pushHolds({ askedAt: new Date().toISOString(), ...entry }, [{ ...MAIN, ...update }], isAllowed)
-    .map(({ reason }) => reason)
+    .map(wordReason)
     .join();
 
 test('only an ordinary, recent push of an allowed ref has no hold', async () => {

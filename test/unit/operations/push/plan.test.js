@@ -24,7 +24,7 @@ function unasked(model, { pushes }) {
         ...planned.get(entry).holds,
         ...entry.updates.filter(needsYes),
         ...(model.lastingHolds.has(entry.id) ? [1] : []),
-      ].map(() => ({ reason: 'held' })),
+      ].map(() => ({ code: 'old' })),
     waitsFor: (entry, hasGoneOut) => [
       ...planned.get(entry).after,
       ...facts.tags.carriersOf(entry, entries, hasGoneOut),

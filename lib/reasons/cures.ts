@@ -1,0 +1,90 @@
+// What to do next about an entry that has not gone out.
+
+import { commandLine } from '../base/text.js';
+import { shortId, shortRef } from '../git/refs.js';
+import { wordBy, type Coded } from './coded.js';
+
+type Id = { id: string };
+
+/** A branch that the remote has other commits on. */
+export interface Diverged {
+  /** The remote's name, or its URL where it has none. */
+  remote: string;
+  ref: string;
+  /** The local branch, which is named since another may be checked out by now. */
+  branch?: string;
+  /** Whether `rw fetch` can read those commits in a sandbox. */
+  hasCopy: boolean;
+  /** Its folder, for an agent that stands in the repository around it. */
+  submodule?: string;
+}
+
+export const changeInto = (folder: string | undefined): string => (folder ? `${commandLine(['cd', folder])} && ` : '');
+
+const readCopy = ({ remote, submodule }: Diverged): string =>
+  changeInto(submodule) + commandLine(['rw', 'fetch', remote]);
+
+const rebaseOn = ({ remote, ref, branch }: Diverged): string =>
+  commandLine(['git', 'rebase', `${remote}/${shortRef(ref)}`, ...(branch ? [shortRef(branch)] : [])]);
+
+function fetchAndRebase(diverged: Diverged): string {
+  const { remote, ref, branch, hasCopy, submodule } = diverged;
+  const pull = changeInto(submodule) + commandLine(['git', 'pull', '--rebase', remote, shortRef(ref)]);
+  const how = hasCopy
+    ? `in a sandbox: ${readCopy(diverged)} && ${rebaseOn(diverged)}; elsewhere: ${pull}`
+    : `${pull}, which needs the network`;
+  return `the remote has other commits, so fetch and rebase ${shortRef(branch ?? 'HEAD')} (${how}) and push again`;
+}
+
+/** A rebase would put a rewritten branch back on its old commits, so the new ones of the remote's go on top of it. */
+function takeTheirs(diverged: Diverged & { branch: string; lease: string }): string {
+  const { remote, ref, branch, lease, hasCopy, submodule } = diverged;
+  const theirs = `${shortId(lease)}..${remote}/${shortRef(ref)}`;
+  const take = `${commandLine(['git', 'switch', shortRef(branch)])} && ${commandLine(['git', 'cherry-pick', theirs])}`;
+  const fetch = commandLine(['git', 'fetch', remote]);
+  const how = hasCopy
+    ? `in a sandbox: ${readCopy(diverged)} && ${take}; elsewhere with ${fetch}`
+    : `${changeInto(submodule)}${fetch} && ${take}`;
+  return `someone has pushed to ${shortRef(ref)} since, so take their commits (${how}) and push with --force-with-lease again`;
+}
+
+const orDrop = (cure: string, { id }: Id): string => `${cure}, or rw drop ${id}`;
+
+/** The person types these. */
+const AT_A_TERMINAL = {
+  flush: () => 'rw-flush',
+  'type-password': () => 'rw-flush at a terminal',
+  review: (entry: Id) => orDrop(`rw-flush ${entry.id} to review it`, entry),
+  'review-or-trust': (entry: Id) =>
+    `${orDrop(`rw-flush ${entry.id} to review it`, entry)}; rw init trusts the repository as it is now`,
+  retry: (entry: Id) => orDrop(`rw-flush ${entry.id} to retry it`, entry),
+};
+
+const CURES = {
+  ...AT_A_TERMINAL,
+  'other-first': ({ id }: Id) => `see to ${id} first, which rw status shows`,
+  rebase: (entry: Id & Diverged) => orDrop(fetchAndRebase(entry), entry),
+  'take-theirs': (entry: Id & Diverged & { branch: string; lease: string }) => orDrop(takeTheirs(entry), entry),
+  'rename-tag': (entry: Id) => orDrop('the remote has another tag of that name, so push a new name', entry),
+  'satisfy-hook': (entry: Id) => orDrop('fix what the hook reported, then commit and push again', entry),
+  'push-again': (entry: Id) => orDrop('push again in that form', entry),
+  'obey-remote': ({ id, hasBranch }: Id & { hasBranch: boolean }) =>
+    `the remote will refuse the same push again, so do what it asks${hasBranch ? ' (for a protected branch: push to another one, and open a pull request)' : ''}. Then rw drop ${id}`,
+  'other-shell': (entry: Id) => orDrop('run rw-flush in a shell that has it on the PATH', entry),
+};
+export type Cure = Coded<typeof CURES>;
+
+export const wordCure = (cure: Cure): string => wordBy(CURES, cure);
+export const needsTerminal = ({ code }: Cure): boolean => code in AT_A_TERMINAL;
+
+/** Why a push is going to fail, with the cure. */
+const FORECASTS = {
+  'refused-again': ({ ref, words }: { ref: string; words: string }) =>
+    `the remote refused the last push of ${shortRef(ref)} ${words}, and will refuse this one too unless that is mended`,
+  'behind-remote': (diverged: Diverged) => `${shortRef(diverged.ref)} will be rejected: ${fetchAndRebase(diverged)}`,
+  'behind-tracking': (diverged: Diverged & { mayBeRewrite: boolean }) =>
+    `${shortRef(diverged.ref)} will be rejected: the remote has other commits, so run ${rebaseOn(diverged)} and push again${diverged.mayBeRewrite ? '; or, if you rewrote it on purpose, push with --force-with-lease' : ''}`,
+};
+export type Forecast = Coded<typeof FORECASTS>;
+
+export const wordForecast = (forecast: Forecast): string => wordBy(FORECASTS, forecast);

@@ -1,0 +1,57 @@
+// Every way in which a replay ends without a delivery. A field called `words` holds another program's.
+
+import { shortList } from '../base/text.js';
+import type { ProgramFailure } from '../gate/run.js';
+import { shortRef } from '../git/refs.js';
+import { wordBy, type Coded } from './coded.js';
+
+export interface RejectedRef {
+  ref: string;
+  /** `rule` is one of the remote's own, such as a protected branch, which a retry would meet again. */
+  why: 'behind' | 'stale-lease' | 'tag-exists' | 'rule' | 'other';
+  words: string;
+}
+
+type Name = { name: string };
+type Words = { words: string };
+type Ended = { ending: ProgramFailure };
+
+const ENDINGS = {
+  exited: ({ status }: { status: number }) => `exited with ${status}`,
+  signalled: ({ signal }: { signal: string }) => `was stopped by ${signal}`,
+  'not-started': ({ words }: Words) => `could not start (${words})`,
+  'cut-off': () => 'was cut off midway, and may already have taken effect',
+};
+
+/** Follows the program's name. */
+export const wordEnding = (ending: ProgramFailure): string => wordBy(ENDINGS, ending);
+
+export const FAILURES = {
+  rejected({ refs, said }: { refs: RejectedRef[]; said: string[] }): string {
+    const rows = refs.map(({ ref, words }) => `${shortRef(ref)} ${words}`);
+    return [shortList(rows, 3), ...said].join('; ').slice(0, 600).replace(/\.+$/, '');
+  },
+  'ambiguous-name': ({ name }: Name) =>
+    `dst refspec ${name} matches more than one ref on the remote: push again with its full name`,
+  'nothing-to-delete': ({ name }: Name) =>
+    `unable to delete ${name}, which the remote does not have: push the rest again without it`,
+  'no-such-name': ({ name }: Name) =>
+    `the remote has no ${name}, and git creates none from a bare commit: push again to refs/heads/${name}`,
+  'hook-failed': ({ ending }: Ended) => `the pre-push hook ${wordEnding(ending)}`,
+  'lacks-objects': () =>
+    'this partial clone and that remote both lack files that it needs: push by hand, so that git can fetch them first',
+  'git-failed': ({ words }: Words) => words,
+  unreachable: ({ words }: Words) => `the remote cannot be reached (${words})`,
+  'fetch-busy': () => 'another rw is still fetching from the remote',
+  'needs-password': () => 'it needs a password or a key',
+  'not-on-path': ({ name }: Name) => `${name} is not on the PATH`,
+  'no-gh': () => 'gh is not on the PATH outside this repository',
+  'gh-failed': ({ words }: Words) => `gh said: ${words}`,
+  'command-failed': ({ ending }: Ended) => `it ${wordEnding(ending)}`,
+  'publish-failed': ({ ending }: Ended) => `npm publish ${wordEnding(ending)}`,
+  /** An error that was thrown, or the words that an earlier release stored. */
+  described: ({ text }: { text: string }) => text,
+};
+export type Failure = Coded<typeof FAILURES>;
+
+export const wordFailure = (failure: Failure): string => wordBy(FAILURES, failure);
