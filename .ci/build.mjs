@@ -14,6 +14,8 @@ const ENTRY_POINTS = [
 // Each of these gets a file of its own, so that a wrapper reads only the ones that it uses.
 const LOADED_ON_USE = [
   '@decimalturn/toml-patch',
+  '@secretlint/core',
+  '@secretlint/secretlint-rule-preset-recommend',
   '@yarnpkg/lockfile',
   'commander',
   'conf',
@@ -21,6 +23,7 @@ const LOADED_ON_USE = [
   'dot-properties',
   'fflate',
   'husky',
+  'ignore',
   'ini',
   'js-yaml',
   'jsonc-parser',
@@ -40,6 +43,7 @@ for (const folder of ['dist', 'build']) rmSync(folder, { recursive: true, force:
 const vendor = buildSync({
   ...bundled,
   entryPoints: Object.fromEntries(LOADED_ON_USE.map((name) => [vendorName(name), name])),
+  alias: { '@secretlint/profiler': './.ci/no-profiler.mjs' },
   mainFields: ['module', 'main'],
   define: { 'import.meta.url': 'importMetaUrl' },
   banner: { js: "'use strict'; const importMetaUrl = require('node:url').pathToFileURL(__filename).href;" },

@@ -7,7 +7,7 @@ const REACHES_THE_SYSTEM = /^(node:)?(fs|child_process|cluster|module|worker_thr
 const PART_OF_A_COMMAND = [
   /^gate\/unguarded$/,
   /^process\/(?!launch$)/,
-  /^wrap\/(?!(advise|queued|tell)$)/,
+  /^wrap\/(?!(advise|in-script|queued|tell)$)/,
   /^operations\/[^/]+\/capture\//,
   /^why\//,
   /^commands\/(run|runner|why|hook\/push-from-sandbox)$/,

@@ -92,6 +92,10 @@ export interface Cures {
   awaitsTrust?: boolean;
   /** Whether a connection to this host would make the agent ask its user. A probe must not. */
   wouldAskAbout?(host: string): boolean;
+  /** Whether anyone is there to be asked about a host. Undefined where that is not known. */
+  isAttended?(): boolean | undefined;
+  /** A network setting that rw cannot read, and that may be a no. */
+  unknownNetworkKey?: string;
   /** The hosts that the user has ruled out. */
   denyList?: string[];
 }

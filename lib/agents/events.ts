@@ -56,6 +56,8 @@ export type MayMatter = (output: string, call?: Pick<CommandEvent, 'command' | '
 export interface HookEvents {
   /** Whether this event comes from another agent, which loads the same file. */
   isForeign?(input: HookInput): boolean;
+  /** Writes down what a later replay must know of this event. */
+  keep?(input: HookInput): Promise<void>;
   /** Undefined for an event that is none of rw's business, or is another agent's. */
   read(input: HookInput, situation: Situation, mayMatter: MayMatter): Promise<HookEvent | undefined>;
   /** Whether the session's commands run in a sandbox at all. `input` is any of its events. */

@@ -25,12 +25,19 @@ export type Verdict = Permission | typeof WORKS_ANYWAY | string | undefined;
 export const isLoopback = (host: string | null): boolean =>
   /^(localhost|.*\.localhost|127\.[\d.]+|\[?::1\]?|0\.0\.0\.0)$/i.test(host ?? '');
 
-/** Whether a list of an agent's, which may hold `*.example.test` or a port, has this host. */
+/** Whether a list of an agent's, in which a name may have a `*` or a port, has this host. */
 export function listsHost(patterns: readonly string[], host: string): boolean {
   const name = host.toLowerCase().replace(/\.$/, '');
   return patterns
     .map((one) => one.toLowerCase().replace(/:\d+$/, ''))
-    .some((one) => one === '*' || one === name || (one.startsWith('*.') && name.endsWith(one.slice(1))));
+    .some((one) =>
+      new RegExp(
+        `^${one
+          .split(/\*+/)
+          .map((part) => part.replace(/\W/g, '\\$&'))
+          .join('.*')}$`,
+      ).test(name),
+    );
 }
 
 /** No setting lifts these. */

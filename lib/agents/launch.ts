@@ -4,7 +4,7 @@ import { readSmallText } from '../gate/read.js';
 /** Between an agent and its hook there are a shell or two. */
 const GENERATIONS = 5;
 
-async function lookAt(pid: number): Promise<{ parent: number; words: string[] }> {
+export async function lookAt(pid: number): Promise<{ parent: number; words: string[] }> {
   const words = readSmallText(`/proc/${pid}/cmdline`)?.split('\0');
   if (words) return { parent: Number(/^PPid:\s*(\d+)/m.exec(readSmallText(`/proc/${pid}/status`) ?? '')?.[1]), words };
   const { runNow } = await import('../gate/run.js');

@@ -42,6 +42,12 @@ export class Layers {
     return this.all(key).flatMap((table) => (typeof table === 'object' ? Object.entries(table ?? {}) : []));
   }
 
+  /** The full name of the first key in that table, of any layer, that is not among `known`. */
+  unknownKey(table: readonly string[], known: readonly string[]): string | undefined {
+    const [name] = this.entries(...table).find(([key]) => !known.includes(key)) ?? [];
+    return name === undefined ? undefined : [...table, name].join('.');
+  }
+
   /** The strings of that list in every layer. */
   list(...key: string[]): string[] {
     return this.all(key)

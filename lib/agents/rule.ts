@@ -13,7 +13,12 @@ const NO_WORKAROUND = 'A denial is no reason to rewrite correct commands, turn o
 
 /** Every session pays for these words, so they are few. */
 export function sessionRule({ asksForNetwork, ruleNote }: Agent): string[] {
-  return [...WITH_RW, `To push at once: ${asksForNetwork}.`, ...(ruleNote ? [ruleNote] : []), NO_WORKAROUND];
+  return [
+    ...WITH_RW,
+    `Only if the user wants it pushed at once: ${asksForNetwork}.`,
+    ...(ruleNote ? [ruleNote] : []),
+    NO_WORKAROUND,
+  ];
 }
 
 /** For a file that a team commits, so it must hold for a teammate without rw. `readers` are all the agents that read it. */

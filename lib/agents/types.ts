@@ -1,5 +1,6 @@
 import type { Cures } from './cures.js';
 import type { HookInput } from './events.js';
+import type { Sessions } from './history.js';
 
 /** Where an agent is at work. */
 export interface Situation {
@@ -30,6 +31,10 @@ export interface Agent {
   /** It drops the end of a long output, where advice is, so the wrappers leave a copy for its hook. */
   cutsOutput?: boolean;
   cures(situation: Situation): Promise<Cures>;
+  /** Missing where rw cannot learn what the person has answered in it. */
+  sessions?: Sessions;
+  /** Whether this is its sandbox alone, with no model that could ask anyone. */
+  isBareSandbox?(env: NodeJS.ProcessEnv): boolean;
   /** The folders that its settings let the sandbox write to, beside the project and the temporary ones. */
   writable?(situation: Situation): Promise<string[]>;
   /** The folder of its user's own settings. */

@@ -37,7 +37,9 @@ export function count(amount: number, one: string, many = `${one}s`): string {
 
 export function shortList(items: readonly string[], limit: number, separator = ', '): string {
   const shown = items.slice(0, limit).join(separator);
-  return items.length > limit ? `${shown} and ${items.length - limit} more` : shown;
+  return items.length > limit
+    ? `${shown}${separator === ', ' ? ' ' : separator}and ${items.length - limit} more`
+    : shown;
 }
 
 export function linesOf(text: string): string[] {
@@ -68,6 +70,15 @@ export function table(rows: readonly (readonly string[])[]): string[] {
       .join('  ')
       .trimEnd(),
   );
+}
+
+export const clipped = (text: string, limit: number): string =>
+  text.length > limit ? `${text.slice(0, limit)}…` : text;
+
+/** A field that a sandbox may have written, for a line that a model may read. Anything but one plain word is in quotes. */
+export function quoted(text: string, limit = 160): string {
+  const short = clipped(text, limit);
+  return /^[\p{L}\p{N}_./@:+~=%#…-]+$/u.test(short) ? short : JSON.stringify(short);
 }
 
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

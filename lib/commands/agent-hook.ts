@@ -8,6 +8,7 @@ import type { Agent, Situation } from '../agents/types.js';
 import { swallow } from '../base/debug.js';
 import { isDisabled } from '../base/disabled.js';
 import { sha256OfShort } from '../base/short-hash.js';
+import { clipped } from '../base/text.js';
 import { readStandardInput } from '../gate/read.js';
 import { printable, writeAll } from '../gate/show.js';
 import { findRepository, type Repository } from '../git/repository.js';
@@ -20,6 +21,9 @@ import { needsDiagnosis, quickLook } from './hook/quick-look.js';
 import { enterSession } from './hook/session.js';
 
 const REACHES_THE_MODEL = /^(PostToolUse|AfterTool|UserPromptSubmit)/i;
+
+/** Each field is bounded where it is worded. This is for one that slips through. */
+const LINE_LIMIT = 8000;
 
 type Answers = typeof import('./agent-answers.js');
 
@@ -77,8 +81,10 @@ async function answer(name: string): Promise<object | undefined> {
   const situation = situationAt([input.cwd, input.workspace_roots].flat().map(asText).find(Boolean));
   const newFolders = enterSession(input);
   if (newFolders.length > 0) (await import('./agent-answers.js')).rememberSessionFolders(newFolders);
+  if (events.isForeign?.(input)) return undefined;
+  await events.keep?.(input);
   // The user's own hooks fire in every folder.
-  if (!situation.commonDir || events.isForeign?.(input)) return undefined;
+  if (!situation.commonDir) return undefined;
   const session = `${name} ${asText(input.session_id ?? input.conversation_id)}`;
   const occasion = { name, events, input, situation, session };
   if (/^(SessionStart|BeforeTool)$/i.test(asText(input.hook_event_name))) {
@@ -88,12 +94,12 @@ async function answer(name: string): Promise<object | undefined> {
   const event = await events.read(input, situation, quickLook(situation));
   if (event?.type === 'turn-end') {
     const line = await lineAtTurnEnd(occasion, event.cwd);
-    return line ? events.tellPerson?.(printable(`rw: ${line}`)) : undefined;
+    return line ? events.tellPerson?.(printable(`rw: ${clipped(line, LINE_LIMIT)}`)) : undefined;
   }
   if (!REACHES_THE_MODEL.test(input.hook_event_name ?? '')) return undefined;
   const lines = [...(await adviceOn(occasion, event)), ...(await newsOf(situation.project))];
   if (lines.length === 0) return undefined;
-  return events.tellModel(lines.map((line) => printable(`rw: ${line}`)).join('\n'), input);
+  return events.tellModel(lines.map((line) => printable(`rw: ${clipped(line, LINE_LIMIT)}`)).join('\n'), input);
 }
 
 // No fault of rw's may fail the agent's turn.

@@ -7,7 +7,7 @@ import { requireWritableHome } from './shared/terminal.js';
 const KEYS = Object.keys(SETTING_VALUES) as (keyof Settings)[];
 
 const WHAT_TURN_ALLOWS = [
-  'An agent can now push without you: at the end of its turn, its ordinary pushes go to the trusted URLs of a trusted',
+  'An agent can now push without you: at the end of its turn, its routine pushes go to the trusted remote of a trusted',
   'repository, with your credentials, though its sandbox has no network. Nobody sees them first, and they may start a',
   'deployment. All that is held still waits for your yes. To limit the branches: rw init --only. To undo: rw config replay auto.',
 ];

@@ -9,7 +9,7 @@ import { commandOperation } from '../operations/command/index.js';
 import { isRequest, operationOf, OPERATIONS } from '../operations/index.js';
 import { readQueue } from '../queue/read.js';
 import { enqueue } from '../queue/write.js';
-import { endAsQueued, queuedLines } from '../wrap/queued.js';
+import { describeQueued, endAsQueued } from '../wrap/queued.js';
 import { requireUtf8 } from './shared/terminal.js';
 
 export async function defer(argv: string[]): Promise<void> {
@@ -36,6 +36,6 @@ export async function defer(argv: string[]): Promise<void> {
   const entry = isRetry
     ? last
     : enqueue(repository, commandKind, draft, { salt: `${last?.id} ${Date.now()}`, after: entries });
-  say(...(await queuedLines(repository, commandOperation, [entry])));
+  say(...(await describeQueued(repository, commandOperation, [entry])).lines);
   process.exitCode = endAsQueued(repository).code ?? EXIT.queued;
 }

@@ -9,7 +9,7 @@ import { printWhole } from '../gate/show.js';
 import { readWorkspaceConfig } from '../git/inspect.js';
 import { repositoryAt, vouchedWorktrees, type Repository } from '../git/repository.js';
 import { projectsBelow, untrustedUrls } from '../trust/find-repositories.js';
-import { findTrust, repositoryHolds } from '../trust/repository.js';
+import { findTrust, repositoryHolds, type TrustChoices } from '../trust/repository.js';
 import { trustAndHook, withdrawTrust } from './init-one.js';
 
 /** A `.git` file or link can point anywhere, and so speaks only for a git directory in its own folder. */
@@ -33,7 +33,7 @@ async function whyNotAgain(repository: Repository): Promise<string | undefined> 
 }
 
 /** Resolves to whether it has trusted any. */
-export async function initAll(typed: string, { only, undo }: { only?: string[]; undo?: boolean }): Promise<boolean> {
+export async function initAll(typed: string, choices: TrustChoices, undo = false): Promise<boolean> {
   const folders = projectsBelow(typed);
   if (folders.length === 0) throw new UserError(`there is no repository below ${abbreviateHome(realPath(typed))}.`);
   expose(...folders);
@@ -49,7 +49,7 @@ export async function initAll(typed: string, { only, undo }: { only?: string[]; 
       else if (undo)
         printWhole([`${(await withdrawTrust(repository)).wasTrusted ? 'No longer' : 'Was not'} trusted: ${name}`]);
       else {
-        printWhole([`Trusted ${name}`, ...indent(await trustAndHook(repository, { only }))]);
+        printWhole([`Trusted ${name}`, ...indent(await trustAndHook(repository, choices))]);
         hasTrusted = true;
       }
     } catch (error) {

@@ -3,7 +3,6 @@
 import { relative } from 'node:path';
 import { errorCode, errorMessage } from '../base/errors.js';
 import { abbreviateHome, isWithin } from '../base/paths.js';
-import { shortList } from '../base/text.js';
 import { lstat, readLink } from '../gate/look.js';
 import type { GitConfig } from '../git/config.js';
 import { hooksFolder } from '../git/hook.js';
@@ -12,16 +11,15 @@ import { isVouched, type Repository } from '../git/repository.js';
 import { adoptMovedHook, asideOf, initOwner, installPostCommit } from '../install/post-commit.js';
 import { installHookFiles } from '../install/runtime.js';
 import { undoChanges } from '../install/undo.js';
+import { queuedDigests } from '../queue/read.js';
 import { wordReason } from '../reasons/index.js';
-import { listQueue } from '../replay/open.js';
 import { requireOwnGitDir } from '../trust/find-repositories.js';
-import { programHolds } from '../trust/programs.js';
-import { findTrust, trustAsItIs } from '../trust/repository.js';
-import { writeTrust } from '../trust/store.js';
+import { findTrust, giveTrust, proposeTrust, repositoryHolds, type TrustChoices } from '../trust/repository.js';
+import { writeTrust, type Trust } from '../trust/store.js';
 import { exposedSettings, showSetting } from '../trust/transport-settings.js';
+import { trustLines } from '../trust/wording.js';
 
-export interface TrustOptions {
-  only?: string[];
+export interface TrustOptions extends TrustChoices {
   husky?: boolean;
 }
 
@@ -45,29 +43,31 @@ async function addHook(repository: Repository, config: GitConfig, wantsHusky: bo
   }
 }
 
-async function readyLines(repository: Repository): Promise<string[]> {
-  const { verdicts } = await listQueue(repository);
-  const ready = verdicts.filter(({ state }) => state === 'ready').map(({ entry }) => entry.summary);
-  return ready.length > 0
-    ? [`Queued already, and now ready to go out: ${shortList(ready, 3, '; ')}. See rw status.`]
-    : [];
+/** All that a trust accepts. */
+export function acceptedLines(repository: Repository, config: GitConfig, trust: Trust): string[] {
+  return [
+    ...trustLines(trust),
+    ...exposedSettings(repository, config).map((setting) => `  with ${showSetting(setting)}`),
+    ...trust.alternates.map((store) => `  with objects from ${store}`),
+  ];
 }
 
-/** Resolves to lines on what the trust covers, and on what was changed. */
-export async function trustAndHook(repository: Repository, options: TrustOptions): Promise<string[]> {
+/** Resolves to lines on what the trust covers, and on what was changed. `shown` is the configuration that a question showed. */
+export async function trustAndHook(
+  repository: Repository,
+  options: TrustOptions,
+  shown?: GitConfig,
+): Promise<string[]> {
   requireOwnGitDir(repository);
-  const config = await readWorkspaceConfig(repository);
-  // Renewing trust must not widen it by accident.
-  const only = options.only ?? findTrust(repository)?.only ?? [];
-  const { urls } = await trustAsItIs(repository, config, { only });
+  const config = shown ?? (await readWorkspaceConfig(repository));
+  const trust = proposeTrust(repository, config, options);
+  await giveTrust(trust);
   installHookFiles();
-  const pushes = `Ordinary pushes${only.length > 0 ? ` of ${only.join(', ')}` : ''}`;
+  const isWaiting = queuedDigests(repository).some((digest) => trust.queuedBefore.includes(digest));
   return [
-    ...(urls.length > 0 ? [] : ['It has no remote yet: add one, then run rw init again.']),
-    ...urls.map((url) => `${pushes} now replay unasked to ${url}`),
-    ...exposedSettings(repository, config).map((setting) => `  with ${showSetting(setting)}`),
-    ...programHolds(repository, config).map((hold) => `But each push will wait for a yes: ${wordReason(hold)}.`),
-    ...(await readyLines(repository)),
+    ...acceptedLines(repository, config, trust),
+    ...repositoryHolds(repository, config).map((hold) => `But each push will wait for a yes: ${wordReason(hold)}.`),
+    ...(isWaiting ? ['No push that was queued before goes out unasked: rw-flush asks about those.'] : []),
     ...(await addHook(repository, config, options.husky ?? false)),
   ];
 }

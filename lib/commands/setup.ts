@@ -1,7 +1,8 @@
 import { AGENT_NAMES } from '../agents/index.js';
-import { errorMessage, EXIT, failureOf } from '../base/errors.js';
+import { attempt, errorMessage, EXIT, failureOf } from '../base/errors.js';
 import { abbreviateHome, wrappersDir } from '../base/paths.js';
-import { print, say } from '../gate/show.js';
+import { print, printWhole, say } from '../gate/show.js';
+import { readWorkspaceConfig } from '../git/inspect.js';
 import { findRepository, type Repository } from '../git/repository.js';
 import { inspectHooks } from '../install/agent-hooks.js';
 import { addBlock } from '../install/edit.js';
@@ -11,12 +12,13 @@ import { startupFiles } from '../install/shells.js';
 import { userHooksFile } from '../install/user-hooks.js';
 import { checkWrappable, findSupervisingShell, NO_SUPERVISING_SHELL } from '../install/wrappers.js';
 import { requireOwnGitDir } from '../trust/find-repositories.js';
-import { findTrust } from '../trust/repository.js';
+import { findTrust, proposeTrust } from '../trust/repository.js';
 import { SETUP_OWNER } from '../user/set-up.js';
 import { readSettings } from '../user/settings.js';
 import { installForUser } from './agents.js';
 import { offerGrant } from './grant/offers.js';
-import { trustRepository } from './init.js';
+import { acceptedLines } from './init-one.js';
+import { FOR_RELEASES, trustRepository } from './init.js';
 import { askForKey, isYes } from './shared/keys.js';
 import { hasPersonAtTerminal, requireWritableHome } from './shared/terminal.js';
 
@@ -54,10 +56,20 @@ async function setUpAgents(): Promise<string[]> {
 }
 
 async function offerTrust(repository: Repository | undefined): Promise<void> {
-  if (!repository || findTrust(repository)) return;
+  if (!repository || findTrust(repository) || !hasPersonAtTerminal()) return;
   const name = abbreviateHome(repository.worktree);
-  if (await agrees(`Trust ${name}, so that its agents' ordinary pushes go out from your next shell, unasked?`))
-    await trustRepository(repository, {});
+  const config = await readWorkspaceConfig(repository);
+  const trust = attempt(() => proposeTrust(repository, config));
+  if (!trust?.pushUrls.length) return;
+  const { key, offer, choices } = FOR_RELEASES;
+  printWhole([
+    '',
+    `If you trust ${name}, its agents' routine pushes go out from your next shell.`,
+    ...acceptedLines(repository, config, trust),
+  ]);
+  const answer = await askForKey(`Trust it? (${key} sends ${offer}) [y/N/${key}]`);
+  if (answer === key || isYes(answer))
+    await trustRepository(repository, config, answer === key ? choices : { only: [] });
 }
 
 export async function setup({ wrap = [] }: { wrap?: string[] }): Promise<void> {
@@ -78,7 +90,7 @@ export async function setup({ wrap = [] }: { wrap?: string[] }): Promise<void> {
     ...leftToDo,
     `${repository && findTrust(repository) ? 'In any other repository, a' : 'A'} queued push waits for your yes until you trust the repository: rw init there, or rw init --all FOLDER.`,
     ...(readSettings().replay === 'auto'
-      ? ['It then goes out from your next shell. If you rarely open a terminal: rw config replay turn.']
+      ? ['A routine push then goes out from your next shell. If you rarely open a terminal: rw config replay turn.']
       : []),
   ]);
   if (process.exitCode) say('the set-up is NOT complete. Mend what the rw: lines above name, and run rw setup again.');

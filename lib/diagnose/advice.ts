@@ -59,7 +59,7 @@ export async function fixLines(
   const fits = lengthOf([...said, full ?? '']) + USER_LINE_ROOM <= ADVICE_LIMIT;
   const now = fits ? full : (options.instead ?? nowLine(diagnosis, cures, { ...options, isBrief: true }));
   const first = now === undefined ? [] : [now];
-  const choices = cures && diagnosis.sandbox !== null ? userLines(diagnosis, cures, options) : [];
+  const choices = cures && diagnosis.sandbox !== null && !options.isQueued ? userLines(diagnosis, cures, options) : [];
   return [...first, ...choices.filter((line) => lengthOf([...said, ...first, line]) <= ADVICE_LIMIT).slice(0, 1)];
 }
 

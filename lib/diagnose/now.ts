@@ -22,6 +22,8 @@ export interface Asking {
   otherwise?: string;
   /** What to do where asking would not help. */
   instead?: string;
+  /** It waits in the queue, which a lasting grant would put an end to. */
+  isQueued?: boolean;
   /** Only the first step. The next failure names the next. */
   isBrief?: boolean;
 }

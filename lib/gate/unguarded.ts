@@ -13,6 +13,8 @@ export interface ExecOptions {
   /** Variables that rw itself composes for git: which repository to read, and settings that were checked. */
   gitVariables?: NodeJS.ProcessEnv;
   input?: string;
+  /** With `latin1`, each byte of standard output is one character. */
+  encoding?: 'latin1';
   timeoutMs?: number;
   /** It is stopped once it has printed nothing for this long. */
   silenceMs?: number;
@@ -47,7 +49,7 @@ async function collect([program = '', ...args]: readonly string[], options: Exec
   const [timer, silence] = [timeoutMs, silenceMs].map((ms) => (ms ? setTimeout(stop, ms) : undefined));
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {
-    child[name]?.setEncoding('utf8').on('data', (text: string) => {
+    child[name]?.setEncoding((name === 'stdout' && options.encoding) || 'utf8').on('data', (text: string) => {
       output[name] += text;
       silence?.refresh();
     });

@@ -39,3 +39,29 @@ export async function notContained(
 export async function contains(git: Git, tip: string, commit: string): Promise<boolean> {
   return tip === commit || (await git(['merge-base', '--is-ancestor', commit, tip])).ok;
 }
+
+export type Parents = ReadonlyMap<string, readonly string[]>;
+
+/** The commits of `tips` that none of `known` contains, with their parents. An id that is not in the repository counts for nothing. */
+export async function commitsBeyond(
+  git: Git,
+  tips: readonly string[],
+  known: readonly string[],
+  limit = -1,
+): Promise<Parents> {
+  if (tips.length === 0) return new Map();
+  const input = `${[...tips, ...unique(known).map((oid) => `^${oid}`)].join('\n')}\n`;
+  const rows = linesOf(
+    await mustSucceed(git(['rev-list', '--ignore-missing', '--parents', `--max-count=${limit}`, '--stdin'], { input })),
+  );
+  return new Map(rows.map((row) => row.split(' ')).map(([commit = '', ...parents]) => [commit, parents]));
+}
+
+/** The commits among `parents` that these tips lead to. */
+export function historyWithin(parents: Parents, tips: readonly string[]): Set<string> {
+  const found = new Set(tips.filter((tip) => parents.has(tip)));
+  // A Set's loop also visits what is added during it.
+  for (const commit of found)
+    for (const parent of parents.get(commit) ?? []) if (parents.has(parent)) found.add(parent);
+  return found;
+}

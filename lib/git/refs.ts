@@ -1,7 +1,11 @@
+import { quoted } from '../base/text.js';
+
 export const isBranch = (ref: string): boolean => ref.startsWith('refs/heads/');
 export const isTag = (ref: string): boolean => ref.startsWith('refs/tags/');
 export const shortRef = (ref: string): string => ref.replace(/^refs\/(heads|tags|remotes)\//, '');
 export const refLabel = (ref: string): string => (isTag(ref) ? `tag ${shortRef(ref)}` : shortRef(ref));
+/** The same, bounded and quoted. A question shows the whole name. */
+export const briefRef = (ref: string): string => `${isTag(ref) ? 'tag ' : ''}${quoted(shortRef(ref), 80)}`;
 export const shortId = (oid: string): string => oid.slice(0, 7);
 
 export const OBJECT_ID = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;

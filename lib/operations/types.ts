@@ -4,7 +4,7 @@ import type { Repository } from '../git/repository.js';
 import type { Command } from '../process/launch.js';
 import type { Watched } from '../process/runner.js';
 import type { Draft, Entry, Kind } from '../queue/entry.js';
-import type { Cure, Forecast } from '../reasons/cures.js';
+import type { Cure, Forecast, Proviso } from '../reasons/cures.js';
 import type { Failure } from '../reasons/failures.js';
 import type { Hold } from '../reasons/holds.js';
 import type { NothingToDo } from '../reasons/index.js';
@@ -117,8 +117,10 @@ export interface Replayer<E extends Entry = Entry> {
   lastingHolds?: ReadonlyMap<Entry, Hold>;
   /** What the next replay must know and the entries do not say. It is kept with the user. */
   memory?: unknown;
-  /** Why a ready entry will fail all the same, and the cure, if that can be seen from here. */
-  forecast?(entry: E): Promise<Forecast | undefined>;
+  /** What to do about these holds, where that is better than a review. */
+  cureFor?(entry: E, holds: readonly Hold[]): Cure | undefined;
+  /** Why a ready entry will fail all the same, or may yet be held, if that can be seen from here. */
+  forecast?(entry: E): Promise<{ forecast?: Forecast; proviso?: Proviso }>;
   /** Learns what it can before the question. A result ends the entry's turn, but `held` only adds a hold for good. */
   prepare?(entry: E): Promise<Result | undefined>;
   /** What the user sees before saying yes. */

@@ -1,12 +1,12 @@
 import { basename, join, relative } from 'node:path';
 import * as v from 'valibot';
-import { errorCode, errorMessage } from '../base/errors.js';
+import { attempt, errorCode, errorMessage } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
 import { readPlainFile } from '../gate/read.js';
 import { inspectingGit } from '../git/inspect.js';
 import type { Repository } from '../git/repository.js';
 import { parseVersioned, validate } from '../user/stored.js';
-import { ENTRY_SIZE_LIMIT, type Entry, type Kind } from './entry.js';
+import { described, ENTRY_SIZE_LIMIT, type Entry, type Kind } from './entry.js';
 import { isBehindLink, jsonFiles, readablePlaces, type Place } from './places.js';
 
 /** A file in the queue that is not used, and is kept. */
@@ -28,14 +28,14 @@ export const byPlace = (a: Entry, b: Entry): number => Date.parse(a.createdAt) -
 
 export const readEntryBytes = (file: string): Buffer => readPlainFile(file, ENTRY_SIZE_LIMIT);
 
-export function readEntry<E extends Entry>(file: string, kinds: readonly Kind<E>[]): E {
+export function readEntry<E extends Entry>(repository: Repository, file: string, kinds: readonly Kind<E>[]): E {
   const bytes = readEntryBytes(file);
   const fields = parseVersioned(AnyKind, bytes.toString());
   const kind = kinds.find(({ name }) => name === fields.kind);
   if (!kind) throw new Error('its field "kind" is not valid');
   const stored = validate(kind.schema, fields) as E;
   if (basename(file) !== `${stored.id}.json`) throw new Error('its name is not its id');
-  return { ...stored, file, digest: sha256(bytes), summary: kind.summarize(stored) };
+  return { ...stored, file, digest: sha256(bytes), ...described(kind, stored, repository) };
 }
 
 /** A committed entry came with a clone or a pull, from someone else. If git cannot tell, all count as committed. */
@@ -65,7 +65,7 @@ export async function readQueue<E extends Entry>(
     for (const file of files) {
       try {
         if (isTracked(file)) problems.push({ file, reason: 'it is tracked by git', droppable: false });
-        else entries.push(readEntry(file, kinds));
+        else entries.push(readEntry(repository, file, kinds));
       } catch (error) {
         // Another flush may have delivered it since the folder was listed.
         if (errorCode(error) !== 'ENOENT') problems.push({ file, reason: errorMessage(error), droppable: true });
@@ -73,4 +73,11 @@ export async function readQueue<E extends Entry>(
     }
   }
   return { entries: entries.sort(byPlace), problems };
+}
+
+/** The digest of each file in the queue, whatever it holds. */
+export function queuedDigests(repository: Repository): string[] {
+  return readablePlaces(repository)
+    .flatMap((place) => jsonFiles(place, 'queue'))
+    .flatMap((file) => attempt(() => sha256(readEntryBytes(file))) ?? []);
 }

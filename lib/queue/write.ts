@@ -8,7 +8,17 @@ import { removeFile, TEMPORARY_SUFFIX, writeDurably } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import { appendLog, type LogEvent } from '../user/log.js';
 import { FORMAT_VERSION, parseVersioned } from '../user/stored.js';
-import { ATTACHMENT_SIZE_LIMIT, ENTRY_SIZE_LIMIT, type Draft, type Entry, type Kind, type Refusal } from './entry.js';
+import {
+  ATTACHMENT_SIZE_LIMIT,
+  described,
+  ENTRY_SIZE_LIMIT,
+  SESSION_LIMIT,
+  type Draft,
+  type Entry,
+  type Kind,
+  type Refusal,
+  type Session,
+} from './entry.js';
 import { attachmentOf, isBehindLink, readablePlaces, writeSomewhere } from './places.js';
 import { readEntry, readEntryBytes } from './read.js';
 
@@ -26,7 +36,7 @@ function chooseId<E extends Entry>(
   const places = readablePlaces(repository).filter((place) => !isBehindLink(place, 'queue'));
   for (const id of [hash.slice(0, 8), hash.slice(0, 16)]) {
     const files = places.map((place) => join(place.folder, 'queue', `${id}.json`)).filter(lstat);
-    const entries = files.flatMap((file) => attempt(() => readEntry(file, [kind])) ?? []);
+    const entries = files.flatMap((file) => attempt(() => readEntry(repository, file, [kind])) ?? []);
     const same = entries.filter((entry) => JSON.stringify(kind.identity(entry)) === identity);
     if (same.length === files.length) return { id, same };
   }
@@ -50,6 +60,7 @@ interface Placing {
   /** It is dated after these, even if the clock has stepped back. */
   after?: readonly Entry[];
   refusal?: Refusal;
+  sessions?: Session[];
 }
 
 /** When this returns, the entry is on disk. */
@@ -57,13 +68,16 @@ export function enqueue<E extends Entry>(
   repository: Repository,
   kind: Kind<E>,
   draft: Draft<E>,
-  { salt = '', after = [], refusal }: Placing = {},
+  { salt = '', after = [], refusal, sessions = [] }: Placing = {},
 ): E {
   const { id, same } = chooseId(repository, kind, draft, salt);
   const [earlier] = same;
   const times = after.map((entry) => Date.parse(entry.askedAt) + 1).filter((time) => time < Date.now() + 12 * HOUR_MS);
   const askedAt = new Date(times.reduce((latest, time) => Math.max(latest, time), Date.now())).toISOString();
   const { attachment, ...own } = (earlier && kind.renew?.(draft, earlier)) ?? draft;
+  const isEarlierOnly = (one: Session): boolean =>
+    !sessions.some((other) => JSON.stringify(other) === JSON.stringify(one));
+  const allSessions = [...(earlier?.sessions ?? []).filter(isEarlierOnly), ...sessions];
   const fields = {
     version: FORMAT_VERSION,
     id,
@@ -72,6 +86,7 @@ export function enqueue<E extends Entry>(
     worktree: repository.worktree,
     // Asking again does not undo a no.
     refusal: refusal ?? earlier?.refusal,
+    sessions: allSessions.length > 0 ? allSessions.slice(-SESSION_LIMIT) : undefined,
     ...own,
   };
   const text = serialize(kind.schema, fields);
@@ -82,7 +97,7 @@ export function enqueue<E extends Entry>(
     return target;
   });
   for (const copy of same) if (copy.file !== file) attempt(() => removeEntryFile(copy.file));
-  return { ...(JSON.parse(text) as E), file, digest: sha256(text), summary: kind.summarize(draft) };
+  return { ...(JSON.parse(text) as E), file, digest: sha256(text), ...described(kind, draft, repository) };
 }
 
 export function removeEntryFile(file: string): void {

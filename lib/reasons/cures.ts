@@ -1,7 +1,7 @@
 // What to do next about an entry that has not gone out.
 
 import { commandLine } from '../base/text.js';
-import { shortId, shortRef } from '../git/refs.js';
+import { briefRef, shortId, shortRef } from '../git/refs.js';
 import { wordBy, type Coded } from './coded.js';
 
 type Id = { id: string };
@@ -33,7 +33,7 @@ function fetchAndRebase(diverged: Diverged): string {
   const how = hasCopy
     ? `in a sandbox: ${readCopy(diverged)} && ${rebaseOn(diverged)}; elsewhere: ${pull}`
     : `${pull}, which needs the network`;
-  return `the remote has other commits, so fetch and rebase ${shortRef(branch ?? 'HEAD')} (${how}) and push again`;
+  return `the remote has other commits, so fetch and rebase ${briefRef(branch ?? 'HEAD')} (${how}) and push again`;
 }
 
 /** A rebase would put a rewritten branch back on its old commits, so the new ones of the remote's go on top of it. */
@@ -45,7 +45,25 @@ function takeTheirs(diverged: Diverged & { branch: string; lease: string }): str
   const how = hasCopy
     ? `in a sandbox: ${readCopy(diverged)} && ${take}; elsewhere with ${fetch}`
     : `${changeInto(submodule)}${fetch} && ${take}`;
-  return `someone has pushed to ${shortRef(ref)} since, so take their commits (${how}) and push with --force-with-lease again`;
+  return `someone has pushed to ${briefRef(ref)} since, so take their commits (${how}) and push with --force-with-lease again`;
+}
+
+/** A tag on a commit that an amend or a rebase has replaced. */
+export interface StrandedTag {
+  remote: string;
+  ref: string;
+  branch: string;
+  isAnnotated: boolean;
+}
+
+function tagAgain({ remote, ref, branch, isAnnotated }: StrandedTag): string {
+  // With an editor that changes nothing, git keeps the tag's message.
+  const tag = isAnnotated ? ['GIT_EDITOR=true', 'git', 'tag', '-f', '-a'] : ['git', 'tag', '-f'];
+  const commands = [
+    [...tag, shortRef(ref), shortRef(branch)],
+    ['git', 'push', remote, 'tag', shortRef(ref)],
+  ];
+  return `tag again, on the commit that took the old one's place (for the tip of ${briefRef(branch)}: ${commands.map(commandLine).join(' && ')})`;
 }
 
 const orDrop = (cure: string, { id }: Id): string => `${cure}, or rw drop ${id}`;
@@ -56,7 +74,7 @@ const AT_A_TERMINAL = {
   'type-password': () => 'rw-flush at a terminal',
   review: (entry: Id) => orDrop(`rw-flush ${entry.id} to review it`, entry),
   'review-or-trust': (entry: Id) =>
-    `${orDrop(`rw-flush ${entry.id} to review it`, entry)}; rw init trusts the repository as it is now`,
+    `${orDrop(`rw-flush ${entry.id} to review it`, entry)}; after rw init, later routine pushes go unasked`,
   retry: (entry: Id) => orDrop(`rw-flush ${entry.id} to retry it`, entry),
 };
 
@@ -65,6 +83,9 @@ const CURES = {
   'other-first': ({ id }: Id) => `see to ${id} first, which rw status shows`,
   rebase: (entry: Id & Diverged) => orDrop(fetchAndRebase(entry), entry),
   'take-theirs': (entry: Id & Diverged & { branch: string; lease: string }) => orDrop(takeTheirs(entry), entry),
+  'remove-secret': ({ id }: Id) =>
+    `take it out with an amend or a rebase (a later commit does not), and push again. If it is meant to go out: rw-flush ${id}`,
+  'tag-again': (stranded: Id & StrandedTag) => orDrop(tagAgain(stranded), stranded),
   'rename-tag': (entry: Id) => orDrop('the remote has another tag of that name, so push a new name', entry),
   'satisfy-hook': (entry: Id) => orDrop('fix what the hook reported, then commit and push again', entry),
   'push-again': (entry: Id) => orDrop('push again in that form', entry),
@@ -80,11 +101,20 @@ export const needsTerminal = ({ code }: Cure): boolean => code in AT_A_TERMINAL;
 /** Why a push is going to fail, with the cure. */
 const FORECASTS = {
   'refused-again': ({ ref, words }: { ref: string; words: string }) =>
-    `the remote refused the last push of ${shortRef(ref)} ${words}, and will refuse this one too unless that is mended`,
-  'behind-remote': (diverged: Diverged) => `${shortRef(diverged.ref)} will be rejected: ${fetchAndRebase(diverged)}`,
+    `the remote refused the last push of ${briefRef(ref)} ${words}, and will refuse this one too unless that is mended`,
+  'behind-remote': (diverged: Diverged) => `${briefRef(diverged.ref)} will be rejected: ${fetchAndRebase(diverged)}`,
   'behind-tracking': (diverged: Diverged & { mayBeRewrite: boolean }) =>
-    `${shortRef(diverged.ref)} will be rejected: the remote has other commits, so run ${rebaseOn(diverged)} and push again${diverged.mayBeRewrite ? '; or, if you rewrote it on purpose, push with --force-with-lease' : ''}`,
+    `${briefRef(diverged.ref)} will be rejected: the remote has other commits, so run ${rebaseOn(diverged)} and push again${diverged.mayBeRewrite ? '; or, if you rewrote it on purpose, push with --force-with-lease' : ''}`,
 };
 export type Forecast = Coded<typeof FORECASTS>;
 
 export const wordForecast = (forecast: Forecast): string => wordBy(FORECASTS, forecast);
+
+/** What only the remote can settle, and would hold a push that is ready. */
+const PROVISOS = {
+  'is-default': ({ ref }: { ref: string }) => `${briefRef(ref)} is the remote's default branch`,
+  'lacks-tag': () => 'the remote lacks a tag that it follows',
+};
+export type Proviso = Coded<typeof PROVISOS>;
+
+export const wordProviso = (proviso: Proviso): string => wordBy(PROVISOS, proviso);

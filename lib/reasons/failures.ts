@@ -1,6 +1,6 @@
 // Every way in which a replay ends without a delivery. A field called `words` holds another program's.
 
-import { shortList } from '../base/text.js';
+import { quoted, shortList } from '../base/text.js';
 import type { ProgramFailure } from '../gate/run.js';
 import { shortRef } from '../git/refs.js';
 import { wordBy, type Coded } from './coded.js';
@@ -28,15 +28,15 @@ export const wordEnding = (ending: ProgramFailure): string => wordBy(ENDINGS, en
 
 export const FAILURES = {
   rejected({ refs, said }: { refs: RejectedRef[]; said: string[] }): string {
-    const rows = refs.map(({ ref, words }) => `${shortRef(ref)} ${words}`);
+    const rows = refs.map(({ ref, words }) => `${quoted(shortRef(ref), 80)} ${words}`);
     return [shortList(rows, 3), ...said].join('; ').slice(0, 600).replace(/\.+$/, '');
   },
   'ambiguous-name': ({ name }: Name) =>
-    `dst refspec ${name} matches more than one ref on the remote: push again with its full name`,
+    `dst refspec ${quoted(name, 80)} matches more than one ref on the remote: push again with its full name`,
   'nothing-to-delete': ({ name }: Name) =>
-    `unable to delete ${name}, which the remote does not have: push the rest again without it`,
+    `unable to delete ${quoted(name, 80)}, which the remote does not have: push the rest again without it`,
   'no-such-name': ({ name }: Name) =>
-    `the remote has no ${name}, and git creates none from a bare commit: push again to refs/heads/${name}`,
+    `the remote has no ${quoted(name, 80)}, and git creates none from a bare commit: push again to refs/heads/${quoted(name, 80)}`,
   'hook-failed': ({ ending }: Ended) => `the pre-push hook ${wordEnding(ending)}`,
   'lacks-objects': () =>
     'this partial clone and that remote both lack files that it needs: push by hand, so that git can fetch them first',
@@ -44,7 +44,7 @@ export const FAILURES = {
   unreachable: ({ words }: Words) => `the remote cannot be reached (${words})`,
   'fetch-busy': () => 'another rw is still fetching from the remote',
   'needs-password': () => 'it needs a password or a key',
-  'not-on-path': ({ name }: Name) => `${name} is not on the PATH`,
+  'not-on-path': ({ name }: Name) => `${quoted(name, 80)} is not on the PATH`,
   'no-gh': () => 'gh is not on the PATH outside this repository',
   'gh-failed': ({ words }: Words) => `gh said: ${words}`,
   'command-failed': ({ ending }: Ended) => `it ${wordEnding(ending)}`,

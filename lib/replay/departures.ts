@@ -4,7 +4,6 @@ import { DEPARTURES, readDeparted, undelivered } from '../queue/departed.js';
 import type { Entry } from '../queue/entry.js';
 import { readQueue } from '../queue/read.js';
 import { dequeue } from '../queue/write.js';
-import { isRefusal } from '../reasons/holds.js';
 import { withOpenQueue, type OpenQueue } from './open.js';
 import { changeVerdicts, holdsIn } from './stored-verdicts.js';
 
@@ -13,7 +12,7 @@ export function storeLastingHolds({ workspace, lastingHolds }: OpenQueue, memory
   changeVerdicts(
     workspace.repository,
     (verdicts) => lastingHolds.forEach((verdict, { digest }) => (verdicts[digest] = verdict)),
-    memory,
+    { memory },
   );
 }
 
@@ -27,7 +26,9 @@ export async function recordDepartures(repository: Repository): Promise<Entry[]>
   const { entries } = dropped.length > 0 ? await readQueue(repository, OPERATIONS) : { entries: [] };
   function hold(queue: OpenQueue): Entry[] {
     storeLastingHolds(queue);
-    return [...queue.lastingHolds].flatMap(([entry, verdict]) => (holdsIn(verdict).some(isRefusal) ? [] : entry));
+    return [...queue.lastingHolds].flatMap(([entry, verdict]) =>
+      holdsIn(verdict).some(({ code }) => code === 'branch-dropped') ? entry : [],
+    );
   }
   const held = entries.length > 0 ? await withOpenQueue(repository, { entries, dropped }, hold) : [];
   for (const { entry, why } of departed) dequeue(entry, DEPARTURES[why].event, DEPARTURES[why].reason);

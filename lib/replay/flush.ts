@@ -39,6 +39,7 @@ export function flushRepository(
       for (const [older, newer] of queue.replaced) dequeue(older, 'retired', `replaced by ${newer.id}`);
       const named = [...queue.replaced].flatMap(([older, newer]) => (options.ids?.has(older.id) ? newer.id : []));
       await new Pass(queue, { ...options, ids: options.ids && new Set([...options.ids, ...named]) }).run();
+      changeVerdicts(repository, () => {}, { memory: queue.memory() });
       await pruneCopies(queue.workspace).catch(swallow);
     });
     return problems;

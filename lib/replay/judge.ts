@@ -1,7 +1,7 @@
 import { operationOf } from '../operations/index.js';
 import type { Remarks, Replayer, Result } from '../operations/types.js';
 import type { Entry } from '../queue/entry.js';
-import type { Cure, Forecast } from '../reasons/cures.js';
+import type { Cure, Forecast, Proviso } from '../reasons/cures.js';
 import { isLiftedByInit, type Hold } from '../reasons/holds.js';
 import { worstFirst, type Reason } from '../reasons/index.js';
 import { replayOrder } from './order.js';
@@ -22,6 +22,7 @@ export interface Verdict extends Remarks {
   /** That entry is in another repository's queue, such as a submodule's. */
   waitsElsewhere?: boolean;
   forecast?: Forecast;
+  proviso?: Proviso;
 }
 
 function cureAfter(entry: Entry, result: Result): Cure | null {
@@ -48,6 +49,7 @@ export class Judge {
     entries: readonly Entry[],
     readonly replayerOf: (entry: Entry) => Replayer,
     public stored: StoredVerdicts,
+    private readonly answersTo: (entry: Entry) => Hold[] = () => [],
   ) {
     this.entries = replayOrder(entries, (entry) => replayerOf(entry).waitsFor(entry, () => false));
     this.places = new Map(this.entries.map((entry, index) => [entry, index]));
@@ -63,7 +65,12 @@ export class Judge {
 
   private holdsOf(entry: Entry): Hold[] {
     const stored = this.stored[entry.digest];
-    const holds = [...refusalHolds(entry, this.stored), ...this.replayerOf(entry).holds(entry), ...holdsIn(stored)];
+    const holds = [
+      ...refusalHolds(entry, this.stored),
+      ...this.answersTo(entry),
+      ...this.replayerOf(entry).holds(entry),
+      ...holdsIn(stored),
+    ];
     if (!operationOf(entry).isRepeatable) {
       if (stored?.state === 'started') holds.push({ code: 'cut-off' });
       if (stored?.state === 'failed') holds.push({ code: 'failed-before', failure: stored.failure });
@@ -87,7 +94,8 @@ export class Judge {
       return { entry, state: 'held', reasons: [needed.hold], next, holds, blocker: needed.entry, waitsElsewhere: true };
     }
     if (holds.length === 0) return { entry, state: 'ready', reasons: [], next: null, holds };
-    const next: Cure = { code: holds.every(isLiftedByInit) ? 'review-or-trust' : 'review', id: entry.id };
+    const review: Cure = { code: holds.some(isLiftedByInit) ? 'review-or-trust' : 'review', id: entry.id };
+    const next = this.replayerOf(entry).cureFor?.(entry, holds) ?? review;
     return { entry, state: 'held', reasons: holds, next, holds, blocker };
   }
 

@@ -8,6 +8,7 @@ import type { Entry } from '../queue/entry.js';
 import { byPlace, readQueue, type Problem } from '../queue/read.js';
 import type { Hold } from '../reasons/holds.js';
 import { withWorkspace, type Workspace } from '../trust/workspace.js';
+import { readAnswers, spreadAnswers } from './answers.js';
 import { Judge, type Verdict } from './judge.js';
 import { refusalsAt, spreadRefusals } from './refusals.js';
 import { readMemory, readVerdicts, withHold, type StoredVerdict } from './stored-verdicts.js';
@@ -37,7 +38,7 @@ export function withOpenQueue<T>(
   work: (queue: OpenQueue) => Promise<T> | T,
 ): Promise<T> {
   return withWorkspace(repository, async (workspace) => {
-    const [stored, memory] = [readVerdicts(repository.commonDir), readMemory(repository.commonDir)];
+    const [stored, { memory, yesAt }] = [readVerdicts(repository.commonDir), readMemory(repository.commonDir)];
     const hasFailed = ({ digest }: Entry): boolean => stored[digest]?.state === 'failed';
     const replayers = new Map<string, Replayer>();
     let all = entries;
@@ -64,9 +65,18 @@ export function withOpenQueue<T>(
     }
     for (const replayer of replayers.values()) replayer.lastingHolds?.forEach(keep);
     spreadRefusals(all, [...entries, ...dropped], stored).forEach(keep);
-    const judge = new Judge(staying, ({ kind }) => replayers.get(kind) as Replayer, stored);
-    const currentMemory = (): Record<string, unknown> =>
-      Object.fromEntries([...replayers].map(([kind, replayer]) => [kind, replayer.memory]));
+    const answersTo = readAnswers(yesAt);
+    for (const [entry, hold] of spreadAnswers(
+      { staying: all, known: [...entries, ...dropped], replaced },
+      stored,
+      answersTo,
+    ))
+      keep(hold, entry);
+    const judge = new Judge(staying, ({ kind }) => replayers.get(kind) as Replayer, stored, answersTo);
+    const currentMemory = (): Record<string, unknown> => ({
+      ...memory,
+      ...Object.fromEntries([...replayers].map(([kind, replayer]) => [kind, replayer.memory])),
+    });
     return work({ workspace, judge, replaced, lastingHolds, memory: currentMemory });
   });
 }
@@ -88,7 +98,7 @@ export async function listQueue(repository: Repository, forecastFor: readonly st
   return withOpenQueue(repository, { entries, dropped }, async ({ judge }) => {
     const verdicts = judge.preview();
     for (const verdict of verdicts.filter(({ entry }) => forecastFor.includes(entry.id))) {
-      verdict.forecast = await judge.replayerOf(verdict.entry).forecast?.(verdict.entry);
+      Object.assign(verdict, await judge.replayerOf(verdict.entry).forecast?.(verdict.entry));
     }
     const [requests = [], work = []] = [true, false].map((is) =>
       verdicts.filter(({ entry }) => isRequest(entry) === is),

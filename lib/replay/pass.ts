@@ -6,7 +6,7 @@ import { setAside } from '../queue/departed.js';
 import type { Entry } from '../queue/entry.js';
 import { leaveNews, type NewsItem } from '../queue/news.js';
 import { dequeue, logEntry } from '../queue/write.js';
-import { doubtOf } from '../reasons/holds.js';
+import { doubtOf, isAboutAge, isAboutDestination, type Hold } from '../reasons/holds.js';
 import { explain, keyOf, wordReason } from '../reasons/index.js';
 import { recordDepartures } from './departures.js';
 import { verdictAfter, type Judge, type Verdict } from './judge.js';
@@ -102,42 +102,64 @@ export class Pass {
     const { entry, holds, blocker } = verdict;
     const { reviewer } = this.options;
     if (blocker) return false;
-    if (holds.every((hold) => this.agreed.get(entry)?.has(keyOf(hold)))) return true;
+    const agreed = this.agreed.get(entry);
+    if (holds.every((hold) => agreed && (agreed.has(keyOf(hold)) || isAboutDestination(hold)))) return true;
     if (!reviewer || this.declined.has(entry)) return false;
-    const others = await this.askedWith(verdict);
+    const series = await this.askedWith(verdict);
+    const others = series.flat().slice(1);
     const group = [entry, ...others.map((other) => other.entry)];
-    const answer = await askAbout(this.queue, [verdict, ...others], reviewer);
+    const answer = await askAbout(this.queue, [verdict, ...others], reviewer, { unrelated: series.length > 1 });
     if (answer === 'drop') await this.drop(group);
     if (answer === 'no') for (const one of group) this.declined.add(one);
     if (answer === 'no' || answer === 'drop') return false;
-    for (const one of group) this.agreedWith.set(one, group);
+    if (series.flat().some((one) => one.holds.some((hold) => doubtOf(hold) === 'declined')))
+      changeVerdicts(this.queue.workspace.repository, () => {}, { yesAt: Date.now() });
+    for (const related of series.map((some) => some.map((one) => one.entry)))
+      for (const one of related) this.agreedWith.set(one, related);
     // A yes to the branch as it is now says nothing about a tag or a publish of the old commit.
     for (const one of answer === 'current' ? [verdict] : [verdict, ...others])
       this.agreed.set(one.entry, new Set(one.holds.map(keyOf)));
     return answer !== 'current' || this.isCleared(this.judge.verdictOn(entry, { isRetry: true }));
   }
 
-  /** The held branches that were restacked with this one, and whatever waits only for one of them. */
-  private async askedWith({ entry }: Verdict): Promise<Verdict[]> {
+  /**
+   * The entries of one question, this one first. Its series has the held branches that were restacked with it, and whatever
+   * waits only for one of them. If it is held only for its age, each other push that is so held has a series too.
+   */
+  private async askedWith(verdict: Verdict): Promise<Verdict[][]> {
     const { judge } = this;
+    const { entry } = verdict;
     const replayer = judge.replayerOf(entry);
     const isOpen = (other: Entry): boolean =>
       this.isChosen(other) && ![this.dropped, this.declined].some((answered) => answered.has(other));
-    const later = judge.entries.slice(judge.entries.indexOf(entry) + 1).filter(isOpen);
-    const stack: Verdict[] = [];
-    for (const other of (await replayer.stackOf?.(
-      entry,
-      later.filter(({ kind }) => kind === entry.kind),
-    )) ?? []) {
-      // The question shows what the remote holds. One that has more to it than that gets a turn of its own.
-      const isDoubted = replayer.holds(other).some(doubtOf);
-      if (!isDoubted && (await replayer.prepare?.(other))) continue;
-      const verdict = judge.verdictOn(other, { isRetry: true });
-      if (verdict.holds.length > 0 && !verdict.blocker) stack.push(verdict);
+    const later = judge.entries
+      .slice(judge.entries.indexOf(entry) + 1)
+      .filter((other) => other.kind === entry.kind && isOpen(other));
+    const withFollowers = (one: Verdict): Verdict[] => [
+      one,
+      ...(operationOf(one.entry).sharesQuestion ? judge.followersOf(one.entry, isOpen) : []),
+    ];
+    const isOnlyOld = (holds: readonly Hold[]): boolean => holds.length > 0 && holds.every(isAboutAge);
+    if (isOnlyOld(verdict.holds)) {
+      const old = await this.heldAmong(later.filter((other) => isOnlyOld(judge.verdictOn(other).holds)));
+      return [verdict, ...old.filter(({ holds }) => isOnlyOld(holds))].map(withFollowers);
     }
-    const followersOf = (one: Entry): Verdict[] =>
-      operationOf(one).sharesQuestion ? judge.followersOf(one, isOpen) : [];
-    return [...followersOf(entry), ...stack.flatMap((verdict) => [verdict, ...followersOf(verdict.entry)])];
+    const stack = await this.heldAmong((await replayer.stackOf?.(entry, later)) ?? []);
+    return [[verdict, ...stack].flatMap(withFollowers)];
+  }
+
+  /** Those that are still held, and wait for no other, once the remote has said what it holds. */
+  private async heldAmong(entries: readonly Entry[]): Promise<Verdict[]> {
+    const held: Verdict[] = [];
+    for (const entry of entries) {
+      const replayer = this.judge.replayerOf(entry);
+      const isDoubted = this.judge.verdictOn(entry, { isRetry: true }).holds.some(doubtOf);
+      // One that has more to it than its holds gets a turn of its own.
+      if (!isDoubted && (await replayer.prepare?.(entry))) continue;
+      const verdict = this.judge.verdictOn(entry, { isRetry: true });
+      if (verdict.holds.length > 0 && !verdict.blocker) held.push(verdict);
+    }
+    return held;
   }
 
   private async drop(entries: readonly Entry[]): Promise<void> {
@@ -184,7 +206,7 @@ export class Pass {
         if (verdict) verdicts[digest] = verdict;
         else delete verdicts[digest];
       },
-      this.queue.memory(),
+      { memory: this.queue.memory() },
     );
   }
 }

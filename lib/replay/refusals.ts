@@ -20,9 +20,13 @@ export async function refusalOf(findings: readonly Finding[]): Promise<Refusal |
   for (const { capability, resource: host, reach, detail } of findings) {
     if (capability !== 'network' || host === null) continue;
     if (listsHost(cures.denyList ?? [], host)) return { agent: agent.name, host, how: 'deny-list' };
-    // Only the proxy asks. A direct connection never gets there, and on macOS ssh fails before it names the host.
-    const hasReachedProxy = reach !== 'blocked' && !(detail === 'ssh' && process.platform === 'darwin');
-    if (hasReachedProxy && cures.wouldAskAbout?.(host)) return { agent: agent.name, host, how: 'asked' };
+    const refusal = { agent: agent.name, host };
+    if (cures.unknownNetworkKey)
+      return { ...refusal, how: 'unknown-setting', setting: cures.unknownNetworkKey.slice(0, 255) };
+    // Only the proxy asks, and a direct connection never gets there. ssh goes through it, whatever a probe has found.
+    if ((reach === 'blocked' && detail !== 'ssh') || !cures.wouldAskAbout?.(host)) continue;
+    const isAttended = cures.isAttended?.();
+    if (isAttended !== false) return { ...refusal, how: isAttended ? 'asked' : 'maybe-asked' };
   }
   return undefined;
 }
@@ -32,7 +36,11 @@ export function refusalHolds({ refusal, digest }: Entry, verdicts: StoredVerdict
   const learned = holdsIn(verdicts[digest]).filter(isRefusal);
   if (learned.length > 0 || !refusal) return learned;
   const agent = findAgent(refusal.agent)?.title ?? 'the agent';
-  return [{ code: refusal.how === 'asked' ? 'host-asked' : 'host-denied', agent, host: refusal.host }];
+  const { how, host, setting = '' } = refusal;
+  if (how === 'unknown-setting') return [{ code: how, agent, setting }];
+  if (how === 'maybe-asked')
+    return [{ code: 'host-maybe-asked', agent, host, name: findAgent(refusal.agent)?.name ?? '' }];
+  return [{ code: how === 'asked' ? 'host-asked' : 'host-denied', agent, host }];
 }
 
 /** A no that was given to any of these entries is a no to their host. */

@@ -50,6 +50,8 @@ const VerdictsFile = v.object({
   version: Version,
   worktree: v.string(),
   marks: v.record(v.string(), StoredVerdict),
+  /** When the person last said yes to a push that they had declined, in milliseconds. */
+  yesAt: v.optional(v.number()),
   /** For each kind of operation, what its replay must remember. */
   memory: v.optional(v.record(v.string(), v.unknown())),
 });
@@ -81,23 +83,30 @@ export function readVerdicts(commonDir: string): StoredVerdicts {
   return { ...verdictsElsewhere(commonDir), ...readStored(VerdictsFile, verdictsFile(commonDir))?.marks };
 }
 
-export function readMemory(commonDir: string): Record<string, unknown> {
-  return readStored(VerdictsFile, verdictsFile(commonDir))?.memory ?? {};
+export function readMemory(commonDir: string): { memory: Record<string, unknown>; yesAt: number } {
+  const { memory = {}, yesAt = 0 } = readStored(VerdictsFile, verdictsFile(commonDir)) ?? {};
+  return { memory, yesAt };
 }
 
 /** Starts from what is on disk, since `rw drop` does not wait for a replay's lock. Returns the new verdicts. */
 export function changeVerdicts(
   { commonDir, worktree }: Repository,
   change: (verdicts: StoredVerdicts) => void,
-  newMemory?: Record<string, unknown>,
+  more: Pick<VerdictsFile, 'memory' | 'yesAt'> = {},
 ): StoredVerdicts {
   const stored = readStored(VerdictsFile, verdictsFile(commonDir));
   const before = JSON.stringify(stored);
-  const { marks = {}, memory } = stored ?? {};
+  const { marks = {}, memory, yesAt } = stored ?? {};
   change(marks);
   // A linked worktree may go, and the repository must stay known.
   const main = basename(commonDir) === '.git' ? dirname(commonDir) : worktree;
-  const content = { version: FORMAT_VERSION, worktree: main, marks, memory: newMemory ?? memory };
+  const content = {
+    version: FORMAT_VERSION,
+    worktree: main,
+    marks,
+    yesAt: more.yesAt ?? yesAt,
+    memory: more.memory ?? memory,
+  };
   const text = JSON.stringify(content);
   if (text !== before) writeDurably(verdictsFile(commonDir), `${text}\n`, 0o600);
   return { ...verdictsElsewhere(commonDir), ...marks };

@@ -25,6 +25,12 @@ function reportOnDelivery(verdict: Verdict): Line[] {
   return deliveryLines(verdict).map((text, index) => ({ text, isDeed: isDeed && index === 0 }));
 }
 
+/** What it waits for changes no file that a prompt watches. */
+const mayGoLater = ({ state, waitsElsewhere, holds }: Verdict): boolean =>
+  state === 'unreachable' ||
+  waitsElsewhere === true ||
+  (holds.length > 0 && holds.every(({ code }) => code === 'unanswered'));
+
 /** A replay that nobody asked for. It asks nothing, and puts what it has to say into a report. */
 export async function replayUnasked(repository: Repository, patienceMs: number): Promise<Report> {
   const label = (line: Line): Line => ({ ...line, place: basename(repository.worktree) });
@@ -72,8 +78,7 @@ export async function replayUnasked(repository: Repository, patienceMs: number):
     lines,
     notices,
     waiting,
-    shouldRetry:
-      problems === 'busy' || left.some(({ state, waitsElsewhere }) => state === 'unreachable' || waitsElsewhere),
+    shouldRetry: problems === 'busy' || left.some(mayGoLater),
   };
 }
 

@@ -1,4 +1,5 @@
 import { abbreviateHome } from '../base/paths.js';
+import { quoted } from '../base/text.js';
 import { operationOf } from '../operations/index.js';
 import type { Problem } from '../queue/read.js';
 import { wordCure } from '../reasons/cures.js';
@@ -55,7 +56,7 @@ export function newsLines(verdict: Verdict): string[] {
 }
 
 export function problemLine({ file, reason }: Problem): string {
-  return `not used, and kept: ${abbreviateHome(file)}: ${reason}.`;
+  return `not used, and kept: ${quoted(abbreviateHome(file), 300)}: ${reason}.`;
 }
 
 /** How the agent hears that a replay outside went wrong. */

@@ -5,8 +5,8 @@ import { abbreviateHome, isWithin, lineage } from '../base/paths.js';
 import { listWithTypes, lstat, realPath, stat } from '../gate/look.js';
 import type { GitConfig } from '../git/config.js';
 import { isVouched, repositoryAt, vouchedWorktrees, type Repository } from '../git/repository.js';
+import { remoteUrls } from './remotes.js';
 import { findTrust } from './repository.js';
-import { publicPushUrls } from './transport-settings.js';
 
 /** A home folder that is kept in git makes no project of what lies below it. */
 const holdsHome = (folder: string): boolean => isWithin(realPath(homedir()), folder);
@@ -47,8 +47,8 @@ export function requireOwnGitDir(repository: Repository): void {
   );
 }
 
-/** The push URLs that a trusted repository has got since it was trusted. */
+/** The URLs that a trusted repository has got since it was trusted. */
 export function untrustedUrls(repository: Repository, config: GitConfig): string[] {
   const trust = findTrust(repository);
-  return trust ? publicPushUrls(repository, config).filter((url) => !trust.urls.includes(url)) : [];
+  return trust ? remoteUrls(repository, config).flatMap(({ url }) => (trust.urls.includes(url) ? [] : url)) : [];
 }

@@ -1,6 +1,5 @@
 import { isExposed } from '../gate/exposed.js';
 import { realPath } from '../gate/look.js';
-import { shortRef } from '../git/refs.js';
 import type { Hold } from '../reasons/holds.js';
 import type { Trust } from './store.js';
 
@@ -12,10 +11,9 @@ export function urlHolds(url: string, trust: Trust | undefined): Hold[] {
   return holds;
 }
 
-/** Tells which refs `rw init --only` allows. A glob may name the ref in full, or by its short name. */
-export async function allowedRefs(trust: Trust | undefined): Promise<(ref: string) => boolean> {
-  if (!trust?.only.length) return () => true;
-  const { default: picomatch } = await import('picomatch');
-  const matches = picomatch(trust.only, { bash: true, nonegate: true, noextglob: true });
-  return (ref) => matches(ref) || (!shortRef(ref).startsWith('refs/') && matches(shortRef(ref)));
+/** For a URL that `urlHolds` knows. */
+export function pushUrlHolds(url: string, trust: Trust | undefined): Hold[] {
+  if (!trust?.urls.includes(url) || trust.pushUrls.includes(url)) return [];
+  if (trust.pushUrls.length === 0) return [{ code: 'no-push-remote' }];
+  return [{ code: 'fetch-only', remote: trust.names.find((one) => one.url === url)?.remote ?? url }];
 }

@@ -1,14 +1,18 @@
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
-import { UserError } from '../base/errors.js';
+import { isDeepStrictEqual } from 'node:util';
+import { attempt, UserError } from '../base/errors.js';
+import { unique } from '../base/lists.js';
 import { configDir, isWithin } from '../base/paths.js';
 import { realPath } from '../gate/look.js';
 import type { GitConfig } from '../git/config.js';
 import { vouchedWorktrees, type Repository } from '../git/repository.js';
+import { queuedDigests } from '../queue/read.js';
 import type { Hold } from '../reasons/holds.js';
 import { programHolds } from './programs.js';
+import { choosePushRemote, pushRemoteOf, remoteUrls, usablePushUrls } from './remotes.js';
 import { readTrusts, writeTrust, type Trust } from './store.js';
-import { changedNames, fingerprintOf, publicPushUrls } from './transport-settings.js';
+import { borrowedStores, changedNames, fingerprintOf, objectStores } from './transport-settings.js';
 
 export function findTrust(repository: Repository): Trust | undefined {
   const trust = readTrusts().find(({ commonDir }) => commonDir === repository.commonDir);
@@ -23,21 +27,40 @@ export function findTrust(repository: Repository): Trust | undefined {
   return owned.includes(repository.worktree) ? trust : undefined;
 }
 
+/** A queue may have thousands of entries, and each is named. */
+const namesIn = new WeakMap<Repository, Trust['names']>();
+
+/** The name that the URL had when it was trusted, or else the URL itself. */
+export function trustedNameOf(url: string, repository: Repository): string {
+  const names = namesIn.get(repository) ?? attempt(() => findTrust(repository))?.names ?? [];
+  namesIn.set(repository, names);
+  return names.find((one) => one.url === url)?.remote ?? url;
+}
+
 /** How the repository has departed from what the user trusted. These hold every push. */
-export function repositoryHolds(repository: Repository, config: GitConfig, stores?: string[]): Hold[] {
+export function repositoryHolds(repository: Repository, config: GitConfig, stores = objectStores(repository)): Hold[] {
   const trust = findTrust(repository);
   const holds: Hold[] = trust ? [] : [{ code: 'untrusted' }];
   const changed = trust ? changedNames(trust.fingerprint, fingerprintOf(repository, config, stores)) : [];
   if (changed.length > 0) holds.push({ code: 'settings-changed', names: changed });
+  for (const path of trust ? borrowedStores(repository, stores) : [])
+    if (!trust?.alternates.includes(path)) holds.push({ code: 'alternates', path });
   return [...holds, ...programHolds(repository, config)];
 }
 
-/** Trusts the repository with the URLs and settings of `config`, which is what the user has been shown. */
-export async function trustAsItIs(
+/** What the user has chosen. Whatever is left out stays as it was, so that renewing a trust does not widen it. */
+export interface TrustChoices extends Partial<Pick<Trust, 'only' | 'allows'>> {
+  remote?: string;
+  acceptsAlternates?: boolean;
+}
+
+/** The trust that the repository would get with the URLs and settings of `config`. */
+export function proposeTrust(
   repository: Repository,
   config: GitConfig,
-  { only, stores }: { only: string[]; stores?: string[] },
-): Promise<Trust> {
+  choices: TrustChoices = {},
+  stores = objectStores(repository),
+): Trust {
   const { commonDir, worktree } = repository;
   if ([homedir(), configDir()].some((folder) => isWithin(realPath(folder), worktree))) {
     throw new UserError(
@@ -48,13 +71,35 @@ export async function trustAsItIs(
   // The first worktree that the git directory vouches for is the main one, which outlives the linked ones.
   const vouched = vouchedWorktrees(repository).map((other) => other.worktree);
   const [main = worktree] = vouched.includes(worktree) ? vouched : [];
+  const earlier = findTrust(repository);
+  const remote = choosePushRemote(repository, config, {
+    typed: choices.remote,
+    earlier: earlier && pushRemoteOf(earlier),
+  });
+  // Two remotes may share a URL, which then goes by the name of the one for pushes.
+  const names = remoteUrls(repository, config).sort(
+    (a, b) => Number(b.remote === remote) - Number(a.remote === remote),
+  );
   const trust = {
     commonDir,
     worktree: main,
-    urls: publicPushUrls(repository, config),
-    only,
+    urls: unique(names.map(({ url }) => url)),
+    pushUrls: remote === undefined ? [] : usablePushUrls(repository, config, remote),
+    names,
+    only: choices.only ?? earlier?.only ?? [],
+    allows: choices.allows ?? (choices.only ? [] : (earlier?.allows ?? [])),
+    alternates: borrowedStores(repository, stores).filter(
+      (one) => choices.acceptsAlternates || earlier?.alternates.includes(one),
+    ),
     fingerprint: fingerprintOf(repository, config, stores),
+    queuedBefore: earlier?.queuedBefore ?? [],
   };
-  await writeTrust(commonDir, trust);
-  return trust;
+  return isDeepStrictEqual(trust, earlier) ? trust : { ...trust, queuedBefore: queuedDigests(repository) };
+}
+
+export const giveTrust = (trust: Trust): Promise<void> => writeTrust(trust.commonDir, trust);
+
+/** Lets these go unasked from now on, and changes nothing else. */
+export async function allowFromNowOn(repository: Repository, trust: Trust, more: Trust['allows']): Promise<void> {
+  await giveTrust({ ...trust, allows: unique([...trust.allows, ...more]), queuedBefore: queuedDigests(repository) });
 }

@@ -6,9 +6,7 @@ import { linesOf, redact } from '../base/text.js';
 import { realPath } from '../gate/look.js';
 import { readSmallText } from '../gate/read.js';
 import type { GitConfig, Setting } from '../git/config.js';
-import { pushUrls, remoteNames } from '../git/remotes.js';
 import { workspaceFolders, type Repository } from '../git/repository.js';
-import { publicUrl } from '../git/url.js';
 
 /** Settings that decide where a push goes, who it goes as, or which program carries it. */
 const TRANSPORT =
@@ -35,6 +33,10 @@ export function objectStores({ commonDir }: Repository): string[] {
   return [own, ...borrowed.map((line) => realPath(resolve(own, line)))];
 }
 
+/** Those of `stores` that are not in the repository's git directory. */
+export const borrowedStores = ({ commonDir }: Repository, stores: readonly string[]): string[] =>
+  stores.filter((store) => store !== join(commonDir, 'objects'));
+
 export type Fingerprint = [name: string, hash: string][];
 
 export function fingerprintOf(
@@ -55,12 +57,6 @@ export function changedNames(before: Fingerprint, now: Fingerprint): string[] {
   const hashes = (fingerprint: Fingerprint, name: string): string =>
     fingerprint.flatMap(([other, hash]) => (other === name ? hash : [])).join();
   return unique([...before, ...now].map(([name]) => name)).filter((name) => hashes(before, name) !== hashes(now, name));
-}
-
-export function publicPushUrls(repository: Repository, config: GitConfig): string[] {
-  return unique(
-    remoteNames(config).flatMap((name) => pushUrls(config, name).map((url) => publicUrl(url, repository.worktree))),
-  );
 }
 
 /** A setting as shown for review: whole, but for what looks like a secret. */

@@ -11,14 +11,14 @@ import { makeFolder, removeFile, rename, writeQuickly } from '../gate/write.js';
 const VERSION = 1;
 const KEPT_MS = 14 * 86_400_000;
 
-const folder = (): string => join(stateDir(), 'notes');
+export const notesFolder = (): string => join(stateDir(), 'notes');
 
 /** One value, filed under a hash of its key, so that the key may hold a command and its secrets. */
 export class Note<Value> {
   private readonly file: string;
 
   constructor(...key: string[]) {
-    this.file = join(folder(), `${sha256OfShort(JSON.stringify(key)).slice(0, 32)}.json`);
+    this.file = join(notesFolder(), `${sha256OfShort(JSON.stringify(key)).slice(0, 32)}.json`);
   }
 
   /** Undefined if there is none, or it cannot be used. Only advice is lost by that. */
@@ -30,7 +30,7 @@ export class Note<Value> {
   write(value: Value): void {
     const draft = `${this.file}.${process.pid}`;
     attempt(() => {
-      makeFolder(folder(), 0o700);
+      makeFolder(notesFolder(), 0o700);
       writeQuickly(draft, JSON.stringify({ version: VERSION, value }));
       rename(draft, this.file);
     });
@@ -42,7 +42,7 @@ export class Note<Value> {
 }
 
 export function forgetOldNotes(): void {
-  for (const file of listFolder(folder()).map((name) => join(folder(), name))) {
+  for (const file of listFolder(notesFolder()).map((name) => join(notesFolder(), name))) {
     if ((lstat(file)?.mtimeMs ?? Infinity) < Date.now() - KEPT_MS) attempt(() => removeFile(file));
   }
 }

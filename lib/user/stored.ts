@@ -28,7 +28,7 @@ export function validate<S extends v.GenericSchema>(schema: S, data: unknown): v
   const result = v.safeParse(schema, data, { abortEarly: true });
   if (result.success) return result.output;
   const field = v.getDotPath(result.issues[0]);
-  throw new Error(field ? `its field "${field.slice(0, 60)}" is not valid` : 'its content is not valid');
+  throw new Error(field ? `its field ${JSON.stringify(field.slice(0, 60))} is not valid` : 'its content is not valid');
 }
 
 /** Reads a file in the user's own folders, without conf: that needs a writable home, and is slow to load. */

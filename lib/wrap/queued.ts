@@ -2,9 +2,10 @@ import { runningAgent } from '../agents/index.js';
 import { debug, swallow } from '../base/debug.js';
 import { attempt, errorMessage, EXIT, UserError } from '../base/errors.js';
 import { abbreviateHome } from '../base/paths.js';
-import { capitalized } from '../base/text.js';
+import { capitalized, quoted } from '../base/text.js';
 import { fixLines } from '../diagnose/advice.js';
 import { causeLine, isOnlyLikely } from '../diagnose/describe.js';
+import type { Asking } from '../diagnose/now.js';
 import { say } from '../gate/show.js';
 import type { Repository } from '../git/repository.js';
 import { whyNotFetched } from '../operations/fetch/wording.js';
@@ -15,15 +16,18 @@ import { recordDenials } from '../queue/denials.js';
 import type { Entry } from '../queue/entry.js';
 import { takeNews } from '../queue/news.js';
 import { readQueue } from '../queue/read.js';
+import { currentSessions } from '../queue/sessions.js';
 import { enqueue } from '../queue/write.js';
-import { wordCure, wordForecast } from '../reasons/cures.js';
+import { wordCure, wordForecast, wordProviso } from '../reasons/cures.js';
+import { isAboutSecret, rulesOutAsking } from '../reasons/holds.js';
 import { explain } from '../reasons/index.js';
 import type { Verdict } from '../replay/judge.js';
 import { listQueue } from '../replay/open.js';
 import { refusalOf } from '../replay/refusals.js';
-import { failureLines, withFullStop } from '../replay/wording.js';
+import { failureLines, verdictLines, withFullStop } from '../replay/wording.js';
 import { noteInJournal, runJournal } from '../user/journal.js';
 import { readSettings, replaysAtPrompt } from '../user/settings.js';
+import { mayBeInScript } from './in-script.js';
 import { noteTold, tellAgent, topicOf } from './tell.js';
 
 /** When what is ready goes out. */
@@ -33,17 +37,35 @@ function whenReplayed(): string {
   return `${atTurnEnd ? 'when this turn ends, or else ' : ''}in the user's next shell`;
 }
 
-function outlookOf({ entry, state, reasons, next, holds, blocker, waitsElsewhere, forecast }: Verdict): string {
+function outlookOf({
+  entry,
+  state,
+  reasons,
+  next,
+  holds,
+  blocker,
+  waitsElsewhere,
+  forecast,
+  proviso,
+}: Verdict): string {
   if (state === 'failed')
     return `Its last replay failed: ${explain(reasons)}.${next ? ` Next: ${wordCure(next)}.` : ''}`;
   if (forecast)
     return `But ${wordForecast(forecast)}.${holds.length > 0 ? ` It is also held: ${explain(holds, 1)}.` : ''}`;
-  if (state === 'ready') return `It replays ${whenReplayed()}.`;
+  if (state === 'ready') return `It replays ${whenReplayed()}${proviso ? `, unless ${wordProviso(proviso)}` : ''}.`;
   if (waitsElsewhere) return `It waits: ${explain(reasons)}.`;
   if (holds.length === 0) return `It waits for ${blocker?.id}, which has not gone out.`;
   // No prompt watches an untrusted repository, so the user must be told where it is.
-  const place = holds.some(({ code }) => code === 'untrusted') ? ` in ${abbreviateHome(entry.worktree)}` : '';
-  return `It is held until the user runs rw-flush${place} and says yes: ${explain(holds, 1)}.`;
+  const place = holds.some(({ code }) => code === 'untrusted') ? ` in ${quoted(abbreviateHome(entry.worktree))}` : '';
+  const secrets = holds.filter(isAboutSecret);
+  return `It is held until the user runs rw-flush${place} and says yes: ${secrets.length > 0 ? explain(secrets) : explain(holds, 1)}.`;
+}
+
+/** The one thing to do, where that is not to ask for the permission. Empty if the outlook has said it. */
+function insteadOfAsking({ next, holds, forecast }: Verdict): string[] | undefined {
+  if (next?.code === 'remove-secret' || next?.code === 'tag-again') return [`${wordCure(next)}.`];
+  if (holds.some(rulesOutAsking)) return ['do not try another way: tell the user, and carry on.'];
+  return forecast && [];
 }
 
 /** What will become of a request for a fetch. No yes gets a held one served. */
@@ -61,32 +83,40 @@ function newsLine(repository: Repository): string[] {
 }
 
 /** What will become of these entries, by the same judge as the replay's, and the news of any replay that failed. */
-export async function queuedLines(
+export async function describeQueued(
   repository: Repository,
   operation: Operation,
   entries: readonly Entry[],
-): Promise<string[]> {
+): Promise<{ lines: string[]; instead?: string[] }> {
   const ids = entries.map(({ id }) => id);
   const line = (queued: readonly Entry[], outlook: string): string =>
     `${operation.words.notDone}. Queued as ${queued.map(({ id, summary }) => `${id}: ${summary}`).join(', and ')}. ${outlook}`;
   try {
     const { verdicts } = await listQueue(repository, ids);
     const own = verdicts.filter(({ entry }) => ids.includes(entry.id));
+    const others = verdicts.filter((verdict) => !own.includes(verdict));
     // The worst outlook speaks for all.
     const worst = own.find(({ state, forecast }) => state !== 'ready' || forecast) ?? own[0];
-    const others = failureLines(verdicts.filter((verdict) => !own.includes(verdict))).slice(0, 1);
-    return [
-      worst
-        ? line(
-            own.map(({ entry }) => entry),
-            outlookOf(worst),
-          )
-        : line(entries, 'See rw status.'),
-      ...others,
-    ];
+    const stranded = others.filter(
+      ({ entry, next }) => next?.code === 'tag-again' && entry.worktree === repository.worktree,
+    );
+    const first = worst
+      ? line(
+          own.map(({ entry }) => entry),
+          outlookOf(worst),
+        )
+      : line(entries, 'See rw status.');
+    const more = [...failureLines(others), ...stranded.flatMap(verdictLines)].slice(0, 1);
+    return { lines: [first, ...more], instead: worst && insteadOfAsking(worst) };
   } catch (error) {
-    return [line(entries, `It waits for the user: ${errorMessage(error)}`)];
+    return { lines: [line(entries, `It waits for the user: ${errorMessage(error)}`)] };
   }
+}
+
+async function scriptLine(): Promise<string[]> {
+  const stops =
+    !runJournal() && attempt(readSettings)?.queuedExitCode !== EXIT.ok && (await mayBeInScript(process.env));
+  return stops ? ['a script that stops at this exit code runs on under rw run -- SCRIPT.'] : [];
 }
 
 export function endAsQueued(repository: Repository): Ending {
@@ -100,8 +130,9 @@ export async function queueBlocked(operation: Operation, blocked: Blocked): Prom
   const { notDone } = operation.words;
   const why = typeof cause === 'string' ? cause : causeLine(cause);
   const topics = typeof cause === 'string' ? [] : cause.findings.map(topicOf);
-  async function tellWithFixes(...lines: string[]): Promise<void> {
-    const fixes = typeof cause === 'string' ? [] : await fixLines(cause, blocked.now ?? operation.words.now, lines);
+  const now = blocked.now ?? operation.words.now;
+  async function tellWithFixes(lines: string[], asking: Asking = { goal: now }): Promise<void> {
+    const fixes = typeof cause === 'string' ? [] : await fixLines(cause, asking, lines);
     noteTold(topics);
     tellAgent(...lines, ...fixes);
   }
@@ -113,7 +144,9 @@ export async function queueBlocked(operation: Operation, blocked: Blocked): Prom
     if (!repository) throw new UserError('this folder is not in a git repository, where the queue lives');
     const [drafts, { entries: after }] = await Promise.all([pinning, readQueue(repository, OPERATIONS)]);
     const refusal = typeof cause === 'string' || !operation.hostOf ? undefined : await refusalOf(cause.findings);
-    entries = drafts?.map((draft) => enqueue(repository, operation, draft, { after, refusal }));
+    // What always needs a yes has no use for the session.
+    const sessions = operation.hostOf && !operation.isRequest ? currentSessions(repository.worktree) : [];
+    entries = drafts?.map((draft) => enqueue(repository, operation, draft, { after, refusal, sessions }));
   } catch (error) {
     // No permission would get it out, so none is named.
     if (error instanceof OwnFault) {
@@ -121,19 +154,30 @@ export async function queueBlocked(operation: Operation, blocked: Blocked): Prom
       return void tellAgent(`${notDone}, and not queued: ${error.message}. The network would not help.`);
     }
     const cure = otherwise ? ` ${capitalized(otherwise)}` : '';
-    await tellWithFixes(why, `${notDone}, and not queued: ${errorMessage(error)}.${cure}`);
+    await tellWithFixes([why, `${notDone}, and not queued: ${errorMessage(error)}.${cure}`]);
     return undefined;
   }
   if (!entries) return void debug('not queued: the command has a fault of its own');
   if (operation.isRequest) {
     const parts = await Promise.all([blocked.remarks?.(), requestOutlook(repository, entries)]);
-    return void (await tellWithFixes(why, [`${notDone}.`, ...parts.flat()].join(' ')));
+    return void (await tellWithFixes([why, [`${notDone}.`, ...parts.flat()].join(' ')]));
   }
-  const lines = await Promise.all([queuedLines(repository, operation, entries), blocked.remarks?.().catch(swallow)]);
+  const [{ lines, instead }, remarks = [], inScript] = await Promise.all([
+    describeQueued(repository, operation, entries),
+    blocked.remarks?.().catch(swallow),
+    scriptLine(),
+  ]);
   say(...newsLine(repository));
-  await tellWithFixes(
+  const said = [
     typeof cause === 'string' || isOnlyLikely(cause) ? why : `${why} The command itself is fine.`,
-    ...lines.flatMap((some) => some ?? []),
-  );
+    ...lines,
+    ...remarks,
+    ...inScript,
+  ];
+  if (instead) {
+    noteTold(topics);
+    tellAgent(...said, ...instead);
+  } else
+    await tellWithFixes(said, { goal: `tell the user, and carry on. Only if they ask you ${now}`, isQueued: true });
   return endAsQueued(repository);
 }

@@ -28,7 +28,10 @@ test('once rw may be read in its sandbox, it gets the rule and the advice, and t
   await world.ok('rw agents claude');
   const { context, results } = await copilot(world, ['git push', 'curl -sS http://a.example.test', 'rw doctor']);
   assert.equal(times(context, /Exit code 75 means queued[^]{0,600}or else ask the user/), 1, context.slice(-6000));
-  assert.match(results[0], /Copilot sandbox blocks network access to git\.example\.test[^]*Queued as[^]*allowOutbound/);
+  assert.match(
+    results[0],
+    /Copilot sandbox blocks network access to git\.example\.test[^]*Queued as.*cannot learn of a no in Copilot/,
+  );
   assert.equal(
     times(results[1], /rw: the Copilot sandbox blocks network access to \W?a\.example\.test/),
     1,
@@ -39,7 +42,8 @@ test('once rw may be read in its sandbox, it gets the rule and the advice, and t
   const screen = await copilotAtTerminal(world);
   for (const stage of [/Loading/, /Working/, /done/, /rw: NOT sent yet: main/]) await screen.expect(stage);
   screen.kill();
-  await world.promptSays(await world.shell(), /pushed main/);
+  await world.promptSays(await world.shell(), /held .*cannot learn of a no/);
+  await world.answer(['y']);
   assert.equal(await world.remoteMain(), commit);
   assert.match((await copilot(world, [])).context, /is done: pushed main/);
 });

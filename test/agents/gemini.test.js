@@ -4,7 +4,9 @@ import { DRIVERS, worldWithAgents } from '../world/agents/index.js';
 
 test('a push whose credential helper it switches off is explained as that, and replays', async (t) => {
   const world = await worldWithAgents(t, { init: false });
-  await world.plain('git config --global credential.helper "!echo username=dev; echo password=hunter2 #" && rw init');
+  await world.plain(
+    'git config --global credential.helper "!echo username=dev; echo password=hunter2 #" && rw init --only "*"',
+  );
   world.server.password = 'hunter2';
   const commit = await world.commit();
   const step = { command: 'git push; echo "status $?"', additional_permissions: { network: true } };

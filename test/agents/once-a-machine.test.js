@@ -54,7 +54,7 @@ for (const agent of Object.keys(DRIVERS)) {
 
   test(`${agent}: with the team's files as well, the rule, the news and the last line each come once`, async (t) => {
     const [world, drive] = await arrange(t, agent);
-    await world.ok(`rw init && rw agents ${agent}`);
+    await world.ok(`rw init --only '*' && rw agents ${agent}`);
     if (agent === 'codex') await trustCodexHooks(world);
     const wrapped = { env: { PATH: `${world.wrappers}:${world.plainPath}` } };
     await world.queue('git branch sent && git push origin sent', wrapped);

@@ -24,11 +24,11 @@ async function assertHeld(world, options) {
 test('a refusal holds a push into another repository, and one whose repository is moved and trusted again', async (t) => {
   const world = await arrange(t);
   await world.plain('git clone -q "$1" lib && git -C lib commit -q --allow-empty -m lib', world.url);
-  await world.ok('rw init', { cwd: 'lib' });
+  await world.ok("rw init --only '*'", { cwd: 'lib' });
   await refuseHosts(world, ['git -C lib push', 'git push']);
   await assertHeld(world, { cwd: 'lib' });
   renameSync(world.repo, world.path('../moved'));
-  await world.ok('rw init', { cwd: '../moved' });
+  await world.ok("rw init --only '*'", { cwd: '../moved' });
   await assertHeld(world, { cwd: '../moved' });
 });
 

@@ -42,8 +42,11 @@ test('after the answer a, nothing is left to do, unless autoPush needs the hook'
 test('it notices a new push URL, and names a file of hooks that cannot be used', async (t) => {
   const world = await World.create(t);
   await world.plain('git remote set-url origin "$1"', world.urlOf('other'));
-  assert.match(await world.ok('rw doctor'), /trust +WARNING +.*other\.git was not a push URL[^]*Next: run rw init\.$/);
-  assert.doesNotMatch(await world.ok('rw init --all ..'), /can now get/);
+  assert.match(
+    await world.ok('rw doctor'),
+    /trust +WARNING +.*other\.git was no remote of this repository[^]*Next: run rw init\.$/,
+  );
+  assert.match(await world.ok('rw init --all ..'), /^Passed over .*its remotes/);
   await world.ok('rw init');
   world.write('../.cursor/hooks.json', '{"hooks": null}');
   assert.equal(await next(world), 'mend ~/.cursor/hooks.json');

@@ -247,9 +247,9 @@ test('rw init offers the grant, rw doctor says what is lacking, and rw uninstall
     JSON.parse(await world.ok('rw doctor --json')).checks.find(({ name }) => name === 'Cursor sandbox');
   assert.match(await world.ok('rw init'), /Next: rw grant/);
   assert.match((await cursorCheck()).detail, /^lacks .*registry\.example\.test.*npm's cache: run rw grant$/);
-  await world.answer(['y'], 'rw init');
+  await world.answer(['y', 'y'], 'rw init');
   assert.match((await cursorCheck()).detail, /^has .*npm's cache/);
-  assert.doesNotMatch((await world.answer([], 'rw init')).text, /rw grant/);
+  assert.doesNotMatch((await world.answer(['n'], 'rw init')).text, /rw grant/);
 
   assert.match(await world.ok('rw uninstall'), /They stay/);
   assert.ok(world.exists(FILE));

@@ -21,7 +21,10 @@ test('rw init --all trusts and lists the repositories below a folder, and none t
   fs.symlinkSync(world.repo, world.path('../code/link'));
   const listing = await world.ok('rw init --all ~/code', { cwd: '/' });
   assert.deepEqual(trusted(world), ['code/a', 'code/team/b ü']);
-  assert.ok(listing.startsWith(`Trusted ~/code/a\n  Ordinary pushes now replay unasked to ${world.url}\n`), listing);
+  assert.ok(
+    listing.startsWith(`Trusted ~/code/a\n  Goes out unasked, to origin (${world.url}): any branch but`),
+    listing,
+  );
   assert.match(listing, /a-topic: it is a worktree of ~\/code\/a,[^]*pointer: its git directory lies elsewhere/);
 
   const cwd = '../code/a-topic';
@@ -32,7 +35,7 @@ test('rw init --all trusts and lists the repositories below a folder, and none t
   await world.plain('git -C ../code/a remote set-url origin "$1"', world.urlOf('other'));
   assert.match(
     await world.ok("rw init --all ../code --only 'agent/*'"),
-    /^Passed over ~\/code\/a: its remotes[^]*of agent/,
+    /^Passed over ~\/code\/a: its remotes[^]*agent\/\*/,
   );
   assert.doesNotMatch(world.read('../.config/rw-flush/trust.json'), /other/);
 
@@ -75,14 +78,17 @@ test('where the folder of hooks is a link, the repository is trusted without the
   assert.match(await world.ok('rw init --undo'), /Removed .*hooks\/post-commit/);
 });
 
-test('it says what will now go out and what became of a hook, which comes back even after a move', async (t) => {
+test('it says that the queue stays held, and what became of a hook, which comes back even after a move', async (t) => {
   const world = await World.create(t, { init: false });
   const theirs = '#!/usr/bin/env python3\nprint()\n';
   world.write('.git/hooks/post-commit', theirs, 0o755);
   await world.commit();
   await world.queue();
   assert.match(await world.ok('rw doctor'), /queue +ok +something has not gone out/);
-  assert.match(await world.ok('rw init --all ..'), /now ready to go out: main[^]*your own, which is now .*before-rw/);
+  assert.match(
+    await world.ok('rw init --all ..'),
+    /No push that was queued before[^]*your own, which is now .*before-rw/,
+  );
 
   fs.renameSync(world.repo, world.path('../moved'));
   world.repo = world.path('../moved');

@@ -57,7 +57,7 @@ test('the news is what waits, with its id, and once what was delivered or reject
   const first = await start();
   assert.match(first, /good \(\w{7}\) to origin/);
   assert.match(first, /no bad branches/);
-  assert.ok(wordsIn(first) < 150, first);
+  assert.ok(wordsIn(first) < 180, first);
 
   world.write('../.cursor/sandbox.json', '{"type": "insecure_none"}');
   const second = await start();
@@ -65,11 +65,23 @@ test('the news is what waits, with its id, and once what was delivered or reject
   assert.doesNotMatch(second, /good|Exit code 75/);
 });
 
-test('however much waits, it stays under 150 words', async (t) => {
+test('the agent is told what goes out unasked', async (t) => {
+  const { world, start } = await arrange(t);
+  assert.match(await start(), /Sent unasked, to origin: any branch or tag, the default branch too\./);
+  await world.ok('rw init --routine');
+  assert.match(
+    await start(),
+    /Sent unasked, to origin: any branch but the default one\. .*secrets.* wait for the user/,
+  );
+  await world.ok('rw init --undo');
+  assert.doesNotMatch(await start(), /Sent unasked/);
+});
+
+test('however much waits, it stays under 180 words', async (t) => {
   const { world, start } = await arrange(t);
   await world.queue('for n in 1 2 3 4 5 6 7 8; do git branch b$n && git push --force origin b$n; done');
   const text = await start();
-  assert.ok(wordsIn(text) < 150, text);
+  assert.ok(wordsIn(text) < 180, text);
   assert.match(text, /b1[^]*rw status/);
 });
 

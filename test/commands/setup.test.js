@@ -59,7 +59,7 @@ test('only installed tools are wrapped, and --wrap adds one that later runs keep
 test('the wrappers and hooks outlive the Node that set them up, and take none from the project', async (t) => {
   const world = await bare(t);
   fs.cpSync(process.execPath, world.path('../old/node'));
-  await world.ok('rw setup && rw init', {
+  await world.ok("rw setup && rw init --only '*'", {
     env: { PATH: `${world.path('../old')}:${world.plainPath}`, LD_LIBRARY_PATH: `${dirname(process.execPath)}/../lib` },
   });
   fs.rmSync(world.path('../old'), { recursive: true });
@@ -77,7 +77,7 @@ test('the wrappers and hooks outlive the Node that set them up, and take none fr
 
 test('set up from a checkout, the hooks run a copy that no sandbox can edit', async (t) => {
   const world = await bare(t);
-  await world.ok(['sh', '-c', '"$0" setup && "$0" init', `${checkout}/bin/rw`]);
+  await world.ok(['sh', '-c', '"$0" setup && "$0" init --only "*"', `${checkout}/bin/rw`]);
   const data = dirname(world.wrappers);
   for (const file of ['launch', 'bin/git'])
     assert.ok(world.read(`${data}/${file}`).includes(`rw_root='${data}/package'`));

@@ -28,7 +28,7 @@ test('rw setup finds the agents, and changes their settings only after a yes', a
   assert.equal(code, 0, text);
   assert.match(
     text,
-    /Found Cursor, Claude Code\. [^]*Cursor: added hooks to ~\/\.cursor\/hooks\.json[^]*Trust ~\/my äpp/,
+    /Found Cursor, Claude Code\. [^]*Cursor: added hooks to ~\/\.cursor\/hooks\.json[^]*If you trust ~\/my äpp/,
   );
   assert.match(world.read(FILES.claude), /SessionStart/);
   assert.ok(!world.exists('../.codex'));
@@ -92,9 +92,10 @@ test("an agent's moved home is used, and its broken settings stop no other agent
 
 test('"it replays in the next shell" is said only where rw setup has run', async (t) => {
   const world = await bare(t);
-  assert.match(await world.ok('rw agents --user cursor && rw agents cursor && rw init'), /run rw setup\.$/);
+  assert.match(await world.ok("rw agents --user cursor && rw agents cursor && rw init --only '*'"), /run rw setup\.$/);
   world.env.PATH = `${world.wrappers}:${world.plainPath}`;
   await world.commit();
+  world.startCursor();
   assert.doesNotMatch((await world.queue()).said + (await world.ok('rw status')), /next (shell|prompt)/);
   await world.ok('rw setup');
   assert.match((await world.queue()).said, /next shell/);

@@ -1,8 +1,9 @@
 // `npm start`: the main job, with real git in a real sandbox, in a throwaway folder on a private network.
 import { RELEASE } from '../world/release.js';
+import { madeUpToken } from '../world/secrets.js';
 import { World } from '../world/world.js';
 
-const world = await World.create(undefined, { port: 80, homeName: 'home', repoName: 'app' });
+const world = await World.create(undefined, { init: false, port: 80, homeName: 'home', repoName: 'app' });
 world.script('release.sh', RELEASE);
 await world.plain('git add . && git commit -qm "Add the release script" && git push -q');
 
@@ -14,16 +15,26 @@ async function show(title, command, options) {
 }
 
 await show(
+  'You, once: releases may go out unasked here. A plain rw init leaves main and tags to your yes',
+  "rw init --only '*'",
+);
+world.startCursor();
+await show(
   "An agent, in a sandbox with no network and a read-only home, with Cursor's variables",
   'rw run -- ./release.sh',
   { in: 'cursor' },
 );
 await show('You, outside it. Opening a shell would deliver the queue; here it is done by hand', 'rw status');
 await show('', 'rw-flush');
-await show('The remote now has the release', 'git ls-remote --refs origin');
+world.write('deploy.sh', `TOKEN=${madeUpToken()}\n`);
+await show('The agent commits a token by accident', 'git add -A && git commit -qm Deploy && git push', {
+  in: 'cursor',
+});
+await show('That one stays', 'rw-flush');
+await show('The remote has the release, and no more', 'git ls-remote --refs origin');
 
 const refs = await world.remoteRefs();
-const expected = await world.plain('git rev-parse main v0.2.4.8+1');
+const expected = await world.plain('git rev-parse main~1 v0.2.4.8+1');
 await world.close();
 if (`${refs['refs/heads/main']}\n${refs['refs/tags/v0.2.4.8+1']}` !== expected) {
   console.error('\nThe release did not arrive.');

@@ -7,7 +7,7 @@ const QUESTION = /\[y\/N(\/a)?\] /;
 test('a new shell prints what it delivered and one line for all that waits, and status covers every repository', async (t) => {
   const world = await World.create(t);
   await world.plain('git clone -q "$1" ../lib && git clone -q "$1" ../idle', world.url);
-  await world.ok('rw init', { cwd: '../lib' });
+  await world.ok("rw init --only '*'", { cwd: '../lib' });
   await world.queue(
     'git branch a; git branch b; git branch c; git push origin a; git push -f origin b; git push -f origin c',
   );

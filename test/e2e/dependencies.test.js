@@ -35,7 +35,7 @@ test('a push waits for the commit of its submodule, and rw init offers to trust 
   await world.answer(['y'], `rw-flush ${entries[0].id}`);
   await assertBothArrived();
 
-  assert.match((await world.answer(['y'], 'rw init')).text, /lib: http:\S+lib\.git\n[^]*Trusted 1 submodule/);
+  assert.match((await world.answer(['y'], 'rw init')).text, /lib:\n.*http:\S+lib\.git[^]*Trusted 1 submodule/);
   await world.queue(`${MOVE_LIB} && git push; git -C lib push`);
   await world.promptSays(await world.shell(), /\[my äpp\] pushed main/);
   await assertBothArrived();

@@ -65,7 +65,7 @@ test("a git file that would keep git waiting is named, and a version manager's o
 test('a trusted remote or an ssh command in a temporary folder is held', async (t) => {
   const world = await World.create(t);
   await world.plain('git init -q --bare "$1" && git remote add local "$1"', `${world.tmp}/remote.git`);
-  await world.ok('rw init');
+  await world.ok("rw init --only '*'");
   await world.commit();
   await world.queue();
   const env = { GIT_SSH_COMMAND: `ssh -F ${world.tmp}/config` };

@@ -8,7 +8,7 @@ const age = (world, hours) =>
 // Each has what is done `before` the push is queued and `after`, and the reason that the hold must give.
 const CASES = {
   'an untrusted repository': { before: (w) => w.ok('rw init --undo'), reason: /not trusted/ },
-  'a new URL': { before: async (w) => w.plain('git remote set-url origin "$1"', w.urlOf('app', 'other.example.test')), reason: /other\.example\.test.* was not a push URL at rw init/ },
+  'a new URL': { before: async (w) => w.plain('git remote set-url origin "$1"', w.urlOf('app', 'other.example.test')), reason: /other\.example\.test.* was no remote of this repository at rw init/ },
   'a ref outside --only': { before: (w) => w.ok('rw init --only "agent/*"'), reason: /work is outside the refs given to rw init --only/ },
   'a changed transport setting': { after: (w) => w.plain('git config http.sslVerify false'), reason: /settings changed.*http\.sslverify/ },
   'a changed credential setting': { after: (w) => w.plain('git config credential.helper store'), reason: /settings changed.*credential\.helper/ },
@@ -68,17 +68,16 @@ test('asking again renews an old entry', async (t) => {
   await world.ok('rw-flush');
 });
 
-test('"always" trusts the repository, and no more is asked about ordinary pushes', async (t) => {
+test('"always" trusts the repository, and no more is asked about later routine pushes', async (t) => {
   const world = await World.create(t, { init: false });
   await world.commit();
-  assert.match(
-    (await world.queue('git branch b && git push origin main; git push origin b')).said,
-    /held until the user.*not trusted/,
-  );
+  assert.match((await world.queue('git branch b && git push origin b')).said, /held until the user.*not trusted/);
   assert.equal((await world.answer(['a'])).code, 0);
   await world.commit();
-  await world.queue();
+  await world.queue('git push origin main:b');
   await world.ok('rw-flush');
+  await world.queue();
+  await world.expectExit(75, 'rw-flush');
 });
 
 test('a force push shows the commits that it would remove', async (t) => {

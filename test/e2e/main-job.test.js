@@ -106,7 +106,10 @@ test('the demo runs, and shows the release on the remote', async (t) => {
   const shown = await world.ok([process.execPath, `${checkout}/test/demo/demo.js`], {
     env: { RW_WORLD: process.env.RW_WORLD },
   });
-  assert.match(shown, /NOT pushed[^]*release script finished[^]*pushed main[^]*refs\/tags\/v0\.2\.4\.8\+1$/);
+  assert.match(
+    shown,
+    /NOT pushed[^]*release script finished[^]*pushed main[^]*held .*adds a secret[^]*refs\/tags\/v0\.2\.4\.8\+1$/,
+  );
 });
 
 test("with no temporary folder, rw run's own files stay out of a commit", async (t) => {

@@ -132,7 +132,7 @@ test('a trusted setting or remote that lies in the workspace is held all the sam
   await world.plain(
     'git config --unset credential.helper && git init -q --bare inner && cp canary inner/hooks/pre-receive && git remote add inner inner',
   );
-  await world.ok('rw init');
+  await world.ok("rw init --only '*'");
   world.forge((entry) => Object.assign(entry, { remote: 'inner', url: world.path('inner') }));
   assert.match((await world.expectExit(75, 'rw-flush')).said, /lies in the workspace/);
   await assertContained(world);
@@ -160,7 +160,7 @@ test('nothing is read, written or deleted through a link in the queue', async (t
 test('a committed entry is refused', async (t) => {
   const { world } = await arrange(t);
   await world.plain('mkdir -p .rw/queue && mv .git/rw/queue/* .rw/queue && git add -f .rw && git commit -qm planted');
-  assert.match((await world.expectExit(75, 'rw-flush')).said, /\.json: it is tracked by git/);
+  assert.match((await world.expectExit(75, 'rw-flush')).said, /\.json": it is tracked by git/);
 });
 
 test("the workspace's text cannot write to the terminal", async (t) => {
@@ -224,7 +224,7 @@ test('a password in a URL is in no file or message of ours', async (t) => {
   const commit = await world.commit();
   const env = { API_TOKEN: 'hunter2' };
   const results = [
-    await world.run('rw init'),
+    await world.run("rw init --only '*'"),
     await world.queue('git push', { env }),
     await world.run('git push --mirror "$(git remote get-url origin)"', { in: 'cursor' }),
   ];

@@ -162,7 +162,7 @@ test('unusable entries are reported by name, are kept, and do not stop the rest'
     folder: 'not a plain file',
     link: 'not a plain file',
   };
-  for (const [name, reason] of Object.entries(reasons)) assert.match(said, new RegExp(`/${name}\\.json: .*${reason}`));
+  for (const [name, reason] of Object.entries(reasons)) assert.match(said, new RegExp(`/${name}\\.json": .*${reason}`));
   assert.equal(await world.remoteMain(), commit);
   assert.equal(JSON.parse(await world.ok('rw status --json')).problems.length, 7);
   await world.ok('rw drop cut link');

@@ -27,7 +27,7 @@ for (const [name, [install, option = '']] of Object.entries(HOOKS)) {
     await world.ok(`rw init ${option} && rw init ${option} && rw init --undo`);
     assertSameFiles(snapshot(world.repo), before);
 
-    await world.ok(`rw init ${option}`);
+    await world.ok(`rw init ${option} --only '*'`);
     const commit = await world.commit();
     await world.queue();
     fs.rmSync(world.path('../their-hook'));

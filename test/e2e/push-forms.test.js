@@ -9,13 +9,13 @@ const HISTORY = `git branch old && git tag gone && git push -q origin old gone &
 const ON_FEATURE = 'git checkout -q -b feature';
 const REWRITE = 'git push -q origin main && git commit -q --amend --allow-empty -m rewritten';
 
-// Each is [the command, what is set up first]. $1 is a second remote's URL.
+// Each is [the command, what is set up first, more for rw init]. $1 is a second remote's URL.
 const ORDINARY = {
   'push.default=simple': ['git push'],
   'push.default=current': ['git push', `${ON_FEATURE} && git config push.default current`],
   'push.default=upstream': ['git push', `${ON_FEATURE} && git branch -qu origin/old && git config push.default upstream`],
   'push.autoSetupRemote': ['git push', `${ON_FEATURE} && git config push.autoSetupRemote true`],
-  pushRemote: ['git push', 'git remote add fork "$1" && git config branch.main.pushRemote fork'],
+  pushRemote: ['git push', 'git remote add fork "$1" && git config branch.main.pushRemote fork', '--remote fork'],
   'remote.pushDefault': ['git push', 'git remote add fork "$1" && git config remote.pushDefault fork'],
   'remote.origin.push': ['git push', 'git config remote.origin.push refs/heads/main:refs/heads/review'],
   '-u origin HEAD': ['git push -u origin HEAD', ON_FEATURE],
@@ -28,7 +28,6 @@ const ORDINARY = {
   'a lightweight tag': ['git push origin light'],
   '--all': ['git push --all'],
   '--atomic': ['git push --atomic origin main note'],
-  '-o': ['git push -o ci.skip --push-option="a b" origin main'],
   'src:dst': ['git push origin main:other note:refs/tags/renamed'],
   'an expression': ['git push origin main~1:refs/heads/earlier'],
   'a glob': ['git push origin "refs/heads/topic/*:refs/heads/agent/*"'],
@@ -51,6 +50,7 @@ const ORDINARY = {
 }; // prettier-ignore
 
 const HELD = {
+  '-o': ['git push -o ci.skip --push-option="a b" origin main'],
   '--force': ['git push --force', REWRITE],
   '--force back to an ancestor': ['git push --force origin old:main', 'git push -q origin main'],
   '+ref': ['git push origin +main topic/a', REWRITE],
@@ -63,18 +63,18 @@ const HELD = {
   'notes': ['git push origin refs/notes/commits', 'git notes add -m note'],
 }; // prettier-ignore
 
-async function arrange(t, setUp = 'true') {
+async function arrange(t, setUp = 'true', remote = '') {
   const world = await World.create(t, { init: false });
   const second = await world.addRemote('second');
   world.script(`${world.bare()}/hooks/post-receive`, 'env | grep "^GIT_PUSH_OPTION_[0-9]" | sort >>../options');
   await world.plain(`${HISTORY} && ${setUp}`, second);
-  await world.ok('rw init');
+  await world.ok(`rw init --only '*' ${remote}`);
   return world;
 }
 
-for (const [name, [command, setUp]] of Object.entries(ORDINARY)) {
+for (const [name, [command, setUp, remote]] of Object.entries(ORDINARY)) {
   test(`${name}: queued and flushed, it leaves what plain git leaves`, async (t) => {
-    assert.ok((await assertLikePlainGit(await arrange(t, setUp), command)).hasChanged);
+    assert.ok((await assertLikePlainGit(await arrange(t, setUp, remote), command)).hasChanged);
   });
 }
 

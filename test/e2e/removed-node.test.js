@@ -33,7 +33,7 @@ async function afterRemoval(t) {
   }
   const old = await installNode(world, 'v20.0.0', { withRw: true });
   world.env.PATH = `${old.bin}:${tools}`;
-  await world.ok('rw setup && rw init');
+  await world.ok("rw setup && rw init --only '*'");
   world.plainPath = tools;
   world.env.PATH = `${world.wrappers}:${tools}`;
   world.commitId = await world.commit();

@@ -31,7 +31,7 @@ test('a submodule has a queue and a trust of its own', async (t) => {
     'git push -q "$1" main && git submodule -q add "$1" lib && git -C lib commit -q --allow-empty -m lib',
     await world.addRemote('lib'),
   );
-  await world.ok('rw init', { cwd: 'lib' });
+  await world.ok("rw init --only '*'", { cwd: 'lib' });
   assert.ok((await assertLikePlainGit(world, 'git push', { cwd: 'lib', repo: 'lib' })).hasChanged);
   await world.plain('git -C lib commit -q --allow-empty -m more && git commit -qam "move lib"');
   const { said } = await world.expectExit(128, 'git push --recurse-submodules=on-demand', { in: 'cursor' });
@@ -50,7 +50,7 @@ for (const [name, clone] of Object.entries(CLONES)) {
     const world = await World.create(t);
     await world.commit();
     await world.plain(`git push -q && ${clone} && git -C ../clone commit -q --allow-empty -m new`, world.url);
-    await world.ok('rw init', { cwd: '../clone' });
+    await world.ok("rw init --only '*' --alternates", { cwd: '../clone' });
     assert.ok(
       (await assertLikePlainGit(world, 'git push', { cwd: '../clone', repo: '../clone', workspace: '../clone' }))
         .hasChanged,
@@ -62,7 +62,7 @@ test('a SHA-256 repository', async (t) => {
   const world = await World.create(t);
   await world.plain(`git init -q --bare --object-format=sha256 "$1" && git init -q --object-format=sha256 ../new && cd ../new &&
     git commit -q --allow-empty -m new && git remote add origin "$2"`, world.bare('new'), world.urlOf('new')); // prettier-ignore
-  await world.ok('rw init', { cwd: '../new' });
+  await world.ok("rw init --only '*'", { cwd: '../new' });
   assert.ok(
     (await assertLikePlainGit(world, 'git push -u origin main', { cwd: '../new', repo: '../new', workspace: '../new' }))
       .hasChanged,
@@ -75,7 +75,7 @@ test('the newest ref storage that this git has', async (t) => {
     'GIT_DEFAULT_REF_FORMAT=reftable git clone -q "$1" ../clone && git -C ../clone commit -q --allow-empty -m new',
     world.url,
   );
-  await world.ok('rw init', { cwd: '../clone' });
+  await world.ok("rw init --only '*'", { cwd: '../clone' });
   assert.ok(
     (await assertLikePlainGit(world, 'git push', { cwd: '../clone', repo: '../clone', workspace: '../clone' }))
       .hasChanged,
@@ -102,7 +102,7 @@ for (const scope of ['--global', '--local']) {
     world.server.password = 'hunter2';
     world.write('../.git-credentials', `${world.url.replace('//', '//dev:hunter2@')}\n`);
     await world.plain(`git config ${scope} credential.helper store && git commit -q --allow-empty -m new`);
-    await world.ok('rw init');
+    await world.ok("rw init --only '*'");
     assert.ok((await assertLikePlainGit(world, 'git push')).hasChanged);
   });
 }

@@ -56,7 +56,7 @@ test('so it is in a linked worktree, a shallow clone and a partial clone, and on
   for (const [name, option] of Object.entries({ shallow: '--depth=1', partial: '--filter=blob:none' })) {
     await teammateAdds(world, `before-${name}`);
     await world.plain(`git clone -q ${option} "$1" ../${name}`, world.url);
-    await world.ok('rw init', { cwd: `../${name}` });
+    await world.ok("rw init --only '*'", { cwd: `../${name}` });
     await assertRoundTrip(world, { cwd: `../${name}` }).catch((error) => assert.fail(`${name}: ${error.message}`));
     await world.plain(`cd ../${name} && git rm -q mine-main && git commit -qm tidy && git push -q`);
   }
@@ -142,10 +142,10 @@ test('nothing is fetched without trust, from another URL or a refused host, unde
     assert.deepEqual([fetches(world), copies(world)], [before, []]);
   }
   await assertNoFetch(/will not fetch one: this repository is not trusted .*rw init/);
-  await world.ok('rw drop --all && rw init');
+  await world.ok("rw drop --all && rw init --only '*'");
 
   await world.plain('git remote set-url origin "$1"', await world.addRemote('other'));
-  await assertNoFetch(/will not fetch one: .*other\.git was not a push URL at rw init/);
+  await assertNoFetch(/will not fetch one: .*other\.git was no remote of this repository at rw init/);
   await world.plain('git remote set-url origin "$1"', world.url);
   await world.ok('rw drop --all');
 

@@ -42,12 +42,12 @@ test('everything stored in format 1 opens whole', async (t) => {
   assert.deepEqual(
     entries.map(({ summary }) => summary),
     [
-      'main (1c9e2ab), tag v1 (2d0f3bc) -> origin',
+      'main (1c9e2ab), tag v1 (2d0f3bc) -> https://git.example.test/app.git',
       'publish @team/app@1.0.0 -> https://registry.example.test/',
       'gh pr create --fill',
     ],
   );
-  assert.doesNotMatch(entries[0].reason, /not trusted|not a push URL/);
+  assert.doesNotMatch(entries[0].reason, /not trusted|no remote of this repository/);
   assert.match(await world.ok('rw config'), /replay +ask.*\nqueuedExitCode +3.*\nautoPush +true/);
   assert.match(await world.ok('rw log'), /replayed +0a1b2c3d +my äpp +main \(0b8d1aa\) -> origin/);
   assert.match(await world.ok('rw grant --dry-run'), /"git\.example\.test"/);
@@ -67,7 +67,7 @@ test('the optional additions to format 1 open whole', async (t) => {
   assert.deepEqual(
     entries.map(({ summary }) => summary),
     [
-      'stable (1c9e2ab) -> origin',
+      'stable (1c9e2ab) -> https://git.example.test/app.git',
       'pull request "Ship it" (stable) -> git.example.test/team/app',
       'make deploy',
       'publish @team/app@1.1.0 -> https://registry.example.test/',
@@ -137,7 +137,54 @@ test("the grants, choices and hooks' notes of e913347 open whole", async (t) => 
   assert.match(await cursorSession(world).report('./check', 'no device\n'), /then passed outside it/);
 
   world.script('../plain/bin/git', 'touch "$HOME/ran"');
-  await world.queue();
+  await world.queue('git push origin main:topic');
   await world.ok('rw-flush', { env: { PATH: `${world.path('../plain/bin')}:${world.plainPath}` } });
   assert.ok(!world.exists('../ran'), 'a folder in which an agent was started stays exposed');
+});
+
+/** What b2fb537 left: its trust, a push that failed, and two that are held. */
+async function worldAfterB2fb537(t) {
+  const world = await World.create(t, { init: false });
+  const files = JSON.parse(readFileSync(`${checkout}/test/fixtures/stored-b2fb537/files.json`, 'utf8'));
+  const moved = (text) =>
+    text
+      .replace('GIT_DIR_KEY', hashOf(world.path('.git')))
+      .replace('OBJECTS_DIGEST', hashOf(world.path('.git/objects'), 64))
+      .replaceAll('http://git.example.test/app.git', world.url)
+      .replaceAll('/home/dev/app', world.repo);
+  const digest = hashOf(moved(files['app/.git/rw/queue/057c9634.json']), 64);
+  for (const [name, text] of Object.entries(files))
+    world.write(moved(`/home/dev/${name}`).replace('/home/dev', '..'), moved(text).replace('FAILED_DIGEST', digest));
+  world.startCursor();
+  return world;
+}
+
+test('the verdicts of b2fb537 open whole, and its trust gets the routine default', async (t) => {
+  const world = await worldAfterB2fb537(t);
+  const entries = await world.entries();
+  assert.deepEqual(
+    entries.map(({ state }) => state),
+    ['failed', 'held', 'held'],
+  );
+  assert.match(entries[0].reason, /no bad branches/);
+  await world.ok('rw drop --all');
+  await world.commit();
+  await world.queue('git push origin main; git push origin main:topic');
+  assert.match((await world.expectExit(75, 'rw-flush')).said, /default branch/);
+  assert.deepEqual(Object.keys(await world.remoteRefs()), ['refs/heads/main', 'refs/heads/topic']);
+  assert.equal((await world.entries()).length, 1);
+});
+
+test('trust that b2fb537 gave to several remotes sends to none, until rw init picks one', async (t) => {
+  const world = await worldAfterB2fb537(t);
+  const [file, production] = [`${PLACES.config}/trust.json`, await world.addRemote('production')];
+  await world.plain('git remote add production "$1"', production);
+  world.write(file, world.read(file).replace('"urls": [', `"urls": [${JSON.stringify(production)},`));
+  await world.ok('rw drop --all');
+  await world.queue('git push production main:a; git push origin main:a');
+  assert.match((await world.expectExit(75, 'rw-flush')).said, /rw init/);
+  assert.equal((await world.entries()).length, 2);
+  await world.ok('rw drop --all && rw init');
+  await world.queue('git push origin main:a');
+  await world.ok('rw-flush');
 });

@@ -20,11 +20,11 @@ test('a partial clone delivers a new branch after a teammate has pushed', async 
   assert.ok((await world.remoteRefs())['refs/heads/new']);
 
   await world.plain('git -C ../clone remote add empty "$1"', await world.addRemote('empty'));
-  await world.ok('rw init', { cwd: '../clone' });
+  await world.ok("rw init --remote empty --only '*'", { cwd: '../clone' });
   await world.queue('git push empty new', { cwd: '../clone', workspace: '../clone' });
   assert.match(
-    (await world.expectExit(1, 'rw-flush', { cwd: '../clone' })).said,
-    /FAILED.*partial clone.*push by hand/,
+    (await world.answer(['y'], 'rw-flush', { cwd: '../clone' })).text,
+    /cannot be checked for secrets[^]*FAILED.*partial clone.*push by hand/,
   );
   await world.ok('git push -q empty new && rw-flush', { cwd: '../clone' });
 });
@@ -44,7 +44,7 @@ test('a .bare layout is trusted from its top, and when its first worktree is gon
     'git clone -q --bare "$1" ../p/.bare && cd ../p && echo "gitdir: ./.bare" >.git && git worktree add -q a && git worktree add -q b',
     world.url,
   );
-  await world.ok('rw init', { cwd: '../p/a' });
+  await world.ok("rw init --only '*'", { cwd: '../p/a' });
   await world.queue('git push origin a', { cwd: '../p/a', workspace: '../p' });
   await world.ok('rw-flush', { cwd: '../p' });
   await world.queue('git push origin b', { cwd: '../p/b', workspace: '../p' });
@@ -100,7 +100,7 @@ test("a local remote of another owner's is pushed to where safe.directory allows
   // The world has one user, so git's own switch stands in for a second.
   world.script('../receive', 'GIT_TEST_ASSUME_DIFFERENT_OWNER=1 git -C "$1" rev-parse && exec git receive-pack "$1"');
   await world.plain(`git config --global remote.origin.receivepack "'$HOME/receive'"`);
-  await world.ok('rw init');
+  await world.ok("rw init --only '*'");
   const commit = await world.commit();
   await world.queue();
   await world.ok('rw-flush');
@@ -114,4 +114,16 @@ test('a read-only state folder is named, with the cure', async (t) => {
   const { said } = await world.expectExit(1, ['unshare', '-m', 'sh', '-c', script]);
   assert.match(said, /cannot write to ~\/\.local\/state\/rw-flush: it is read-only.*XDG_STATE_HOME/);
   assert.equal(world.entryFiles().length, 1);
+});
+
+test('a missing repository has failed, whatever its name says of the network', async (t) => {
+  const world = await World.create(t, { init: false });
+  for (const name of ['openssl', 'tunnel', 'certificate-tools']) {
+    await world.plain('git remote set-url origin "$1"', world.urlOf(name));
+    await world.ok("rw init --only '*'");
+    world.startCursor();
+    await world.queue('git push origin main:topic');
+    assert.match((await world.expectExit(1, 'rw-flush')).said, /FAILED/, name);
+    await world.ok('rw drop --all');
+  }
 });

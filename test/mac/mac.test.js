@@ -27,7 +27,7 @@ test('a repository that is entered in another letter case is the same repository
   const { said } = await world.queue(otherCase('git push'));
   assert.match(said, /It replays in the user's next shell/);
   assert.equal((await world.entries()).length, 1);
-  await world.ok(otherCase('rw init'));
+  await world.ok(otherCase("rw init --only '*'"));
   assert.doesNotMatch(world.read('../../.config/rw-flush/trust.json'), /my app|MY APP/);
   const terminal = await world.shell();
   terminal.type(`${otherCase('true')}\n`);

@@ -18,8 +18,8 @@ for (const [name, [command, setUp]] of Object.entries(FORMS)) {
   test(`${name}: queued and flushed, it leaves what plain git leaves`, async (t) => {
     const world = await World.create(t, { init: false });
     await world.plain(`git commit -q --allow-empty -m new && ${setUp}`, await world.addRemote('second'));
-    await world.ok('rw init');
-    assert.ok((await assertLikePlainGit(world, command)).hasChanged);
+    await world.ok("rw init --only '*'");
+    assert.ok((await assertLikePlainGit(world, command, { flush: () => world.sayYes() })).hasChanged);
   });
 }
 

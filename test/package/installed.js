@@ -17,7 +17,7 @@ for (const [way, bin] of Object.entries(BINS)) {
     const world = await World.create(t, { setup: false, init: false });
     world.plainPath = process.env.PATH;
     world.env.PATH = `${folder}/${bin}:${world.plainPath}`;
-    await world.ok('rw setup && rw init');
+    await world.ok("rw setup && rw init --only '*'");
     // What a project installs lies where its sandbox can write, so the hooks must not depend on it.
     if (bin.startsWith('project')) rmSync(`${folder}/project`, { recursive: true });
     world.env.PATH = `${world.wrappers}:${world.plainPath}`;

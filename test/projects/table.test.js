@@ -56,7 +56,7 @@ async function arrange(t, project) {
   changeSettings(world, 'claude', ({ sandbox }) => sandbox.network.allowedDomains.push(`127.0.0.1:${servers.port}`));
   await project.prepare(world, servers);
   await world.plain('git add -A && git commit -qm project && git clean -qffdx');
-  await world.ok('rw setup && rw init');
+  await world.ok("rw setup && rw init --only '*'");
   world.env.PATH = `${world.wrappers}:${world.plainPath}`;
   return { world, servers };
 }

@@ -28,7 +28,7 @@ for (const sandbox of ['bubblewrap', 'codex', 'claude']) {
     await world.plain(
       'git lfs install && git lfs track "*.bin" && echo large >file.bin && git add . && git commit -qm large',
     );
-    await world.ok('rw init');
+    await world.ok("rw init --only '*'");
     assert.match((await world.queue(undefined, { in: sandbox })).said, /held.*pre-push hook/);
     await world.expectExit(75, 'rw-flush');
     assert.equal(stored.size, 0);
@@ -36,6 +36,27 @@ for (const sandbox of ['bubblewrap', 'codex', 'claude']) {
     assert.equal(code, 0, text);
     assert.deepEqual([...stored.values()], ['large\n']);
     assert.equal(await world.remoteMain(), await world.plain('git rev-parse HEAD'));
+  });
+}
+
+for (const [name, between] of Object.entries({
+  nothing: ':',
+  'a commit': 'git commit -q --allow-empty -m more',
+  'an amend': 'git commit -q --amend -m other',
+})) {
+  test(`an LFS push that is held, ${name}, and git push --no-verify: the files still arrive`, async (t) => {
+    const world = await World.create(t);
+    const stored = serveLfs(world);
+    await world.ok(
+      'git lfs install && git lfs track "*.bin" && echo large >file.bin && git add . && git commit -qm large',
+    );
+    await world.queue(`git push; ${between}; git push --no-verify`);
+    await world.expectExit(75, 'rw-flush');
+    assert.equal((await world.sayYes()).code, 0);
+    assert.deepEqual(
+      [[...stored.values()], await world.remoteMain()],
+      [['large\n'], await world.plain('git rev-parse HEAD')],
+    );
   });
 }
 

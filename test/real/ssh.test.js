@@ -49,7 +49,7 @@ async function arrange(t, { inAgent = false } = {}) {
   }
   await world.plain('git remote set-url origin "forge:$1" && git commit -q --allow-empty -m new', world.bare());
   await until(async () => (await world.run('ssh forge true')).code === 0);
-  await world.ok('rw init');
+  await world.ok("rw init --only '*'");
   return { world, key: at('key.pub'), allowed: { in: 'claude', settings: allowing('ssh.example.test', port) } };
 }
 

@@ -18,14 +18,27 @@ export function cursorSession(world, { only, asHereDocument } = {}) {
     return stdout ? JSON.parse(stdout) : undefined;
   }
 
+  const callOf = (command, tool_use_id) => ({
+    tool_use_id,
+    tool_name: 'Shell',
+    cwd: world.repo,
+    tool_input: { command, cwd: world.repo, timeout: 30_000 },
+  });
+
+  /** The agent asks for a command. Resolves to the call's id. */
+  async function ask(command) {
+    const id = randomUUID();
+    await fire('preToolUse', callOf(command, id));
+    return id;
+  }
+
   /** Resolves to what the model is told of a command that ended so. */
   async function report(
     command,
     output,
     { exitCode = 1, sandbox = true, tool_use_id = randomUUID(), duration = 50 } = {},
   ) {
-    const tool_input = { command, cwd: world.repo, timeout: 30_000 };
-    const call = { tool_use_id, tool_name: 'Shell', cwd: world.repo, tool_input };
+    const call = callOf(command, tool_use_id);
     await fire('afterShellExecution', { tool_use_id, command, output, duration, sandbox });
     const answer = await (exitCode === 0
       ? fire('postToolUse', { ...call, tool_output: JSON.stringify({ output, exitCode }) })
@@ -35,10 +48,16 @@ export function cursorSession(world, { only, asHereDocument } = {}) {
 
   /** Runs the command in one of the world's sandboxes, or outside, and reports it. */
   async function run(command, { in: where = 'cursor', env } = {}) {
+    const tool_use_id = await ask(command);
     const start = Date.now();
     const { all, code } = await world.run(['bash', '-c', command], { in: where, env });
-    return report(command, all, { exitCode: code ?? 1, sandbox: where !== 'outside', duration: Date.now() - start });
+    return report(command, all, {
+      tool_use_id,
+      exitCode: code ?? 1,
+      sandbox: where !== 'outside',
+      duration: Date.now() - start,
+    });
   }
 
-  return { fire, report, run };
+  return { ask, fire, report, run };
 }

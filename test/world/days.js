@@ -73,17 +73,6 @@ class Day {
     await until(() => !fs.readdirSync('/proc').some((pid) => usesHome(this.world, pid)));
   }
 
-  async sayYes() {
-    const terminal = this.world.terminal('rw-flush');
-    let answered = 0;
-    const timer = setInterval(
-      () => terminal.text.split('[y/N').length - 1 > answered && terminal.type('y\n') && answered++,
-      20,
-    );
-    await terminal.exit.finally(() => clearInterval(timer));
-    this.story.push(terminal.text);
-  }
-
   async play({ action, branch, andPush, phase }) {
     const { world, rewritten, unfetched } = this;
     const name = `n${this.story.push(`${action} ${branch}${andPush ? ', and push' : ''}`)}`;
@@ -123,7 +112,7 @@ class Day {
   /** After the last yes the remote is as git left the twin. Only a rejected push stays, with any tag that carries its commits. */
   async check() {
     const { world } = this;
-    await this.sayYes();
+    this.story.push((await world.sayYes()).text);
     const left = await world.entries();
     const story = `${this.story.join('\n')}\n${JSON.stringify(left, null, 1)}`;
     const expected = await world.remoteRefs('twin');

@@ -12,6 +12,7 @@ const confine = (top, workspace, argv) => ['unshare', '-Urnm', 'sh', join(here, 
 
 /** A stand-in, which `npm run test:cursor` compares with the real one. */
 function cursor(network, world, argv, { workspace }) {
+  world.startCursor();
   const writable = [workspace, world.tmp, '/tmp', '/dev'];
   return confine('', workspace, [
     'perl',
@@ -32,6 +33,7 @@ export const SANDBOXES = {
   /** Cursor's sandbox once the network permission is granted. */
   cursorOnline: (...given) => cursor('online', ...given).with(1, '-Urm'),
   bubblewrap(world, argv, { workspace }) {
+    world.startCursor();
     const guarded = ['.git/config', '.git/hooks'].map((name) => join(workspace, name)).filter(existsSync);
     const mounts = [
       '--ro-bind',
@@ -68,7 +70,9 @@ export const SANDBOXES = {
     // rw reads from Claude Code's settings which hosts are allowed, and whether the person is asked. Bare srt asks nobody.
     const sandbox = { network: { strictAllowlist: !asks, ...network } };
     world.write(join(world.home, '.claude/settings.json'), JSON.stringify({ sandbox }));
-    const variables = { TMPDIR: world.tmp, CLAUDE_CODE_CHILD_SESSION: '1' };
+    // Its session's transcript, in which nothing has been asked.
+    world.write(join(world.home, '.claude/projects/app/srt.jsonl'), '');
+    const variables = { TMPDIR: world.tmp, CLAUDE_CODE_CHILD_SESSION: '1', CLAUDE_CODE_SESSION_ID: 'srt' };
     return [join(realTools, 'srt'), '-s', file, '-c', shellLine(withVariables(variables, argv))];
   },
 };

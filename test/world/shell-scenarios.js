@@ -87,17 +87,19 @@ export function shellScenarios(shell) {
     }
   });
 
-  test(`${shell}: trusting a repository releases its held entry at the next prompt`, async (t) => {
+  test(`${shell}: trust releases no held entry, and a later push goes at the next prompt`, async (t) => {
     const [world, open] = await arrange(t, { init: false });
     await world.commit();
     await world.queue();
     const terminal = await open({ cwd: world.repo });
     await world.promptSays(terminal, /not trusted/);
-    await world.ok('rw init');
-    await world.promptSays(terminal, /pushed main/);
+    await world.ok("rw init --only '*'");
+    assert.match((await world.expectExit(75, 'rw-flush')).said, /queued before/);
     // The other way round, a prompt between the two writes would look too early, and not again.
     const timeOf = (name) => statSync(world.path(name)).mtimeMs;
     assert.ok(timeOf('../.config/rw-flush/trust.json') <= timeOf('../.local/share/rw-flush/watch'));
+    await world.queue();
+    await world.promptSays(terminal, /pushed main/);
   });
 
   test(`${shell}: an idle prompt writes nothing`, async (t) => {

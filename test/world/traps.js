@@ -18,7 +18,7 @@ export class Traps {
     traps.world = world;
     traps.marker = join(world.top, 'sprung');
     await world.plain('git clone -q "$1" ../other && git init -q ../unknown', world.url);
-    await world.ok('rw init', { cwd: '../other' });
+    await world.ok("rw init --only '*'", { cwd: '../other' });
     const allowing = { networkPolicy: { allow: [SECRET] }, sandbox: { network: { allowedDomains: [SECRET] } } };
     world.write('../victim/file.json', JSON.stringify(allowing));
     traps.before = traps.#outside();

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
@@ -16,6 +16,8 @@ export const installed = join(root, 'prefix/lib/node_modules/rw-flush');
 export const isNearMac = Boolean(process.env.RW_NEAR_MAC);
 const LINE_SHELL = isNearMac ? ['/bin/zsh', '--emulate', 'sh', '--no-rcs'] : ['/bin/sh'];
 
+const QUESTION = /\[[yr]\/N(?:\/[ar])?\] /;
+
 const GITCONFIG =
   '[user]\nname = Test\nemail = test@example.test\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n[maintenance]\nauto = false\n';
 
@@ -23,11 +25,16 @@ const GITCONFIG =
 export class World {
   #cleanUps = [];
   #commits = 0;
+  #hasStartedCursor = false;
 
-  /** With `t`, the world ends with that test. `bin` is the folder of another rw than this checkout's. */
+  /**
+   * With `t`, the world ends with that test. `bin` is the folder of another rw than this checkout's. The repository is
+   * trusted for releases, so that a test can push main; with `init: 'routine'` it gets the default.
+   */
   static async create(t, options = {}) {
     const { setup = true, init = true, port, bin, homeName = 'hôme of dev', repoName = 'my äpp' } = options;
     const world = new World();
+    world.hasCursorHooks = options.cursorHooks ?? !bin;
     world.host = options.host ?? 'git.example.test';
     t?.after(() => world.close());
     world.base = fs.mkdtempSync(join(root, 'w'));
@@ -62,7 +69,7 @@ export class World {
       world.url,
     );
     if (setup) await world.ok('rw setup');
-    if (init) await world.ok('rw init');
+    if (init) await world.ok(init === 'routine' ? 'rw init' : "rw init --only '*'");
     if (setup) world.env.PATH = `${world.wrappers}:${world.plainPath}`;
     return world;
   }
@@ -125,6 +132,23 @@ export class World {
   /** Makes a wrapper use this shell, whichever `rw setup` chose. */
   superviseWith(shell, tool) {
     this.repoint(/rw_shell='[^']*'/.exec(this.read(join(this.wrappers, tool)))[0], `rw_shell='/bin/${shell}'`, tool);
+  }
+
+  /**
+   * Without word from Cursor's hooks every push from its sandbox is held. So before the first command there, the hook gets
+   * the events of an earlier one, in a workspace that has all of the world's repositories.
+   */
+  startCursor() {
+    if (!this.hasCursorHooks || this.#hasStartedCursor) return;
+    this.#hasStartedCursor = true;
+    const call = { conversation_id: 'first', workspace_roots: [this.home], tool_use_id: 'first', cwd: this.home };
+    for (const event of [
+      { hook_event_name: 'preToolUse', tool_name: 'Shell', tool_input: { command: 'true' } },
+      { hook_event_name: 'afterShellExecution', command: 'true', output: '', sandbox: true },
+    ]) {
+      const hook = [join(installed, 'dist/commands/agent-hook.js'), 'agent', 'cursor'];
+      execFileSync(process.execPath, hook, { env: this.env, input: JSON.stringify({ ...call, ...event }) });
+    }
   }
 
   /** `command` is a line for sh, with `args` as its parameters, or a list of words. `in` names a sandbox. */
@@ -236,15 +260,25 @@ export class World {
     }
   }
 
+  /** Runs a command at a terminal, and says y to whatever it asks. */
+  async sayYes(command = 'rw-flush', options = {}) {
+    const terminal = this.terminal(command, options);
+    let answered = 0;
+    const answer = () => terminal.text.split(QUESTION).length - 1 > answered && terminal.type('y\n') && answered++;
+    const timer = setInterval(answer, 20);
+    const code = await terminal.exit.finally(() => clearInterval(timer));
+    return { code, text: terminal.text, answered };
+  }
+
   /** Runs a command at a terminal, and gives these answers to its questions. */
   async answer(answers, command = 'rw-flush', options = {}) {
     const terminal = this.terminal(command, options);
     for (const answer of answers) {
-      await terminal.expect(/\[y\/N(\/a)?\] /);
+      await terminal.expect(QUESTION);
       terminal.type(`${answer}\n`);
     }
     const unexpected = setInterval(
-      () => terminal.text.split('[y/N').length - 1 > answers.length && terminal.kill(),
+      () => terminal.text.split(QUESTION).length - 1 > answers.length && terminal.kill(),
       100,
     );
     const code = await terminal.exit.finally(() => clearInterval(unexpected));

@@ -12,20 +12,20 @@ import {
   type Verdict,
 } from '../grants.js';
 import type { Situation } from '../types.js';
+import { isAttended } from './attendance.js';
 import { once } from './once.js';
-import { LOCAL_SETTINGS, mainCheckout, readLayers } from './settings.js';
+import { asksAboutNoHost, hostsOfRules, LOCAL_SETTINGS, mainCheckout, NETWORK_KEYS, readLayers } from './settings.js';
 
 export async function cures(situation: Situation): Promise<Cures> {
   const settings = await readLayers(situation);
   const isMac = situation.platform === 'darwin';
-  const asksNobody = ['strictAllowlist', 'allowManagedDomainsOnly'].some(
-    (name) => settings.get('sandbox', 'network', name) === true,
-  );
+  const asksNobody = await asksAboutNoHost(situation);
   const hostsOf = (list: string, rules: string): string[] => [
     ...settings.list('sandbox', 'network', list),
     ...settings.list('permissions', rules).flatMap((rule) => /^WebFetch\(domain:(.*)\)$/.exec(rule)?.[1] ?? []),
   ];
-  const [allowed, denied] = [hostsOf('allowedDomains', 'allow'), hostsOf('deniedDomains', 'deny')];
+  const allowed = hostsOf('allowedDomains', 'allow');
+  const denied = [...hostsOf('deniedDomains', 'deny'), ...hostsOfRules(settings, 'deny')];
   const key = (group: string, name: string): string[] => ['sandbox', group, name];
   const paths = (name: string): Verdict => {
     const list = key('filesystem', name);
@@ -61,10 +61,14 @@ export async function cures(situation: Situation): Promise<Cures> {
   }
 
   return {
-    once: (needs) => once(needs, settings, (need) => typeof permissionFor(need) === 'object'),
+    once: (needs) => once(needs, settings, denied, (need) => typeof permissionFor(need) === 'object'),
     forGood,
     isOff: settings.get('sandbox', 'enabled') !== true,
     denyList: denied,
-    wouldAskAbout: (host) => !asksNobody && !listsHost([...allowed, ...denied], host),
+    wouldAskAbout: (host) =>
+      !listsHost(denied, host) &&
+      (listsHost(hostsOfRules(settings, 'ask'), host) || (!asksNobody && !listsHost(allowed, host))),
+    isAttended: () => isAttended(situation.env),
+    unknownNetworkKey: settings.unknownKey(['sandbox', 'network'], NETWORK_KEYS),
   };
 }

@@ -3,14 +3,15 @@ import { addContext, asText, systemMessage } from '../hook-format.js';
 import { launchArguments } from '../launch.js';
 import { stepsOf } from '../shell.js';
 import type { Situation } from '../types.js';
+import { isAttended, noteAttendance } from './attendance.js';
 import { readLayers } from './settings.js';
 
 /** Of a longer failure, the model and the hooks get only this much. */
 const SHOWN_LENGTH = 30_000;
 const VIOLATION = /^deny network-outbound \[?([\w.:-]+?)\]?:\d+(?: \((.*)\))?$/gm;
 
-function refusalFor(reason = ''): 'host-refused' | 'host-denied' | undefined {
-  if (reason.includes('user denied')) return 'host-refused';
+function refusalFor(reason: string, hasPerson: boolean): 'host-refused' | 'host-denied' | undefined {
+  if (hasPerson && reason.includes('user denied')) return 'host-refused';
   return reason.includes('deny list') ? 'host-denied' : undefined;
 }
 
@@ -77,9 +78,9 @@ const read: HookEvents['read'] = async (input, situation, mayMatter) => {
     isSandboxed,
     denies: isSandboxed ? ['network', 'unix-socket'] : [],
     hasProxy: true,
-    blockedHosts: [...report.matchAll(VIOLATION)].map(([, host = '', reason]) => ({
+    blockedHosts: [...report.matchAll(VIOLATION)].map(([, host = '', reason = '']) => ({
       host,
-      refusal: refusalFor(reason),
+      refusal: refusalFor(reason, isAttended(situation.env, asText(input.session_id)) !== false),
     })),
     durationMs: Number(input.duration_ms) || undefined,
   };
@@ -88,6 +89,7 @@ const read: HookEvents['read'] = async (input, situation, mayMatter) => {
 export const events: HookEvents = {
   // Cursor, Copilot CLI and VS Code load its settings too. Claude Code's own events have no time in them.
   isForeign: (input) => input.cursor_version !== undefined || input.timestamp !== undefined,
+  keep: noteAttendance,
   read,
   sandboxState,
   tellModel: addContext,

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { commandEntry } from '../hook-format.js';
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
+import { sessions } from './history.js';
 import { LOCAL_SETTINGS, readLayers, writable } from './settings.js';
 
 export const claude: Agent = {
@@ -15,6 +16,7 @@ export const claude: Agent = {
     Boolean(env.SANDBOX_RUNTIME && (env.CLAUDE_CODE_CHILD_SESSION || (env.CLAUDECODE && !env.COPILOT_AGENT))),
   cutsOutput: true,
   cures,
+  sessions,
   writable,
   home: (env) => resolve(env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')),
   programs: ['claude'],

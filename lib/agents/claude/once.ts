@@ -4,14 +4,18 @@ import type { Need } from '../needs.js';
 import type { Layers } from '../read-settings.js';
 
 /** `canBeAllowed` says whether putting a host on the allowlist would lift its denial. */
-export function once(needs: readonly Need[], settings: Layers, canBeAllowed: (need: Need) => boolean): Way[] {
+export function once(
+  needs: readonly Need[],
+  settings: Layers,
+  denyList: readonly string[],
+  canBeAllowed: (need: Need) => boolean,
+): Way[] {
   const isHost = (need: Need): boolean =>
     need.capability === 'network' && canBeAllowed(need) && !isLoopback(need.resource);
   const hosts = JSON.stringify(needs.map(({ resource }) => resource ?? 'THE HOST'));
   // It asks the user about each such host, so they may just have said no. Lifting the sandbox would go round that.
   if (needs.every((need) => isHost(need) && need.detail !== 'ignores-proxy'))
     return [{ text: `allowed_domains: ${hosts} if you are in auto mode` }];
-  const denyList = settings.list('sandbox', 'network', 'deniedDomains');
   const isRuledOut = needs.some(
     ({ capability, resource }) => capability === 'network' && listsHost(denyList, resource ?? ''),
   );

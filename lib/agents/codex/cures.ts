@@ -9,6 +9,16 @@ import { trialOf } from './trial.js';
 
 export { ESCALATION } from './once.js';
 
+/** The keys of a profile's `network` that rw reads, or knows to refuse no host. */
+const NETWORK_KEYS = [
+  'enabled',
+  'domains',
+  'unix_sockets',
+  'allow_local_binding',
+  'allow_upstream_proxy',
+  'enable_socks5',
+];
+
 function repairsOf({ layers, user, userFile, own, file, isForProject }: CodexConfig, { project }: Situation): Repair[] {
   const inProject = isForProject ? findRepair(join(project, file), own, layers, false) : undefined;
   return [inProject, findRepair(userFile, user, user, true)].flatMap((repair) => repair ?? []);
@@ -21,6 +31,7 @@ export async function cures(situation: Situation, isAhead = false): Promise<Cure
     once: () => once(config, situation),
     forGood: (needs, choices) => grantForCodex(config, situation, needs, choices?.hostsOnly ?? false),
     denyList: hostsWith(config, 'deny'),
+    unknownNetworkKey: config.layers.unknownKey(['permissions', config.profile ?? '', 'network'], NETWORK_KEYS),
     isOff,
     foreseen:
       isOff || !situation.commonDir

@@ -3,6 +3,7 @@ import { exists } from '../../gate/look.js';
 import { commandEntry } from '../hook-format.js';
 import type { Agent } from '../types.js';
 import { cures, ESCALATION } from './cures.js';
+import { sessions } from './history.js';
 import { obstacle } from './hook-trust.js';
 import { codexHome, readCodexConfig, writable } from './settings.js';
 
@@ -12,6 +13,9 @@ export const codex: Agent = {
   shellVariables: ['CODEX_THREAD_ID', 'CODEX_MANAGED_BY_NPM'],
   sandboxVariables: ['CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED', 'CODEX_NETWORK_PROXY_ACTIVE'],
   cures,
+  sessions,
+  // As under `codex sandbox`.
+  isBareSandbox: (env) => !env.CODEX_THREAD_ID,
   writable,
   home: codexHome,
   programs: ['codex'],

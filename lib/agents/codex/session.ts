@@ -10,7 +10,6 @@ import { codexHome } from './settings.js';
 
 const END_BYTES = 2 ** 22;
 const LAST_CALL_BYTES = 2 ** 17;
-const DAYS_SEARCHED = 30;
 
 export interface Session {
   canAsk?: boolean;
@@ -24,16 +23,19 @@ export interface Session {
   startedAt?: number;
 }
 
-export function findTranscript(env: NodeJS.ProcessEnv): string | undefined {
+/** A session that is resumed stays in the folder of its first day, so the search goes back from today. */
+export function transcriptOf(thread: string, home: string): string | undefined {
   const below = (folder: string): string[] => listFolder(folder).map((name) => join(folder, name));
-  if (!env.CODEX_THREAD_ID) return undefined;
-  const days = below(join(codexHome(env), 'sessions'))
-    .flatMap(below)
-    .flatMap(below)
-    .sort()
-    .slice(-DAYS_SEARCHED);
-  return days.flatMap(below).find((file) => file.endsWith(`${env.CODEX_THREAD_ID}.jsonl`));
+  const days = below(join(home, 'sessions')).flatMap(below).flatMap(below).sort().reverse();
+  for (const folder of [...days, join(home, 'archived_sessions')]) {
+    const file = below(folder).find((one) => one.endsWith(`-${thread}.jsonl`));
+    if (file) return file;
+  }
+  return undefined;
 }
+
+export const findTranscript = (env: NodeJS.ProcessEnv): string | undefined =>
+  env.CODEX_THREAD_ID ? transcriptOf(env.CODEX_THREAD_ID, codexHome(env)) : undefined;
 
 function readEnds(file: string, length: number): string[] {
   return `${readPart(file, 0, 2048)}\n${readPart(file, -length, length)}`.split('\n');

@@ -63,6 +63,7 @@ export async function writable(situation: Situation): Promise<string[]> {
 }
 
 export const hostsWith = ({ layers, profile = '' }: CodexConfig, access: 'allow' | 'deny'): string[] =>
-  layers
-    .entries('permissions', profile, 'network', 'domains')
-    .flatMap(([host, given]) => (given === access ? host : []));
+  [
+    ...layers.entries('permissions', profile, 'network', 'domains'),
+    ...(access === 'deny' ? layers.entries('features', 'network_proxy', 'domains') : []),
+  ].flatMap(([host, given]) => (given === access ? host : []));

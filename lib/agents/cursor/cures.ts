@@ -42,6 +42,7 @@ export async function cures(situation: Situation): Promise<Cures> {
   return {
     once,
     denyList: deniedHosts(settings),
+    unknownNetworkKey: settings.unknownKey(['networkPolicy'], ['version', 'default', 'allow', 'deny']),
     isOff: settings.get('type') === 'insecure_none',
     foreseen: hasBoundary ? ownFolders() : [],
     forGood(needs) {

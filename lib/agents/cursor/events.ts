@@ -3,6 +3,7 @@ import { Note } from '../../user/notes.js';
 import type { HookEvents, HookInput, SandboxState } from '../events.js';
 import { asText } from '../hook-format.js';
 import type { Situation } from '../types.js';
+import { keepHistory } from './history.js';
 import { readLayers } from './settings.js';
 
 /** Only the event after a command says whether that ran in the sandbox. */
@@ -52,4 +53,9 @@ const read: HookEvents['read'] = async (input, situation, mayMatter) => {
   };
 };
 
-export const events: HookEvents = { read, sandboxState, tellModel: (text) => ({ additional_context: text }) };
+export const events: HookEvents = {
+  keep: keepHistory,
+  read,
+  sandboxState,
+  tellModel: (text) => ({ additional_context: text }),
+};

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { exists } from '../../gate/look.js';
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
+import { sessions } from './history.js';
 import { writable } from './settings.js';
 
 export const cursor: Agent = {
@@ -12,6 +13,7 @@ export const cursor: Agent = {
   sandboxVariables: ['CURSOR_SANDBOX'],
   hidesSshAgent: true,
   cures,
+  sessions,
   writable,
   home: () => join(homedir(), '.cursor'),
   programs: ['cursor', 'cursor-agent'],
@@ -31,6 +33,7 @@ export const cursor: Agent = {
     empty: '{\n  "version": 1\n}\n',
     entries: ({ hook: command }) => ({
       sessionStart: { command },
+      preToolUse: { command, matcher: 'Shell' },
       afterShellExecution: { command },
       postToolUse: { command, matcher: 'Shell' },
       postToolUseFailure: { command },

@@ -4,6 +4,7 @@ import { exists } from '../../gate/look.js';
 import { commandEntry } from '../hook-format.js';
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
+import { sessions } from './history.js';
 import { readLayers, SETTINGS, writable } from './settings.js';
 import { addWrappers } from './wrappers.js';
 
@@ -15,6 +16,7 @@ export const gemini: Agent = {
   hasOwnMarker: ({ SANDBOX, GEMINI_CLI }) => Boolean(SANDBOX && (GEMINI_CLI || /^sandbox-exec$|gemini/.test(SANDBOX))),
   hidesSshAgent: true,
   cures,
+  sessions,
   writable,
   home: (env) => join(env.GEMINI_CLI_HOME || homedir(), '.gemini'),
   programs: ['gemini'],

@@ -7,7 +7,13 @@ export function defineInstall(command: Define): void {
     .action(async (options) => (await import('../setup.js')).setup(options));
   command('init', 'once a repository: trust it, and install the post-commit hook')
     .option('--all <folder>', 'every repository below this folder')
-    .option('--only <ref-glob...>', "replay unasked only these refs, such as 'agent/*'")
+    .option(
+      '--only <ref-glob...>',
+      "send just these refs unasked: 'agent/*', '*' for releases, '!NAME' to leave one out",
+    )
+    .option('--routine', 'go back to the default: any branch but the default one, and no tag')
+    .option('--remote <name>', 'the one remote that is trusted for pushes (default: origin)')
+    .option('--alternates', "accept the other repositories' objects that this one borrows")
     .option('--husky', 'install the hook through husky')
     .option('--undo', 'withdraw the trust and take the hook out')
     .action(async (options) => (await import('../init.js')).init(options));

@@ -3,8 +3,6 @@ import { findProgram } from '../../gate/environment.js';
 import { exists } from '../../gate/look.js';
 import { throughTheGate } from '../../gate/run.js';
 import { GitConfig } from '../../git/config.js';
-import { pushUrls, remoteNames } from '../../git/remotes.js';
-import { publicUrl } from '../../git/url.js';
 import { hasResolver, lookUp } from '../../probe/dns.js';
 import { isHomeReadOnly, isWriteDenied } from '../../probe/files.js';
 import { endpointOf } from '../../probe/git-remote.js';
@@ -14,6 +12,7 @@ import { situationAt } from '../../probe/situation.js';
 import { isListenDenied, isUnixSocketDenied, tryConnect } from '../../probe/sockets.js';
 import { PROBE_DEADLINE_MS, type Endpoint } from '../../probe/types.js';
 import { requirementsOf } from '../../tools/npm/registries.js';
+import { remoteUrls } from '../../trust/remotes.js';
 import { exposedSettings } from '../../trust/transport-settings.js';
 import type { Check, Here } from './check.js';
 
@@ -38,16 +37,13 @@ function remoteChecks({ repository, config }: Here): Promise<Check>[] {
   // The doctor may be outside any sandbox, and must not run an ssh command that the workspace names.
   const exposed = new Set(exposedSettings(repository, config).filter(({ key }) => key === 'core.sshcommand'));
   const safe = new GitConfig(config.settings.filter((setting) => !exposed.has(setting)));
-  return remoteNames(config).flatMap((remote) =>
-    pushUrls(config, remote).map(async (actual): Promise<Check> => {
-      const name = `remote ${remote}`;
-      const url = publicUrl(actual, repository.worktree);
-      const endpoint = await endpointOf(safe, url, remote);
-      if (endpoint) return endpointCheck(name, endpoint);
-      if (!exists(url)) return { name, status: 'warn', detail: `${url} cannot be probed` };
-      return check(name, isWriteDenied(url), [url, `${url} is read-only`]);
-    }),
-  );
+  return remoteUrls(repository, config).map(async ({ remote, url }): Promise<Check> => {
+    const name = `remote ${remote}`;
+    const endpoint = await endpointOf(safe, url, remote);
+    if (endpoint) return endpointCheck(name, endpoint);
+    if (!exists(url)) return { name, status: 'warn', detail: `${url} cannot be probed` };
+    return check(name, isWriteDenied(url), [url, `${url} is read-only`]);
+  });
 }
 
 async function registryChecks(): Promise<Check[]> {

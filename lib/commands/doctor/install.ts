@@ -16,7 +16,8 @@ import { findSupervisingShell, wrappedTools } from '../../install/wrappers.js';
 import { doubtOf } from '../../reasons/holds.js';
 import { wordReason } from '../../reasons/index.js';
 import { untrustedUrls } from '../../trust/find-repositories.js';
-import { repositoryHolds } from '../../trust/repository.js';
+import { findTrust, repositoryHolds } from '../../trust/repository.js';
+import { allowedRefs } from '../../trust/wording.js';
 import { hasRunSetup, SETUP_OWNER } from '../../user/set-up.js';
 import { readSettings } from '../../user/settings.js';
 import { firstProblem, type Check, type Here } from './check.js';
@@ -101,16 +102,23 @@ function postCommitCheck({ repository, config }: Here): Check {
 
 function trustCheck({ repository, config }: Here): Check {
   const [hold] = repositoryHolds(repository, config);
-  const cure =
-    hold && doubtOf(hold) === 'exposed' ? 'change that setting, or answer for each push in rw-flush' : 'run rw init';
+  const init = hold?.code === 'alternates' ? 'if you set that up, run rw init --alternates' : 'run rw init';
+  const cure = hold && doubtOf(hold) === 'exposed' ? 'change that setting, or answer for each push in rw-flush' : init;
+  const trust = findTrust(repository);
   const works =
-    readSettings().replay === 'ask' ? 'trusted; pushes wait for rw-flush' : 'ordinary pushes replay unasked';
+    readSettings().replay === 'ask' || !trust
+      ? 'trusted; pushes wait for rw-flush'
+      : `sent unasked: ${allowedRefs(trust)}`;
   const [url] = untrustedUrls(repository, config);
   return firstProblem(
     'trust',
     works,
     hold && { problem: wordReason(hold), cure },
     url !== undefined && { problem: wordReason({ code: 'new-url', url }), cure: 'run rw init' },
+    Boolean(trust?.urls.length && !trust.pushUrls.length) && {
+      problem: wordReason({ code: 'no-push-remote' }),
+      cure: 'run rw init --remote NAME',
+    },
   );
 }
 

@@ -3,17 +3,21 @@
 import type { HookEvents, HookInput } from '../../agents/events.js';
 import { sessionRule } from '../../agents/rule.js';
 import type { Agent, Situation } from '../../agents/types.js';
+import { attempt } from '../../base/errors.js';
 import { dataDir } from '../../base/paths.js';
 import { printable } from '../../gate/show.js';
 import { confineWritesTo } from '../../gate/writable.js';
-import { findRepository } from '../../git/repository.js';
+import { findRepository, type Repository } from '../../git/repository.js';
 import { hasRuleFile } from '../../install/has-rule.js';
 import { refreshInstalledFiles } from '../../install/refresh.js';
 import { wrappersHome } from '../../install/runtime.js';
 import { sessionNews } from '../../replay/news.js';
+import { findTrust } from '../../trust/repository.js';
+import { policyLine } from '../../trust/wording.js';
 import { isFirstTime } from '../../user/once.js';
+import { readSettings } from '../../user/settings.js';
 
-const WORD_LIMIT = 149;
+const WORD_LIMIT = 179;
 /** Enough for an id and what it stands for. */
 const SHORTEST_LINE = 12;
 const MORE = 'More: rw status, rw log.';
@@ -34,14 +38,23 @@ function fit(lines: readonly string[], room: number): string[] {
   return [...kept, MORE];
 }
 
+function policyOf({ sessions }: Agent, repository: Repository): string {
+  const goesUnasked = sessions && attempt(readSettings)?.replay !== 'ask';
+  return policyLine(goesUnasked ? attempt(() => findTrust(repository)) : undefined);
+}
+
 async function atSessionStart(agent: Agent, input: HookInput, situation: Situation, isOff: boolean): Promise<string[]> {
   const repository = findRepository(situation.project);
   if (!repository) return [];
   const hasTeamFiles = await hasRuleFile(agent, situation);
-  const rule = hasTeamFiles || isOff ? [] : sessionRule(agent);
+  // With the team's files, the event may reach their hook as well as the user's.
+  const isUnsaid = (line: string): boolean =>
+    !hasTeamFiles || isFirstTime(`${input.session_id} ${input.source} ${line}`);
+  const rule = isOff
+    ? []
+    : [...(hasTeamFiles ? [] : sessionRule(agent)), ...[policyOf(agent, repository)].filter(isUnsaid)];
   const news = (await sessionNews(repository))
-    // With the team's files, the event may reach their hook as well as the user's.
-    .filter((line) => !hasTeamFiles || isFirstTime(`${input.session_id} ${input.source} ${line}`))
+    .filter(isUnsaid)
     // Gemini CLI would hand the arrow on as "-&gt;".
     .map((line) => `rw: ${line.replaceAll(' -> ', ' to ')}`);
   return [...rule, ...fit(news, WORD_LIMIT - wordCount(rule))];

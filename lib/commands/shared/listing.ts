@@ -1,6 +1,6 @@
 import { errorMessage } from '../../base/errors.js';
 import { abbreviateHome } from '../../base/paths.js';
-import { age, shortList } from '../../base/text.js';
+import { age, quoted, shortList } from '../../base/text.js';
 import { allWorktrees, type Repository } from '../../git/repository.js';
 import { wordCure } from '../../reasons/cures.js';
 import { explain } from '../../reasons/index.js';
@@ -44,7 +44,7 @@ export async function waitingElsewhere(shown: readonly Repository[]): Promise<st
 
 function rowsOf({ entry, state, reasons, next }: Verdict, namesWorktree: boolean): string[] {
   return [
-    `  ${entry.id}  ${state.padEnd(6)}  ${age(entry.askedAt).padEnd(11)}  ${entry.summary}${namesWorktree ? `  from ${abbreviateHome(entry.worktree)}` : ''}`,
+    `  ${entry.id}  ${state.padEnd(6)}  ${age(entry.askedAt).padEnd(11)}  ${entry.summary}${namesWorktree ? `  from ${quoted(abbreviateHome(entry.worktree))}` : ''}`,
     ...(next ? [`    why:  ${explain(reasons)}`, `    next: ${wordCure(next)}`] : []),
   ];
 }

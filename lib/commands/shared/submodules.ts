@@ -1,11 +1,11 @@
 import { relative } from 'node:path';
-import { count } from '../../base/text.js';
+import { count, indent } from '../../base/text.js';
 import { print } from '../../gate/show.js';
 import { readWorkspaceConfig } from '../../git/inspect.js';
 import type { Repository } from '../../git/repository.js';
 import { allSubmodules } from '../../git/submodules.js';
-import { findTrust, trustAsItIs } from '../../trust/repository.js';
-import { exposedSettings, publicPushUrls, showSetting } from '../../trust/transport-settings.js';
+import { findTrust, giveTrust, proposeTrust } from '../../trust/repository.js';
+import { acceptedLines } from '../init-one.js';
 import { askForKey, isYes } from './keys.js';
 import { hasPersonAtTerminal } from './terminal.js';
 
@@ -14,18 +14,20 @@ export async function offerToTrustSubmodules(repository: Repository, only: strin
   const untrusted = await Promise.all(
     allSubmodules(repository)
       .filter((one) => !findTrust(one))
-      .map(async (one) => ({ one, config: await readWorkspaceConfig(one) })),
+      .map(async (one) => {
+        const config = await readWorkspaceConfig(one);
+        return { one, config, trust: proposeTrust(one, config, { only }) };
+      }),
   );
   if (untrusted.length === 0) return;
   print([
     `It has ${count(untrusted.length, 'untrusted submodule')}. A push from there is held, and so is any here that needs its commits:`,
-    ...untrusted.flatMap(({ one, config }) => [
-      `  ${relative(repository.worktree, one.worktree)}: ${publicPushUrls(one, config).join(', ') || 'no remote'}`,
-      ...exposedSettings(one, config).map((setting) => `    with ${showSetting(setting)}`),
-    ]),
+    ...untrusted.flatMap(({ one, config, trust }) =>
+      indent([`${relative(repository.worktree, one.worktree)}:`, ...indent(acceptedLines(one, config, trust))]),
+    ),
   ]);
   if (!hasPersonAtTerminal() || !isYes(await askForKey('Trust these too? [y/N]')))
     return print(['To trust one, run rw init in its folder.']);
-  for (const { one, config } of untrusted) await trustAsItIs(one, config, { only });
+  for (const { one, config } of untrusted) await giveTrust(proposeTrust(one, config, { only }));
   print([`Trusted ${count(untrusted.length, 'submodule')}. rw init --undo in its folder withdraws that.`]);
 }

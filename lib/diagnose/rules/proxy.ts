@@ -11,7 +11,9 @@ const PROXY_OWN_WORDS = anyOf(
   /blocked by (?:the )?sandbox network|connection blocked by|not allowed by (?:the )?(?:network|sandbox) policy/,
   /network access (?:to \S+ )?(?:was|is) blocked|(?:host|domain) (?:is )?not (?:on|in) (?:the )?allowlist|host_not_allowed/,
 );
-const GO_FORBIDDEN = /(?:Get|Post|Head|Put) "https:[^"]*": Forbidden/;
+/** Go gives only the words of the proxy's status line. Claude Code's puts its reason there. */
+const GO_FORBIDDEN =
+  /(?:Get|Post|Head|Put|Patch|Delete) "https:[^"]*": (?:Forbidden|user denied|host is (?:not )?on the \w+ ?list)/;
 const REFUSAL = anyOf(TUNNEL_403, TUNNEL_FAILED, PROXY_OWN_WORDS, GO_FORBIDDEN);
 const SSH_REFUSAL = anyOf(
   /socat\[\d+\] E CONNECT|closed by UNKNOWN port 65535/,
@@ -27,6 +29,9 @@ export const proxy: Rule = {
     'not allowed by',
     'host_not_allowed',
     'Forbidden',
+    'user denied',
+    'host is on',
+    'host is not on',
     'E CONNECT',
     'method negotiation',
     'SOCKS',

@@ -1,13 +1,13 @@
 import * as v from 'valibot';
-import { commandLine } from '../../base/text.js';
-import { COMMON_FIELDS, Folder, passing, type Entry, type Kind } from '../../queue/entry.js';
+import { clipped, commandLine } from '../../base/text.js';
+import { COMMON_FIELDS, Folder, Text, type Entry, type Kind } from '../../queue/entry.js';
 import { Checkout } from '../checkout-field.js';
 
 const schema = v.strictObject({
   ...COMMON_FIELDS,
   kind: v.literal('command'),
   argv: v.pipe(
-    v.array(passing((text) => !text.includes('\0'))),
+    v.array(Text),
     v.check((argv) => /^[^-]/.test(argv[0] ?? '')),
   ),
   cwd: Folder,
@@ -19,5 +19,5 @@ export const commandKind: Kind<CommandEntry> = {
   name: 'command',
   schema,
   identity: ({ argv, cwd, checkout }) => [argv, cwd, checkout],
-  summarize: ({ argv }) => commandLine(argv),
+  summarize: ({ argv }) => clipped(commandLine(argv.map((word) => clipped(word, 160))), 300),
 };

@@ -1,13 +1,15 @@
 import * as v from 'valibot';
+import { quoted } from '../../base/text.js';
 import { isBranch, isFullRefName } from '../../git/refs.js';
 import { COMMON_FIELDS, passing, Url, type Entry, type Kind } from '../../queue/entry.js';
+import { trustedNameOf } from '../../trust/repository.js';
 
 export const BRANCH_LIMIT = 100;
 
 const schema = v.strictObject({
   ...COMMON_FIELDS,
   kind: v.literal('fetch'),
-  remote: passing((name) => isFullRefName(`refs/remotes/${name}`)),
+  remote: passing((name) => isFullRefName(`refs/remotes/${name}`), 255),
   url: Url,
   /** The branches that the command named, which a single-branch clone does not fetch by itself. */
   branches: v.pipe(v.array(passing((ref) => isBranch(ref) && isFullRefName(ref))), v.maxLength(BRANCH_LIMIT)),
@@ -18,7 +20,8 @@ export const fetchKind: Kind<FetchEntry> = {
   name: 'fetch',
   schema,
   identity: ({ remote, url }) => [remote, url],
-  summarize: ({ remote }) => `a copy of ${remote}`,
+  targetOf: ({ url }, repository) => trustedNameOf(url, repository),
+  summarize: ({ url }, target = url) => `a copy of ${quoted(target)}`,
   renew: (draft, earlier) => ({
     ...draft,
     branches: [...new Set([...earlier.branches, ...draft.branches])].slice(-BRANCH_LIMIT),

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { quoted } from '../../base/text.js';
 import { COMMON_FIELDS, matching, passing, Url, type Entry, type Kind } from '../../queue/entry.js';
 import { Checkout } from '../checkout-field.js';
 
@@ -20,5 +21,6 @@ export const publishKind: Kind<PublishEntry> = {
   name: 'publish',
   schema,
   identity: ({ integrity, registry, tag, access }) => [integrity, registry, tag, access],
-  summarize: ({ name, packageVersion, registry }) => `publish ${name}@${packageVersion} -> ${registry}`,
+  summarize: ({ name, packageVersion, registry }) =>
+    `publish ${quoted(`${name}@${packageVersion}`)} -> ${quoted(registry)}`,
 };

@@ -1,8 +1,8 @@
 import * as v from 'valibot';
+import { clipped, quoted } from '../../base/text.js';
 import { isFullRefName } from '../../git/refs.js';
-import { COMMON_FIELDS, matching, passing, type Entry, type Kind } from '../../queue/entry.js';
+import { COMMON_FIELDS, matching, passing, Text, type Entry, type Kind } from '../../queue/entry.js';
 
-const Text = passing((text) => !text.includes('\0'));
 const Branch = passing((name) => isFullRefName(`refs/heads/${name}`));
 
 /** gh's options that take a list of names. */
@@ -31,5 +31,6 @@ export const pullRequestKind: Kind<PullRequestEntry> = {
   schema,
   // A branch has one pull request, so asking again with other words rewrites the entry.
   identity: ({ repository, headOwner, head, base }) => [repository, headOwner, head, base],
-  summarize: ({ repository, head, title }) => `pull request "${title.slice(0, 60)}" (${head}) -> ${repository}`,
+  summarize: ({ repository, head, title }) =>
+    `pull request ${JSON.stringify(clipped(title, 60))} (${quoted(head, 80)}) -> ${quoted(repository)}`,
 };

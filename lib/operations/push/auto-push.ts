@@ -6,6 +6,7 @@ import { shortRef } from '../../git/refs.js';
 import { defaultPushRemote, pushUrls, remoteNames, trackingOf } from '../../git/remotes.js';
 import type { Repository } from '../../git/repository.js';
 import { publicUrl } from '../../git/url.js';
+import { currentSessions } from '../../queue/sessions.js';
 import { enqueue } from '../../queue/write.js';
 import { findTrust } from '../../trust/repository.js';
 import { pushKind } from './entry.js';
@@ -51,14 +52,19 @@ export async function queueAutoPush(
     onBranch: null,
   };
   for (const url of pushUrls(config, remote)) {
-    enqueue(repository, pushKind, {
-      kind: 'push',
-      remote,
-      url: publicUrl(url, repository.worktree),
-      updates: [update],
-      atomic: false,
-      pushOptions: [],
-      hookPending,
-    });
+    enqueue(
+      repository,
+      pushKind,
+      {
+        kind: 'push',
+        remote,
+        url: publicUrl(url, repository.worktree),
+        updates: [update],
+        atomic: false,
+        pushOptions: [],
+        hookPending,
+      },
+      { sessions: currentSessions(repository.worktree) },
+    );
   }
 }

@@ -1,15 +1,17 @@
-// What to do about a push that the remote has rejected, or is going to.
+// What to do about a push that is held, or that the remote has rejected or is going to.
 
-import { isBranch } from '../../git/refs.js';
+import { isBranch, isTag } from '../../git/refs.js';
 import { repositoryAt } from '../../git/repository.js';
 import type { Cure, Diverged, Forecast } from '../../reasons/cures.js';
 import type { Failure, RejectedRef } from '../../reasons/failures.js';
+import { isAboutSecret, type Hold } from '../../reasons/holds.js';
 import { readSettings } from '../../user/settings.js';
 import { readCopy } from '../fetch/store.js';
 import { asSubmodule } from '../fetch/wording.js';
 import { isOrdinary, type PushEntry, type Update } from './entry.js';
 import { contains } from './plan/force.js';
 import { refKey, type PushMemory } from './plan/memory.js';
+import type { TagReach } from './plan/tags.js';
 import type { QueueFacts } from './plan/types.js';
 
 function divergence({ remote, url, worktree }: PushEntry, { source, destination }: Update): Diverged {
@@ -56,6 +58,31 @@ export function cureFor(entry: PushEntry, failure: Failure): Cure | undefined {
     default:
       return undefined;
   }
+}
+
+/** For the holds that the agent can lift by itself. `refs` are the repository's. */
+export function cureForHolds(
+  { id, remote, url, updates }: PushEntry,
+  holds: readonly Hold[],
+  tags: TagReach,
+  refs: ReadonlyMap<string, string>,
+): Cure | undefined {
+  if (holds.some(isAboutSecret)) return { code: 'remove-secret', id };
+  const isStranded = ({ destination, onBranch }: Update): boolean =>
+    isTag(destination) &&
+    holds.some((hold) => hold.code === 'carries-discarded' || (hold.code === 'ref-moved' && hold.ref === onBranch));
+  // With a branch beside it, it is that which must be pushed again first.
+  const tag = updates.every(({ destination }) => isTag(destination)) ? updates.findLast(isStranded) : undefined;
+  const branch = tag?.onBranch ?? holds.flatMap((hold) => (hold.code === 'carries-discarded' && hold.branch) || [])[0];
+  if (!tag || !branch || !refs.has(branch)) return undefined;
+  return {
+    code: 'tag-again',
+    id,
+    remote: remote ?? url,
+    ref: tag.destination,
+    branch,
+    isAnnotated: tags.isAnnotated(tag),
+  };
 }
 
 /** Why a push is going to fail, if that can be seen without asking the remote. */

@@ -1,17 +1,19 @@
 import * as v from 'valibot';
-import { count, shortList } from '../../base/text.js';
-import { isFullRefName, isTag, refLabel, shortId, shortRef } from '../../git/refs.js';
+import { count, quoted, shortList } from '../../base/text.js';
+import { briefRef, isFullRefName, isTag, shortId, shortRef } from '../../git/refs.js';
 import {
   COMMON_FIELDS,
   matching,
   ObjectId,
   passing,
   Ref,
+  Time,
   Url,
   type Draft,
   type Entry,
   type Kind,
 } from '../../queue/entry.js';
+import { trustedNameOf } from '../../trust/repository.js';
 
 const Update = v.strictObject({
   /** The local ref that was named; null for a deletion, a detached HEAD or an expression such as `HEAD~1`. */
@@ -24,7 +26,11 @@ const Update = v.strictObject({
   force: v.boolean(),
   /** What the remote must hold; the empty string for "nothing". */
   lease: v.nullable(v.union([v.literal(''), ObjectId])),
+  /** The command named the lease's commit, which therefore does not follow the tracking ref. */
+  isLeaseSpelled: v.optional(v.boolean()),
   setUpstream: v.boolean(),
+  /** When -u was given, where the push has since been asked for again without it. */
+  upstreamAskedAt: v.optional(Time),
   /** Added by --follow-tags, which leaves alone a tag that the remote has under that name. */
   followed: v.boolean(),
   /** For a tag: the checked-out branch, if it contained the tagged commit. */
@@ -40,7 +46,7 @@ export type Update = v.InferOutput<typeof Update>;
 const schema = v.strictObject({
   ...COMMON_FIELDS,
   kind: v.literal('push'),
-  remote: v.nullable(matching(/^[^-\s\p{Cc}][^\p{Cc}]*$/u)),
+  remote: v.nullable(matching(/^[^-\s\p{Cc}][^\p{Cc}]*$/u, 255)),
   url: Url,
   updates: v.pipe(
     v.array(Update),
@@ -48,11 +54,16 @@ const schema = v.strictObject({
     v.check((updates) => new Set(updates.map((update) => update.destination)).size === updates.length),
   ),
   atomic: v.boolean(),
-  pushOptions: v.array(matching(/^[^\0\n]*$/)),
+  pushOptions: v.array(matching(/^[^\0\n]*$/, 2 ** 16)),
   /** The pre-push hook has not passed yet, and must run at replay. */
   hookPending: v.boolean(),
+  /** The repository has a pre-push hook, and the command switched that off. */
+  hookSkipped: v.optional(v.boolean()),
 });
 export type PushEntry = Entry & v.InferOutput<typeof schema>;
+
+export const upstreamTimeOf = ({ askedAt }: PushEntry, { upstreamAskedAt = askedAt }: Update): string =>
+  upstreamAskedAt;
 
 export const isForced = (update: Update): boolean => update.force || update.lease !== null;
 export const isOrdinary = (update: Update): boolean => update.oid !== null && !isForced(update);
@@ -63,42 +74,46 @@ export const pushKind: Kind<PushEntry> = {
   // What the tracking refs or the hook said each time makes no difference.
   identity: ({ url, updates, atomic, pushOptions }) => [
     url,
-    updates.map(({ source, destination, oid, force, lease, typedDestination: typed }) => [
+    updates.map(({ source, destination, oid, force, lease, isLeaseSpelled, typedDestination: typed }) => [
       source,
       destination,
       oid,
       force,
       lease,
       ...(typed && typed !== shortRef(source ?? '') ? [typed] : []),
+      ...(isLeaseSpelled ? [true] : []),
     ]),
     atomic,
     pushOptions,
   ],
-  summarize: (draft) => summarizePush(draft),
+  targetOf: ({ url }, repository) => trustedNameOf(url, repository),
+  summarize: summarizePush,
   renew: (draft, earlier) => ({
     ...draft,
-    updates: draft.updates.map((update, index) => ({
-      ...update,
-      setUpstream: update.setUpstream || earlier.updates[index]?.setUpstream === true,
-    })),
+    // With git the first of the two would have run the hook, and the second have had nothing to send.
+    ...(draft.hookSkipped && { hookPending: earlier.hookPending, hookSkipped: earlier.hookSkipped }),
+    updates: draft.updates.map((update, index) => {
+      const { setUpstream, upstreamAskedAt = earlier.askedAt } = earlier.updates[index] ?? update;
+      return setUpstream && !update.setUpstream ? { ...update, setUpstream, upstreamAskedAt } : update;
+    }),
   }),
 };
 
 function summarizeUpdate(update: Update): string {
-  const name = refLabel(update.destination);
+  const name = briefRef(update.destination);
   if (update.oid === null) return `delete ${name}`;
   return `${name} (${shortId(update.oid)}${isForced(update) ? ', forced' : ''})`;
 }
 
 /** One short line, however many refs there are. */
-export function summarizePush({ updates, remote, url }: Draft<PushEntry>): string {
+function summarizePush({ updates, url }: Draft<PushEntry>, target = url): string {
   const tags = updates.filter((update) => isTag(update.destination) && update.oid !== null);
   const counted = new Set(tags.length > 2 ? tags : []);
   const parts = updates.filter((update) => !counted.has(update)).map(summarizeUpdate);
   const tagCount = counted.size > 0 ? `${count(counted.size, 'tag')}${tags.some(isForced) ? ' (forced)' : ''}` : '';
-  return `${[shortList(parts, 3), tagCount].filter(Boolean).join(', ')} -> ${remote ?? url}`;
+  return `${[shortList(parts, 3), tagCount].filter(Boolean).join(', ')} -> ${quoted(target)}`;
 }
 
 export function withUpdates(entry: PushEntry, updates: Update[]): PushEntry {
-  return { ...entry, updates, summary: summarizePush({ ...entry, updates }) };
+  return { ...entry, updates, summary: summarizePush({ ...entry, updates }, entry.target) };
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { agentTools } from '../paths.js';
-import { converse, newTurn, nextStep, startModel, textOf } from './conversation.js';
+import { answerTo, converse, newTurn, nextStep, startModel, textOf } from './conversation.js';
 
 function messageEvents(model, id, input) {
   const usage = { input_tokens: 1, output_tokens: 1 };
@@ -26,8 +26,8 @@ function messageEvents(model, id, input) {
   ];
 }
 
-/** `claude -p`, with its questions sent here. `approve` is the answer, or a function of the question. */
-export async function claude(world, steps, { approve = true, ...options } = {}) {
+/** `claude -p`, with its questions sent here; or, if `isUnattended`, with nobody to ask. */
+export async function claude(world, steps, { approve = true, isUnattended, ...options } = {}) {
   const turn = newTurn();
   const model = await startModel(async (path, body) => {
     if (!body.messages || path.includes('count_tokens')) return { input_tokens: 1 };
@@ -41,19 +41,20 @@ export async function claude(world, steps, { approve = true, ...options } = {}) 
   function onMessage({ type, request, request_id }, send) {
     if (type === 'control_request') {
       turn.approvals.push(request);
-      const isYes = typeof approve === 'function' ? approve(request) : approve;
-      const response = isYes
-        ? { behavior: 'allow', updatedInput: request.input }
-        : { behavior: 'deny', message: 'The user said no.' };
-      send({ type: 'control_response', response: { subtype: 'success', request_id, response } });
+      void answerTo(approve, request).then((isYes) => {
+        const response = isYes
+          ? { behavior: 'allow', updatedInput: request.input }
+          : { behavior: 'deny', message: 'The user said no.' };
+        send({ type: 'control_response', response: { subtype: 'success', request_id, response } });
+      });
     }
     return type === 'result';
   }
   // As after the trust dialog, without which the project's settings are ignored.
   if (!world.exists('../.claude.json'))
     world.write('../.claude.json', JSON.stringify({ projects: { [world.repo]: { hasTrustDialogAccepted: true } } }));
-  const flags =
-    '-p --verbose --input-format stream-json --output-format stream-json --permission-prompt-tool stdio --permission-mode default';
+  const asking = isUnattended ? '--allowedTools Bash' : '--permission-prompt-tool stdio';
+  const flags = `-p --verbose --input-format stream-json --output-format stream-json ${asking} --permission-mode default`;
   const env = {
     ANTHROPIC_BASE_URL: model.url,
     ANTHROPIC_API_KEY: 'dummy',
@@ -68,6 +69,7 @@ export async function claude(world, steps, { approve = true, ...options } = {}) 
     model,
     env,
     opening,
+    interruption: () => ({ type: 'control_request', request_id: 'stop', request: { subtype: 'interrupt' } }),
     onMessage,
   });
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { realTools } from '../paths.js';
-import { converse, newTurn, nextStep, startModel, textOf } from './conversation.js';
+import { answerTo, converse, newTurn, nextStep, startModel, textOf } from './conversation.js';
 
 const OPENING = [{ id: 'hello', method: 'initialize', params: { clientInfo: { name: 'tests', version: '0' } } }];
 
@@ -34,10 +34,14 @@ export async function codex(world, steps, { approve, flags = [], trustsHooks, ..
   const common = { ...options, turn, model, env: { MOCK_API_KEY: 'dummy', ...options.env } };
   if (approve === undefined) return converse(world, [...argv, 'exec', '--json', ...flags, 'go'], common);
 
+  let started;
+  const interruption = () => ({ id: 'stop', method: 'turn/interrupt', params: started });
   function onMessage({ id, method, params, result, error }, send) {
     if (method?.endsWith('requestApproval')) {
       turn.approvals.push(params);
-      send({ id, result: { decision: approve ? 'accept' : 'decline' } });
+      void answerTo(approve, params).then((isYes) => send({ id, result: { decision: isYes ? 'accept' : 'decline' } }));
+    } else if (method === 'turn/started') {
+      started = { threadId: params.threadId, turnId: params.turn.id };
     } else if (!method && id === 'hello') {
       send({ method: 'initialized' });
       send({
@@ -54,7 +58,7 @@ export async function codex(world, steps, { approve, flags = [], trustsHooks, ..
     }
     return method === 'turn/completed' || error !== undefined;
   }
-  return converse(world, [...argv, 'app-server', ...flags], { ...common, opening: OPENING, onMessage });
+  return converse(world, [...argv, 'app-server', ...flags], { ...common, opening: OPENING, interruption, onMessage });
 }
 
 /** What the person does in Codex's /hooks. The keys and hashes are Codex's own, and so is the writing of its settings. */

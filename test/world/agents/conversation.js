@@ -24,10 +24,16 @@ export async function startModel(reply) {
 export const newTurn = () => ({ results: [], context: '', approvals: [], shown: '' });
 
 /** A step is a command, the shell tool's own arguments, or a function that makes either from the results so far. */
-export async function nextStep(steps, { results }) {
-  const step = steps[results.length];
-  return typeof step === 'function' ? step(results) : step;
+export async function nextStep(steps, turn) {
+  const step = steps[turn.results.length];
+  return typeof step === 'function' ? step(turn.results, turn) : step;
 }
+
+/** A step in whose place the person stops the turn, while the model is still thinking. */
+export const INTERRUPT = (_, turn) => new Promise(() => turn.interrupt());
+
+/** `approve` is the answer to every question, or a function of the question, which may take its time. */
+export const answerTo = async (approve, question) => (typeof approve === 'function' ? approve(question) : approve);
 
 /** Starts the agent, and talks JSON lines with it until `onMessage` returns true or it ends. */
 export async function converse(world, argv, options) {
@@ -41,6 +47,7 @@ export async function converse(world, argv, options) {
   const limit = setTimeout(stop, limitMs);
   const send = (message) => agent.stdin.write(`${JSON.stringify(message)}\n`);
   agent.stdin.on('error', () => {});
+  turn.interrupt = () => send(options.interruption());
   opening.forEach(send);
   if (!onMessage) agent.stdin.end();
   for await (const line of createInterface({ input: agent.stdout })) {

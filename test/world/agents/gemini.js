@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { agentTools } from '../paths.js';
 import { until } from '../terminal.js';
-import { converse, newTurn, nextStep, startModel } from './conversation.js';
+import { answerTo, converse, newTurn, nextStep, startModel } from './conversation.js';
 
 /** Its own screen, where the person turns down each request for more. `gemini -p` would wait for that answer for ever. */
 async function atTerminal(world, argv, { turn, model, env, around = (words) => words }, isDone) {
   const terminal = world.terminal(around(['sh', '-c', 'stty rows 50 cols 160; exec "$@"', 'sh', ...argv, '-i', 'go']), {
     env,
   });
+  turn.interrupt = () => terminal.type('\x1b');
   for (let from = 0; !isDone();) {
     await until(
       () => isDone() || terminal.text.slice(from).includes('3. No, suggest changes'),
@@ -68,20 +69,21 @@ export async function gemini(world, steps, { approve, isInteractive, ...options 
     return converse(world, [...argv, '--allowed-tools', 'run_shell_command', '-o', 'stream-json', '-p', 'go'], common);
 
   const call = (id, method, params) => ({ jsonrpc: '2.0', id, method, params });
+  let sessionId;
+  const interruption = () => call(undefined, 'session/cancel', { sessionId });
   function onMessage({ id, method, params, result, error }, send) {
     if (method === 'session/request_permission') {
       turn.approvals.push(params.toolCall);
-      const isYes = typeof approve === 'function' ? approve(params.toolCall) : approve;
-      send({
-        jsonrpc: '2.0',
-        id,
-        result: { outcome: { outcome: 'selected', optionId: isYes ? 'proceed_once' : 'cancel' } },
+      void answerTo(approve, params.toolCall).then((isYes) => {
+        const outcome = { outcome: 'selected', optionId: isYes ? 'proceed_once' : 'cancel' };
+        send({ jsonrpc: '2.0', id, result: { outcome } });
       });
     } else if (result && id === 'hello') send(call('session', 'session/new', { cwd: world.repo, mcpServers: [] }));
-    else if (result && id === 'session')
-      send(call('prompt', 'session/prompt', { sessionId: result.sessionId, prompt: [{ type: 'text', text: 'go' }] }));
-    else return result !== undefined || error !== undefined;
+    else if (result && id === 'session') {
+      ({ sessionId } = result);
+      send(call('prompt', 'session/prompt', { sessionId, prompt: [{ type: 'text', text: 'go' }] }));
+    } else return result !== undefined || error !== undefined;
   }
   const opening = [call('hello', 'initialize', { protocolVersion: 1, clientCapabilities: {} })];
-  return converse(world, [...argv, '--acp'], { ...common, opening, onMessage });
+  return converse(world, [...argv, '--acp'], { ...common, opening, interruption, onMessage });
 }

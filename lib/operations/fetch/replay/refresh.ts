@@ -14,7 +14,7 @@ import { folderOf, readCopy, withCopyLock, writeCopy } from '../store.js';
 
 const PATIENCE_MS = 30_000;
 
-/** A fetch goes only where an ordinary push would go unasked. No yes lifts these. */
+/** A fetch goes only to a trusted URL. No yes lifts these. */
 export function fetchHolds({ holds, trust }: Workspace, { url }: Target): Hold[] {
   return [...(readSettings().fetch ? [] : [{ code: 'fetch-off' } as const]), ...holds, ...urlHolds(url, trust)];
 }

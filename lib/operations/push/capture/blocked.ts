@@ -12,7 +12,7 @@ import { findPushCause, type PushCause } from './cause.js';
 import type { PushContext } from './context.js';
 import { whyUnqueueable } from './limits.js';
 import { pinPush } from './pin.js';
-import { runPrePush } from './pre-push.js';
+import { runPrePush, skipsHook } from './pre-push.js';
 
 /** A release's tag is easily forgotten once its branch has failed to go out. */
 async function forgottenTagLines({ refs, repository }: PushContext, updates: readonly Update[]): Promise<string[]> {
@@ -75,11 +75,19 @@ async function draftsFor(
   }
   if (plan.updates.length === 0) throw new UserError('it names no ref');
   const drafts: Draft<PushEntry>[] = [];
+  const hookSkipped = (await skipsHook(push, env)) || undefined;
   for (const { actual, shown } of unreached) {
     const hook = await runPrePush(cause, actual, plan.updates, env);
     if (hook === 'refused')
       throw new OwnFault('the pre-push hook refused it. Fix what it reported above, and push again');
-    drafts.push({ kind: 'push', remote: push.remote, url: shown, ...plan, hookPending: hook === 'pending' });
+    drafts.push({
+      kind: 'push',
+      remote: push.remote,
+      url: shown,
+      ...plan,
+      hookPending: hook === 'pending',
+      hookSkipped,
+    });
   }
   return drafts;
 }

@@ -11,7 +11,7 @@ import { publicUrl } from '../../../git/url.js';
 import { readQueue } from '../../../queue/read.js';
 import type { Call } from '../../types.js';
 import { pushKind, type PushEntry } from '../entry.js';
-import { inOrderAsked } from '../plan/replace.js';
+import { inOrderAsked, inOrderOfUpstreams, withoutStaleLeases } from '../plan/replace.js';
 
 export interface LocalRef {
   oid: string;
@@ -49,9 +49,9 @@ export interface PushContext {
 
 function upstreamsIn(entries: readonly PushEntry[], config: GitConfig): QueuedUpstream[] {
   const last = new Map<string, QueuedUpstream>();
-  for (const { entry, update } of inOrderAsked(entries)) {
-    const { source, destination, setUpstream } = update;
-    if (setUpstream && source) last.set(source, { source, destination, remote: entry.remote ?? entry.url });
+  for (const { entry, update } of inOrderOfUpstreams(withoutStaleLeases(inOrderAsked(entries)))) {
+    const { source, destination } = update;
+    if (source) last.set(source, { source, destination, remote: entry.remote ?? entry.url });
   }
   return [...last.values()].filter((one) => settingsFor(one).some(([key, value]) => config.get(key) !== value));
 }

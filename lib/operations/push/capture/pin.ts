@@ -60,14 +60,22 @@ async function resolveObject({ git, refs }: PushContext, name: string): Promise<
   return refs.get(name)?.oid ?? (await mustSucceed(git(['rev-parse', '--verify', '--end-of-options', name]))).trim();
 }
 
-async function leaseOf(push: PushContext, destination: string, base: string | null): Promise<string | null> {
+async function leaseOf(
+  push: PushContext,
+  destination: string,
+  base: string | null,
+): Promise<Pick<Update, 'lease' | 'isLeaseSpelled'>> {
   const given = push.args.options.get('force-with-lease') ?? [];
   const named = given
     .flatMap((value) => (value === undefined ? [] : [value.split(/:(.*)/s)]))
     .find(([ref]) => ['', 'refs/', 'refs/heads/', 'refs/tags/'].some((prefix) => prefix + ref === destination));
-  if (!named && !given.includes(undefined)) return null;
+  if (!named && !given.includes(undefined)) return { lease: null };
   const expected = named?.[1];
-  return expected === undefined ? (base ?? '') : expected && resolveObject(push, expected);
+  // The tracking ref, by its name, would have moved with each earlier push.
+  const tracking = trackingOf(push.config, push.remote).trackingRefOf(destination);
+  if (expected === undefined || (tracking && [tracking, shortRef(tracking)].includes(expected)))
+    return { lease: base ?? '' };
+  return { lease: expected && (await resolveObject(push, expected)), isLeaseSpelled: true };
 }
 
 const destinationsOf = (rows: PushRow[] | string): Set<string> =>
@@ -160,7 +168,7 @@ export async function pinPush(push: PushContext): Promise<Pinned | string> {
       oid: isDeletion ? null : await resolveObject(push, name),
       base,
       force,
-      lease: force ? null : await leaseOf(push, destination, base),
+      ...(force ? { lease: null } : await leaseOf(push, destination, base)),
       setUpstream: (setsUpstream || awaitsUpstream(name, destination)) && isBranch(name) && isBranch(destination),
       followed: !isDeletion && !asked.has(destination),
       onBranch: tagsOnBranch?.has(name) ? (branch ?? null) : null,

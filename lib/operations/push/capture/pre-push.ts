@@ -1,26 +1,57 @@
 import { closeSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { realDenials } from '../../../diagnose/confirm.js';
 import { probesFromHere } from '../../../diagnose/evidence/probes.js';
 import { thisMachine } from '../../../diagnose/machine.js';
 import { Scanner } from '../../../diagnose/scanner.js';
 import { withScratch } from '../../../gate/scratch.js';
 import { mustSucceed, type Git } from '../../../git/command.js';
-import { findPrePushHook, prePushCommands, prePushInput } from '../../../git/hook.js';
+import { GitConfig } from '../../../git/config.js';
+import { findPrePushHook, prePushCommands, prePushInput, wouldRun } from '../../../git/hook.js';
 import { runChild } from '../../../process/child.js';
 import { readCopy, runnerCommand, thisRunner } from '../../../process/runner.js';
 import type { Update } from '../entry.js';
 import type { PushCause } from './cause.js';
+import type { PushContext } from './context.js';
 
 export type HookEnding = 'passed' | 'refused' | 'pending';
 
 const SET_BY_GIT = ['PATH', 'GIT_EXEC_PATH', 'GIT_PREFIX', 'GIT_CONFIG_PARAMETERS'];
 
+/** The host is known to be cut off, and Git LFS would go on trying it for half a minute. */
+const NO_RETRIES = ['-c', 'lfs.transfer.maxretries=1', '-c', 'lfs.transfer.maxretrydelay=0'];
+
 /** Git gives an alias the same variables that it gives a hook. */
 async function variablesOfHook(git: Git): Promise<NodeJS.ProcessEnv> {
   const print = `!printf '%s\\0' ${SET_BY_GIT.map((name) => `"$${name}"`).join(' ')}`;
-  const values = (await mustSucceed(git(['-c', `alias.rw-print=${print}`, 'rw-print']))).split('\0');
+  const values = (await mustSucceed(git([...NO_RETRIES, '-c', `alias.rw-print=${print}`, 'rw-print']))).split('\0');
   return Object.fromEntries(SET_BY_GIT.map((name, index) => [name, values[index]]));
+}
+
+/** How husky, lefthook, pre-commit, overcommit, simple-git-hooks and Git LFS are told to do nothing. */
+const SWITCHES: Record<string, RegExp> = {
+  HUSKY: /^0$/,
+  HUSKY_SKIP_HOOKS: /^(1|true)$/,
+  LEFTHOOK: /^(0|false)$/,
+  LEFTHOOK_EXCLUDE: /./,
+  SKIP: /./,
+  OVERCOMMIT_DISABLE: /^[^0]/,
+  SKIP_SIMPLE_GIT_HOOKS: /^1$/,
+  GIT_LFS_SKIP_PUSH: /^(1|true|on|yes)$/i,
+};
+
+/** Whether the repository has a pre-push hook that this command passes over: by an option, a `-c` or a variable. */
+export async function skipsHook(
+  { args, repository, config, git }: PushContext,
+  env: NodeJS.ProcessEnv,
+): Promise<boolean> {
+  const lasting = new GitConfig(config.settings.filter(({ scope }) => scope !== 'command'));
+  const usual = await findPrePushHook(repository, lasting, git);
+  if (!wouldRun(usual)) return false;
+  if (args.options.has('no-verify') || Object.entries(SWITCHES).some(([name, off]) => off.test(env[name] ?? '')))
+    return true;
+  return !isDeepStrictEqual(usual, await findPrePushHook(repository, config, git));
 }
 
 /** Git connects before it runs the pre-push hook, so most blocked pushes have not run it. This does, inside the sandbox.

@@ -14,16 +14,32 @@ const STAND_IN = 'rw-rehearsal';
 export type Rehearse = (options: readonly string[], refspecs: readonly string[]) => Promise<PushRow[] | string>;
 
 /**
+ * `-c` adds a second `branch.NAME.merge` to one that is there, and git then refuses to choose. So where `push.default`
+ * would go by the upstream that a queued push will set, a refspec says the same.
+ */
+function queuedUpstreamRefspec({ config, branch, target, queuedUpstreams }: PushContext): string[] {
+  const upstream = queuedUpstreams.find(({ source, remote }) => source === branch && remote === target);
+  if (!upstream || config.all(`remote.${target}.push`).length > 0) return [];
+  const mode = config.get('push.default') ?? 'simple';
+  const isFollowed =
+    /^(upstream|tracking)$/.test(mode) || (mode === 'simple' && upstream.source === upstream.destination);
+  return isFollowed ? [`push=${upstream.source}:${upstream.destination}`] : [];
+}
+
+/**
  * A remote of another name takes the real one's refspecs and its place as the branch's upstream. Redirecting the real
  * one does not work: a second `pushurl` adds to the first, and the user's `pushInsteadOf` beats an `insteadOf`.
  */
-function standInSettings({ config, branch, target }: PushContext, folder: string): string[] {
+function standInSettings(push: PushContext, folder: string): string[] {
+  const { config, branch, target } = push;
   const name = branch && shortRef(branch);
   const copied = ['push', 'fetch'].flatMap((key) =>
     config.all(`remote.${target}.${key}`).map((value) => `${key}=${value}`),
   );
   return [
-    ...[`url=${folder}`, `pushurl=${folder}`, ...copied].map((setting) => `remote.${STAND_IN}.${setting}`),
+    ...[`url=${folder}`, `pushurl=${folder}`, ...copied, ...queuedUpstreamRefspec(push)].map(
+      (setting) => `remote.${STAND_IN}.${setting}`,
+    ),
     ...(name && defaultFetchRemote(config, name) === target ? [`branch.${name}.remote=${STAND_IN}`] : []),
     'push.pushOption=',
     'push.negotiate=false',

@@ -12,6 +12,10 @@ import { upstreamSettings } from '../upstream.js';
 import type { PushContext } from './context.js';
 import { whyUnqueueable } from './limits.js';
 import { pinPush } from './pin.js';
+import { skipsHook } from './pre-push.js';
+
+const HOOK_NEVER_RAN =
+  'the pre-push hook of the queued push has never run. If it is that of Git LFS, the remote lacks files: git lfs push --all REMOTE BRANCH sends them.';
 
 /**
  * Sets the upstreams that the retired entries would have set. Where the sandbox guards git's configuration, the landed
@@ -44,6 +48,8 @@ export async function retireCovered(push: PushContext, startedAt: number): Promi
     // Where the queue is read-only an entry stays, and the next replay finds that the remote has it.
     for (const [entry, how] of retired) attempt(() => (setAside(entry, how), done[how].push(entry.id)));
     await passOnUpstreams(push, landed, upstreams);
+    if ([...retired.keys()].some(({ hookPending }) => hookPending) && (await skipsHook(push, process.env)))
+      say(HOOK_NEVER_RAN);
   }
   for (const [how, ids] of Object.entries(done))
     if (ids.length > 0) say(`this push ${how} what was queued as ${shortList(ids, 5)}.`);

@@ -18,10 +18,11 @@ export async function fitForce(
   ancestry: Ancestry,
 ): Promise<Update> {
   const { oid, destination } = update;
-  if (!inheritance?.forced || oid === null) return update;
+  if (!inheritance?.forced) return update;
+  const isExpected = current !== null && [...inheritance.commits, ...(inheritance.leases ?? [])].includes(current);
+  if (oid === null) return isExpected || current === null ? { ...update, lease: current } : update;
   if (current === null || current === oid || (isBranch(destination) && (await contains(ancestry, oid, current))))
     return { ...update, force: false, lease: null };
-  const isExpected = [...inheritance.commits, ...(inheritance.leases ?? [])].includes(current);
   return {
     ...update,
     ...(isExpected ? { force: false, lease: current } : inheritance.forced),

@@ -1,7 +1,7 @@
 // What a replay must know of entries that have left the queue. Each function returns a new memory.
 
 import * as v from 'valibot';
-import type { PushEntry, Update } from '../entry.js';
+import { upstreamTimeOf, type PushEntry, type Update } from '../entry.js';
 
 const Force = v.object({ force: v.boolean(), lease: v.nullable(v.string()) });
 export type Force = v.InferOutput<typeof Force>;
@@ -15,6 +15,10 @@ const Inheritance = v.object({
   commits: v.array(v.string()),
   /** What each force of the series expected the remote to hold. After a fetch that is not what the first one expected. */
   leases: v.optional(v.array(v.string())),
+  upstreamAskedAt: v.optional(v.string()),
+  /** What a push of a discarded commit would have done beside moving the ref. */
+  pushOptions: v.optional(v.array(v.string())),
+  hookPending: v.optional(v.boolean()),
 });
 export type Inheritance = v.InferOutput<typeof Inheritance>;
 
@@ -27,6 +31,10 @@ const PushMemory = v.object({
   rejectedAt: v.record(v.string(), v.string()),
   /** By `refKey`: why a rule of the remote's own, such as a protected branch, refused the last push. */
   refused: v.optional(v.record(v.string(), v.string())),
+  /** By local branch: when the -u that has last set its upstream was given. An earlier one may still be queued. */
+  upstreamsSet: v.optional(v.record(v.string(), v.string())),
+  /** By URL: the default branch, as the remote last named it. It only foretells the next verdict. */
+  defaultBranches: v.optional(v.record(v.string(), v.array(v.string()))),
 });
 export type PushMemory = v.InferOutput<typeof PushMemory>;
 
@@ -45,6 +53,7 @@ function keeping(memory: PushMemory, isKept: (key: string) => boolean): PushMemo
     Object.fromEntries(Object.entries(table).filter(([key]) => isKept(key)));
   const { inherited, trimmed, rejectedAt, refused } = memory;
   return {
+    ...memory,
     inherited: kept(inherited),
     trimmed: kept(trimmed),
     rejectedAt: kept(rejectedAt),
@@ -55,7 +64,26 @@ function keeping(memory: PushMemory, isKept: (key: string) => boolean): PushMemo
 /** What was stored, less all that is about entries which have left the queue. */
 export function recall(stored: unknown, entries: readonly PushEntry[]): PushMemory {
   const keys = new Set(entries.flatMap((entry) => [entry.digest, ...keysOf(entry)]));
-  return keeping(v.is(PushMemory, stored) ? stored : NO_MEMORY, (key) => keys.has(key));
+  const { upstreamsSet, ...memory } = keeping(v.is(PushMemory, stored) ? stored : NO_MEMORY, (key) => keys.has(key));
+  const sources = new Set(entries.flatMap(({ updates }) => updates.map(({ source }) => source)));
+  const kept = Object.entries(upstreamsSet ?? {}).filter(([source]) => sources.has(source));
+  return kept.length > 0 ? { ...memory, upstreamsSet: Object.fromEntries(kept) } : memory;
+}
+
+/** A branch has one upstream, so a -u counts only if no later one has gone out before it. */
+export function withCurrentUpstreams(memory: PushMemory, entry: PushEntry, updates: readonly Update[]): Update[] {
+  const isOutdated = (update: Update): boolean =>
+    upstreamTimeOf(entry, update) < (memory.upstreamsSet?.[update.source ?? ''] ?? '');
+  return updates.map((update) =>
+    update.setUpstream && isOutdated(update) ? { ...update, setUpstream: false } : update,
+  );
+}
+
+export function afterUpstreams(memory: PushMemory, entry: PushEntry, updates: readonly Update[]): PushMemory {
+  const set = updates.flatMap((update) =>
+    update.setUpstream && update.source ? [[update.source, upstreamTimeOf(entry, update)]] : [],
+  );
+  return set.length > 0 ? { ...memory, upstreamsSet: { ...memory.upstreamsSet, ...Object.fromEntries(set) } } : memory;
 }
 
 export function afterDelivery(memory: PushMemory, entry: PushEntry): PushMemory {
@@ -82,5 +110,5 @@ export function afterRejections(memory: PushMemory, entry: PushEntry, rejections
     const inheritance = inherited[inheritanceKey(entry, update)];
     if (inheritance) Object.assign(inheritance, { forced: null, leases: undefined });
   }
-  return { inherited, trimmed, rejectedAt, refused };
+  return { ...memory, inherited, trimmed, rejectedAt, refused };
 }

@@ -31,18 +31,28 @@ async function withInheritance(
   facts: QueueFacts,
 ): Promise<PushEntry> {
   const updates: Update[] = [];
-  let { createdAt } = entry;
+  let { createdAt, pushOptions, hookPending } = entry;
   for (const update of without(entry, memory.trimmed[entry.digest])) {
     const inheritance = memory.inherited[inheritanceKey(entry, update)];
     // What waited for the older entry now waits for this one.
     if (inheritance && inheritance.since < createdAt) createdAt = inheritance.since;
+    pushOptions = [
+      ...(inheritance?.pushOptions ?? []).filter((option) => !pushOptions.includes(option)),
+      ...pushOptions,
+    ];
+    if (entry.hookSkipped && inheritance?.hookPending) hookPending = true;
+    const upstreamTimes = [inheritance?.upstreamAskedAt ?? [], update.setUpstream ? entry.askedAt : []].flat();
     updates.push({
       ...(await fitForce(update, inheritance, update.base, facts)),
       setUpstream: update.setUpstream || inheritance?.setUpstream === true,
+      ...(inheritance?.setUpstream && { upstreamAskedAt: upstreamTimes.sort().at(-1) }),
       followed: update.followed && !named.has(update),
     });
   }
-  return withUpdates({ ...entry, createdAt }, updates);
+  return withUpdates(
+    { ...entry, createdAt, pushOptions, hookPending, hookSkipped: entry.hookSkipped && !hookPending },
+    updates,
+  );
 }
 
 /** For each entry, the pushes of its refs that come just before it, and the later deletions that took it back. */
@@ -69,7 +79,8 @@ function findLastingHolds(
 ): Map<PushEntry, Hold> {
   const holds = new Map<PushEntry, Hold>();
   for (const replacement of replacements.filter(({ isContained }) => !isContained)) {
-    const hold: Hold = { code: 'carries-discarded', commit: replacement.older.update.oid ?? '' };
+    const { oid, source: branch } = replacement.older.update;
+    const hold: Hold = { code: 'carries-discarded', commit: oid ?? '', branch };
     for (const entry of tags.leftOn(replacement, entries)) holds.set(entry, hold);
   }
   for (const entry of entries) {
@@ -78,8 +89,13 @@ function findLastingHolds(
   return holds;
 }
 
-const maySendAlone = ({ older: { entry, update }, isContained }: Replacement): boolean =>
-  isContained && isBranch(update.destination) && !isForced(update) && !entry.hookPending;
+/** Only the newer push is judged, so the older must ask for nothing that it does not. */
+const maySendAlone = ({ older: { entry, update }, newer, isContained }: Replacement): boolean =>
+  isContained &&
+  isBranch(update.destination) &&
+  !isForced(update) &&
+  !entry.hookPending &&
+  entry.pushOptions.every((option) => newer.entry.pushOptions.includes(option));
 
 export async function planQueue(queued: readonly PushEntry[], before: PushMemory, facts: QueueFacts): Promise<Plan> {
   const entries = queued.map((entry) => ({ ...entry, updates: without(entry, before.trimmed[entry.digest]) }));

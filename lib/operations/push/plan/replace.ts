@@ -3,7 +3,7 @@
 
 import { groupBy, unique } from '../../../base/lists.js';
 import { isBranch } from '../../../git/refs.js';
-import { isForced, type PushEntry } from '../entry.js';
+import { isForced, upstreamTimeOf, type PushEntry } from '../entry.js';
 import { inheritanceKey, refKey, type Force, type Inheritance, type PushMemory } from './memory.js';
 import type { RefPush, ReplacementFacts } from './types.js';
 
@@ -23,23 +23,62 @@ export const refPushesOf = (entries: readonly PushEntry[]): RefPush[] =>
 export const inOrderAsked = (entries: readonly PushEntry[]): RefPush[] =>
   refPushesOf(entries.toSorted((a, b) => Date.parse(a.askedAt) - Date.parse(b.askedAt)));
 
+/** Those with -u, in the order in which that was given. */
+export const inOrderOfUpstreams = (pushes: readonly RefPush[]): RefPush[] =>
+  pushes
+    .filter(({ update }) => update.setUpstream)
+    .sort((a, b) => Date.parse(upstreamTimeOf(a.entry, a.update)) - Date.parse(upstreamTimeOf(b.entry, b.update)));
+
+/**
+ * The pushes that git would have rejected, as they name a lease that an earlier push of the ref has made stale. Those in
+ * `unsent` never meet the remote, so the tracking ref decides for them.
+ */
+function withStaleLeases(
+  asked: readonly RefPush[],
+  facts: Pick<ReplacementFacts, 'hasFailed'>,
+  unsent = new Set<RefPush>(),
+): Set<RefPush> {
+  const stale = new Set<RefPush>();
+  const lastPushed = new Map<string, string>();
+  for (const push of asked.filter(({ entry }) => !facts.hasFailed(entry))) {
+    const { isLeaseSpelled, lease, oid, base } = push.update;
+    const before = lastPushed.get(refKey(push.entry, push.update)) ?? (unsent.has(push) ? (base ?? '') : undefined);
+    if (isLeaseSpelled && before !== undefined && before !== lease && before !== (oid ?? '')) stale.add(push);
+    else lastPushed.set(refKey(push.entry, push.update), oid ?? '');
+  }
+  return stale;
+}
+
+/** Those that git would have accepted, by all that a sandbox can tell. */
+export function withoutStaleLeases(asked: readonly RefPush[]): RefPush[] {
+  const stale = withStaleLeases(asked, { hasFailed: () => false }, new Set(asked));
+  return asked.filter((push) => !stale.has(push));
+}
+
+/** A push option, such as one that opens a merge request, is part of what was asked for. So is a hook, such as Git LFS's. */
+function asksMore(older: PushEntry, newer: PushEntry): boolean {
+  return (
+    older.pushOptions.some((option) => !newer.pushOptions.includes(option)) ||
+    (older.hookPending && newer.hookSkipped === true)
+  );
+}
+
 /** The rule for replacing, ref by ref. `asked` is in the order in which they were asked for. */
 export async function findReplacements(asked: readonly RefPush[], facts: ReplacementFacts): Promise<Replacement[]> {
   const pushed = asked.filter(({ update }) => update.oid !== null);
+  const stale = withStaleLeases(asked, facts);
   const found: Replacement[] = [];
   for (const series of groupBy(pushed, ({ entry, update }) => [`${refKey(entry, update)} ${update.source}`]).values()) {
-    const [newer, olders] = [series.at(-1), series.slice(0, -1)];
+    const last = series.findLastIndex((push) => !stale.has(push));
+    const [newer, olders] = [series[last], series.slice(0, Math.max(last, 0))];
     if (!newer || olders.length === 0) continue;
     const { oid: tip, destination } = newer.update;
     const others = olders.map(({ update }) => update.oid ?? '').filter((oid) => oid !== tip);
     const outside = isBranch(destination) ? await facts.notIn(tip ?? '', others) : new Set(others);
     for (const older of olders) {
       const isContained = !outside.has(older.update.oid ?? '');
-      // A push option, such as one that opens a merge request, is part of what was asked for.
-      const asksMore =
-        older.entry.pushOptions.some((option) => !newer.entry.pushOptions.includes(option)) &&
-        !facts.hasFailed(older.entry);
-      if (isContained ? !asksMore : facts.whyTakenBack(older.update)) found.push({ older, newer, isContained });
+      const staysForMore = asksMore(older.entry, newer.entry) && !facts.hasFailed(older.entry);
+      if (isContained ? !staysForMore : facts.whyTakenBack(older.update)) found.push({ older, newer, isContained });
     }
   }
   return found;
@@ -71,17 +110,18 @@ export function withPredecessors(
 ): PushMemory['inherited'] {
   const inherited = { ...memory.inherited };
   const replaced = new Set(replacements.map(({ older }) => older.update));
+  const stale = withStaleLeases(asked, facts);
   const lastPushed = new Map<string, string | null>();
-  for (const { entry, update } of asked) {
-    const { oid, force, lease, base } = update;
+  for (const { entry, update } of asked.filter((push) => !stale.has(push))) {
+    const { oid, force, lease, base, isLeaseSpelled } = update;
     const [key, predecessor] = [inheritanceKey(entry, update), lastPushed.get(refKey(entry, update))];
     if (!replaced.has(update) && !facts.hasFailed(entry)) lastPushed.set(refKey(entry, update), oid);
-    if (!predecessor || oid === null || !(force || lease === (base ?? ''))) continue;
+    if (predecessor === undefined || !(force || (lease === (base ?? '') && !isLeaseSpelled))) continue;
     const known = inherited[key] ?? { since: entry.createdAt, forced: null, setUpstream: false, commits: [] };
     inherited[key] = {
       ...known,
       forced: known.forced ?? (force ? null : { force, lease }),
-      commits: unique([...known.commits, predecessor]).slice(-COMMITS_REMEMBERED),
+      commits: unique([...known.commits, predecessor ?? []].flat()).slice(-COMMITS_REMEMBERED),
     };
   }
   return inherited;
@@ -96,14 +136,16 @@ export function findInheritances(
 ): PushMemory['inherited'] {
   const earlier = ({ entry, update }: RefPush): Inheritance | undefined =>
     memory.inherited[inheritanceKey(entry, update)];
+  const stale = withStaleLeases(asked, facts, new Set(replacements.map(({ older }) => older)));
   // A branch has one upstream, so only its last -u counts.
   const lastUpstream = new Map(
-    asked.flatMap(({ entry, update }) => (update.setUpstream ? [[update.source, refKey(entry, update)]] : [])),
+    inOrderOfUpstreams(asked.filter((push) => !stale.has(push))).map((push) => [push.update.source, push]),
   );
   const inheritances = [...groupBy(replacements, ({ newer }) => [newer])].map(([newer, own]) => {
     const series = [...own.map(({ older }) => older), newer];
     const upstream = lastUpstream.get(newer.update.source);
     const commits = unique(series.flatMap((one) => [...(earlier(one)?.commits ?? []), one.update.oid ?? '']));
+    const live = series.slice(0, -1).filter((one) => !facts.hasFailed(one.entry) && !stale.has(one));
     const forces = forcesOf(series, memory, facts);
     const inheritance: Inheritance = {
       since: series.map((one) => earlier(one)?.since ?? one.entry.createdAt).sort()[0] ?? newer.entry.createdAt,
@@ -111,8 +153,19 @@ export function findInheritances(
       leases: unique(forces.flatMap(({ lease }) => lease || [])).slice(-COMMITS_REMEMBERED),
       commits: commits.slice(-COMMITS_REMEMBERED),
       setUpstream: upstream
-        ? upstream === refKey(newer.entry, newer.update)
+        ? refKey(upstream.entry, upstream.update) === refKey(newer.entry, newer.update)
         : series.some((one) => earlier(one)?.setUpstream),
+      upstreamAskedAt: [
+        ...(upstream ? [upstreamTimeOf(upstream.entry, upstream.update)] : []),
+        ...series.flatMap((one) => earlier(one)?.upstreamAskedAt ?? []),
+      ]
+        .sort()
+        .at(-1),
+      pushOptions: unique([
+        ...live.flatMap(({ entry }) => entry.pushOptions),
+        ...series.flatMap((one) => earlier(one)?.pushOptions ?? []),
+      ]),
+      hookPending: live.some(({ entry }) => entry.hookPending) || series.some((one) => earlier(one)?.hookPending),
     };
     return [inheritanceKey(newer.entry, newer.update), inheritance] as const;
   });

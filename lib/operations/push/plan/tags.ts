@@ -1,9 +1,8 @@
 import { unique } from '../../../base/lists.js';
+import { historyWithin, type Parents } from '../../../git/history.js';
 import { isTag } from '../../../git/refs.js';
 import type { PushEntry, Update } from '../entry.js';
 import type { Replacement } from './replace.js';
-
-export type Parents = ReadonlyMap<string, readonly string[]>;
 
 export const branchesOf = ({ updates }: PushEntry): Update[] =>
   updates.filter(({ destination, oid }) => oid && !isTag(destination));
@@ -17,18 +16,17 @@ export class TagReach {
   /** `unpushed` has, for each URL, every queued commit that its tracking refs lack, with its parents. */
   constructor(
     private readonly unpushed: ReadonlyMap<string, Parents>,
-    private readonly commitOf: (oid: string) => string | undefined,
+    readonly commitOf: (oid: string) => string | undefined,
   ) {}
+
+  isAnnotated({ oid }: Update): boolean {
+    return oid !== null && ![undefined, oid].includes(this.commitOf(oid));
+  }
 
   private historyOf(url: string, updates: readonly Update[]): Set<string> {
     const tips = unique(updates.map(({ oid }) => this.commitOf(oid ?? '') ?? ''));
     const key = `${url} ${tips.join()}`;
-    const parents = this.unpushed.get(url);
-    const found = this.histories.get(key) ?? new Set(tips.filter((tip) => parents?.has(tip)));
-    if (this.histories.has(key)) return found;
-    // A Set's loop also visits what is added during it.
-    for (const commit of found)
-      for (const parent of parents?.get(commit) ?? []) if (parents?.has(parent)) found.add(parent);
+    const found = this.histories.get(key) ?? historyWithin(this.unpushed.get(url) ?? new Map(), tips);
     this.histories.set(key, found);
     return found;
   }

@@ -1,22 +1,24 @@
 import { unique } from '../../../base/lists.js';
 import { linesOf } from '../../../base/text.js';
-import { mustSucceed } from '../../../git/command.js';
-import { notContained } from '../../../git/history.js';
+import { commitsBeyond, notContained, type Parents } from '../../../git/history.js';
 import { remoteNames } from '../../../git/remotes.js';
+import type { Target } from '../../../git/target.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import type { ReplayContext } from '../../types.js';
 import type { PushEntry, Update } from '../entry.js';
-import { branchesOf, TagReach, tagsOf, type Parents } from '../plan/tags.js';
+import { branchesOf, TagReach, tagsOf } from '../plan/tags.js';
 import type { QueueFacts } from '../plan/types.js';
 import { checkHistory } from './history.js';
-import { pushesTo } from './transport.js';
+import { liveRemote, pushesTo } from './transport.js';
 
-/** The tracking refs that speak for an entry's remote. For a URL of no remote, any will have to do. */
-function trackedFor(workspace: Workspace, { remote, url }: PushEntry): string[] {
+/** The tracking refs that speak for a remote, by the name of its own ref. For a URL of no remote, any will have to do. */
+export function trackedFor(workspace: Workspace, { remote, url }: Target): Map<string, string> {
   const { config, refs } = workspace;
-  const name = remote ?? remoteNames(config).find((one) => pushesTo(workspace, one, url));
+  const name =
+    liveRemote(workspace, { remote, url }) ?? remoteNames(config).find((one) => pushesTo(workspace, one, url));
   const prefix = name === undefined ? 'refs/remotes/' : `refs/remotes/${name}/`;
-  return [...refs].flatMap(([ref, oid]) => (ref.startsWith(prefix) ? oid : []));
+  const tracked = [...refs].filter(([ref]) => ref.startsWith(prefix));
+  return new Map(tracked.map(([ref, oid]) => [ref.replace(prefix, 'refs/heads/'), oid]));
 }
 
 /** For each URL, every queued commit that its tracking refs lack. Only a queue with tags needs them. */
@@ -25,13 +27,8 @@ async function readUnpushed(workspace: Workspace, entries: readonly PushEntry[])
   if (!entries.some((entry) => tagsOf(entry).length > 0)) return unpushed;
   const tips = unique(entries.flatMap(({ updates }) => updates.flatMap(({ oid }) => oid ?? [])));
   const withBranches = entries.filter((entry) => branchesOf(entry).length > 0);
-  for (const [url, entry] of new Map(withBranches.map((one) => [one.url, one]))) {
-    const input = `${[...tips, ...trackedFor(workspace, entry).map((oid) => `^${oid}`)].join('\n')}\n`;
-    const rows = linesOf(
-      await mustSucceed(workspace.view(['rev-list', '--ignore-missing', '--parents', '--stdin'], { input })),
-    );
-    unpushed.set(url, new Map(rows.map((row) => row.split(' ')).map(([commit = '', ...parents]) => [commit, parents])));
-  }
+  for (const [url, entry] of new Map(withBranches.map((one) => [one.url, one])))
+    unpushed.set(url, await commitsBeyond(workspace.view, tips, [...trackedFor(workspace, entry).values()]));
   return unpushed;
 }
 

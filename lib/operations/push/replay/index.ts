@@ -9,24 +9,33 @@ import { isBranch, refLabel } from '../../../git/refs.js';
 import { isFetchedFrom } from '../../../git/remotes.js';
 import { urlToCopy } from '../../../git/target.js';
 import type { Entry } from '../../../queue/entry.js';
-import type { Forecast } from '../../../reasons/cures.js';
-import { doubtOf, type Hold } from '../../../reasons/holds.js';
-import { allowedRefs, urlHolds } from '../../../trust/holds.js';
+import type { Cure, Forecast, Proviso } from '../../../reasons/cures.js';
+import type { Hold } from '../../../reasons/holds.js';
+import { pushUrlHolds, urlHolds } from '../../../trust/holds.js';
+import { compileGlobs } from '../../../trust/ref-globs.js';
 import { fetchHolds, refreshCopy } from '../../fetch/replay/refresh.js';
 import type { Dependency, ReplayContext, Replayer, Result } from '../../types.js';
-import { forecastOf } from '../cures.js';
-import { withUpdates, type PushEntry } from '../entry.js';
-import { afterDelivery, afterRejections, recall, type PushMemory } from '../plan/memory.js';
+import { maskSecrets } from '../content/secrets.js';
+import { cureForHolds, forecastOf } from '../cures.js';
+import { withUpdates, type PushEntry, type Update } from '../entry.js';
+import {
+  afterDelivery,
+  afterRejections,
+  afterUpstreams,
+  recall,
+  withCurrentUpstreams,
+  type PushMemory,
+} from '../plan/memory.js';
 import { planQueue } from '../plan/queue.js';
 import { findStack } from '../plan/stack.js';
 import { planStep } from '../plan/step.js';
 import type { Plan, PlannedPush, QueueFacts, Step } from '../plan/types.js';
 import { gatherFacts } from './facts.js';
-import { pushHolds } from './holds.js';
 import { tagsLeftBehind } from './left-behind.js';
 import { hookOf, pendingHookTexts, runPendingHook, type HookText } from './pre-push.js';
 import { Remote } from './remote.js';
-import { diffPush, reviewPush, updateLines, type PushView } from './review.js';
+import { diffPush, hookLines, reviewPush, updateLines, type PushView } from './review.js';
+import { Routine, type Assessment } from './routine.js';
 import { send } from './send.js';
 import { findSubmoduleDependencies } from './submodules.js';
 import { recordPush } from './tracking.js';
@@ -38,6 +47,8 @@ interface Progress {
   /** The planned entry, or the branch as it is now if the user has chosen that. */
   chosen: PushEntry;
   dependency: Dependency | undefined;
+  /** Foretold at first, and confirmed with each answer. */
+  assessment: Assessment;
   /** Set once its remote has answered. */
   answer?: { step: Step; remote: Remote };
   hooksAsShown?: HookText[];
@@ -51,6 +62,7 @@ export class Pusher implements Replayer<PushEntry> {
   readonly lastingHolds: Map<PushEntry, Hold>;
   memory: PushMemory;
   private readonly progress: Map<PushEntry, Progress>;
+  private readonly queuedBefore: Set<string>;
   private readonly remotes = new Map<string, Promise<Remote>>();
 
   static async open(context: ReplayContext<PushEntry>): Promise<Pusher> {
@@ -59,16 +71,20 @@ export class Pusher implements Replayer<PushEntry> {
     const plan = await planQueue(own, recall(context.memory, own), facts);
     const entries = plan.pushes.map(({ entry }) => entry);
     const dependencies = await findSubmoduleDependencies(workspace, entries);
-    return new Pusher(context, facts, await allowedRefs(workspace.trust), plan, dependencies);
+    const routine = new Routine(workspace, await compileGlobs(workspace.trust?.only ?? []), facts.tags);
+    const assessments = await routine.foretell(entries, plan.memory.defaultBranches ?? {});
+    return new Pusher(context, facts, routine, plan, dependencies, assessments);
   }
 
   private constructor(
     private readonly context: ReplayContext<PushEntry>,
     private readonly facts: QueueFacts,
-    private readonly isAllowed: (ref: string) => boolean,
+    private readonly routine: Routine,
     { pushes, retired, memory }: Plan,
     dependencies: ReadonlyMap<PushEntry, Dependency>,
+    assessments: ReadonlyMap<PushEntry, Assessment>,
   ) {
+    this.queuedBefore = new Set(context.workspace.trust?.queuedBefore);
     this.entries = pushes.map(({ entry }) => entry);
     this.replaced = retired;
     this.memory = memory;
@@ -78,7 +94,12 @@ export class Pusher implements Replayer<PushEntry> {
     this.progress = new Map(
       pushes.map((planned) => [
         planned.entry,
-        { planned, chosen: planned.entry, dependency: dependencies.get(planned.entry) },
+        {
+          planned,
+          chosen: planned.entry,
+          dependency: dependencies.get(planned.entry),
+          assessment: assessments.get(planned.entry) as Assessment,
+        },
       ]),
     );
   }
@@ -90,16 +111,22 @@ export class Pusher implements Replayer<PushEntry> {
 
   holds(entry: PushEntry): Hold[] {
     const { holds, trust } = this.context.workspace;
-    const { planned, dependency } = this.progressOf(entry);
+    const { planned, dependency, assessment } = this.progressOf(entry);
     const { updates } = this.viewOf(entry);
     return [
       ...holds,
       ...urlHolds(entry.url, trust),
+      ...pushUrlHolds(entry.url, trust),
+      ...(this.queuedBefore.has(entry.digest) ? [{ code: 'before-trust' } as const] : []),
       ...planned.holds,
       ...updates.flatMap((update) => this.facts.whyTakenBack(update) ?? []),
       ...(dependency ? [dependency.hold] : []),
-      ...pushHolds(this.current(entry), updates, this.isAllowed),
+      ...assessment.holds,
     ];
+  }
+
+  cureFor(entry: PushEntry, holds: readonly Hold[]): Cure | undefined {
+    return cureForHolds(entry, holds, this.facts.tags, this.context.workspace.refs);
   }
 
   waitsFor(entry: PushEntry, hasGoneOut: (other: Entry) => boolean): Entry[] {
@@ -114,8 +141,11 @@ export class Pusher implements Replayer<PushEntry> {
     return findStack(entry, others, this.facts);
   }
 
-  forecast(entry: PushEntry): Promise<Forecast | undefined> {
-    return forecastOf(entry, this.memory, this.facts);
+  async forecast(entry: PushEntry): Promise<{ forecast?: Forecast; proviso?: Proviso }> {
+    return {
+      forecast: await forecastOf(entry, this.memory, this.facts),
+      proviso: this.progressOf(entry).assessment.proviso,
+    };
   }
 
   prepare(entry: PushEntry): Promise<Result | undefined> {
@@ -126,12 +156,12 @@ export class Pusher implements Replayer<PushEntry> {
     const { workspace } = this.context;
     const hooks = await pendingHookTexts(workspace, this.current(entry));
     this.progressOf(entry).hooksAsShown = hooks;
-    const isDoubted = this.holds(entry).some(doubtOf);
-    return reviewPush(workspace, entry, { ...this.viewOf(entry), hooks, isDoubted });
+    const view = { ...this.viewOf(entry), files: this.progressOf(entry).assessment.files, holds: this.holds(entry) };
+    return [...this.masked(await reviewPush(workspace, entry, view)), ...hookLines(hooks)];
   }
 
-  diff(entry: PushEntry): Promise<string[]> {
-    return diffPush(this.context.workspace, this.viewOf(entry));
+  async diff(entry: PushEntry): Promise<string[]> {
+    return this.masked(await diffPush(this.context.workspace, this.viewOf(entry)));
   }
 
   async newer(entry: PushEntry): Promise<{ lines: string[]; take(): Promise<void> } | undefined> {
@@ -143,20 +173,25 @@ export class Pusher implements Replayer<PushEntry> {
     });
     if (moved.length === 0) return undefined;
     const lines = await Promise.all(moved.map((update) => updateLines(workspace, update, view.remoteRefs)));
+    // The new commits are read now, so that a secret in a message is not shown.
+    await this.routine.foretell([withUpdates(entry, moved)], {});
     const take = async (): Promise<void> => {
       const progress = this.progressOf(entry);
       const tips = new Map(moved.map(({ source, oid }) => [source, oid]));
       const updates = progress.chosen.updates.map((one) => ({ ...one, oid: tips.get(one.source) ?? one.oid }));
       // The hook has not seen these commits.
       const chosen = withUpdates(
-        { ...progress.chosen, hookPending: wouldRun(await hookOf(workspace, entry)) },
+        { ...progress.chosen, hookPending: wouldRun(await hookOf(workspace, entry)), hookSkipped: false },
         updates,
       );
       progress.chosen = chosen;
       progress.dependency = (await findSubmoduleDependencies(workspace, [chosen])).get(chosen);
+      progress.assessment = (await this.routine.foretell([chosen], this.memory.defaultBranches ?? {})).get(
+        chosen,
+      ) as Assessment;
       if (progress.answer) await this.plan(entry, progress.answer.remote);
     };
-    return { lines: lines.flat(), take };
+    return { lines: this.masked(lines.flat()), take };
   }
 
   perform(entry: PushEntry): Promise<Result> {
@@ -165,6 +200,10 @@ export class Pusher implements Replayer<PushEntry> {
 
   private progressOf(entry: PushEntry): Progress {
     return this.progress.get(entry) as Progress;
+  }
+
+  private masked(lines: readonly string[]): string[] {
+    return lines.map((line) => maskSecrets(line, [...this.routine.scan.secrets]));
   }
 
   private viewOf(entry: PushEntry): PushView {
@@ -183,7 +222,15 @@ export class Pusher implements Replayer<PushEntry> {
     const progress = this.progressOf(entry);
     const isTracked = entry.remote !== null && isFetchedFrom(this.context.workspace.config, entry.remote, entry.url);
     const step = await planStep(progress.chosen, this.memory, remote, { isTracked });
-    if (step.action !== 'fail') progress.answer = { step, remote };
+    if (step.action === 'fail') return step;
+    // An empty remote names one as soon as it has a branch.
+    if (remote.refs.size > 0)
+      this.memory = {
+        ...this.memory,
+        defaultBranches: { ...this.memory.defaultBranches, [entry.url]: remote.defaultBranches },
+      };
+    if (step.action !== 'retire') progress.assessment = await this.routine.confirm(step.entry, step.lacking, remote);
+    progress.answer = { step, remote };
     return step;
   }
 
@@ -195,10 +242,9 @@ export class Pusher implements Replayer<PushEntry> {
     const step = await this.plan(entry, remote);
     if (step.action === 'fail') return { state: 'failed', reason: step.reason };
     if (step.action === 'retire') return this.settle(entry, step, remote, { reason: { code: 'remote-had-it' } });
-    if (step.action !== 'hold') return undefined;
     // A web page in place of the remote's answer reads as a remote with no refs.
     if (remote.refs.size === 0) await remote.requireGitServer();
-    return { state: 'held', reason: step.reason };
+    return step.action === 'hold' ? { state: 'held', reason: step.reason } : undefined;
   }
 
   private async deliver(entry: PushEntry): Promise<Result> {
@@ -214,7 +260,13 @@ export class Pusher implements Replayer<PushEntry> {
     }
     const hasBranches = step.lacking.some(({ destination }) => isBranch(destination));
     const notes = hasBranches ? await tagsLeftBehind(workspace, step.entry, this.entries, remote.refs) : [];
-    const { reason, rejections, said } = await send(workspace, remote, step, planned.contained, this.facts.tags);
+    const { reason, rejections, said } = await send(
+      (...sent) => this.record(...sent, remote),
+      remote,
+      step,
+      planned.contained,
+      this.facts.tags,
+    );
     if (reason === null) return this.settle(entry, step, remote, { reason, notes, results: said });
     this.memory = afterRejections(this.memory, entry, rejections);
     const behind = rejections.filter(({ refusal }) => !refusal).map(({ update }) => update.destination);
@@ -230,6 +282,12 @@ export class Pusher implements Replayer<PushEntry> {
     return isCopied && [...fetchHolds(workspace, entry), ...this.context.refusalsAt(entry.url)].length === 0;
   }
 
+  private record(entry: PushEntry, updates: readonly Update[], remote: Remote): Promise<string[]> {
+    const current = withCurrentUpstreams(this.memory, entry, updates);
+    this.memory = afterUpstreams(this.memory, entry, current);
+    return recordPush(this.context.workspace, entry, current, remote.refs);
+  }
+
   /** The workspace is brought up to date first: if rw is killed in between, the entry is still there to finish the job. */
   private async settle(
     entry: PushEntry,
@@ -237,7 +295,7 @@ export class Pusher implements Replayer<PushEntry> {
     remote: Remote,
     result: Omit<Result & { state: 'done' }, 'state'>,
   ): Promise<Result> {
-    const problems = await recordPush(this.context.workspace, entry, step.entry.updates, remote.refs);
+    const problems = await this.record(entry, step.entry.updates, remote);
     this.memory = afterDelivery(this.memory, entry);
     this.progressOf(entry).isSettled = true;
     const names = step.leftOut.map(({ destination }) => refLabel(destination));

@@ -1,9 +1,10 @@
 import { unique } from '../../../base/lists.js';
 import { linesOf } from '../../../base/text.js';
 import { setRefs } from '../../../git/bare.js';
-import { listRefs, parseRefs } from '../../../git/command.js';
+import { listRefs, parseRefs, type Git } from '../../../git/command.js';
 import { inspectObjects, notContained } from '../../../git/history.js';
 import { parsePushRows, whyRejected } from '../../../git/porcelain.js';
+import { isBranch } from '../../../git/refs.js';
 import type { Target } from '../../../git/target.js';
 import type { Failure } from '../../../reasons/failures.js';
 import type { Workspace } from '../../../trust/workspace.js';
@@ -28,6 +29,8 @@ export interface Answer {
 /** What one URL holds, and the pushes to it. Its methods throw a TransportError. */
 export class Remote implements RemoteFacts {
   refs = new Map<string, string>();
+  /** The branch that its HEAD names, then any other name for that. Empty if it does not say. */
+  defaultBranches: string[] = [];
   private readonly transport: Transport;
 
   constructor(
@@ -39,10 +42,32 @@ export class Remote implements RemoteFacts {
   }
 
   async refresh(): Promise<this> {
-    const result = await this.transport.ask(['ls-remote', '--refs', REMOTE]);
+    const result = await this.transport.ask(['ls-remote', '--symref', REMOTE]);
     if (!result.ok) throw this.transport.errorFor(result);
-    this.refs = parseRefs(result.stdout);
+    const listed = [...parseRefs(result.stdout.replace(/^ref: .*/gm, ''))];
+    this.refs = new Map(listed.filter(([name]) => name.startsWith('refs/') && !name.endsWith('^{}')));
+    const symbolic = [...result.stdout.matchAll(/^ref: (\S+)\t(\S+)$/gm)].map(([, target = '', name = '']) => ({
+      target,
+      name,
+    }));
+    const head = symbolic.find(({ name }) => name === 'HEAD')?.target;
+    const aliases = symbolic.flatMap(({ target, name }) => (target === head && isBranch(name) ? name : []));
+    this.defaultBranches = head ? [head, ...aliases] : [];
     return this;
+  }
+
+  /** It has the workspace's objects, and those that `borrow` has brought. */
+  get git(): Git {
+    return this.transport.git;
+  }
+
+  /** Fetches what the workspace lacks of these branches, for this replay alone. */
+  async borrow(branches: readonly string[]): Promise<void> {
+    const tips = new Map(branches.flatMap((name) => (this.refs.has(name) ? [[name, this.refs.get(name) ?? '']] : [])));
+    const present = await inspectObjects(this.git, tips.values());
+    const input = [...tips].flatMap(([name, oid]) => (present.has(oid) ? [] : `${name}\n`)).join('');
+    const result = input ? await this.transport.transfer([...FETCH, '--no-tags', '--stdin', REMOTE], input) : undefined;
+    if (result && !result.ok) throw this.transport.errorFor(result);
   }
 
   /** A dry run of a deletion, which asks the half of the remote that takes pushes. That may see more than a listing does. */

@@ -1,15 +1,17 @@
-import { join } from 'node:path';
 import { unique } from '../../../base/lists.js';
 import { abbreviateHome } from '../../../base/paths.js';
 import { count, indent, linesOf } from '../../../base/text.js';
 import { isTag, refLabel, shortId, shortRef } from '../../../git/refs.js';
-import { exposedSettings, showSetting } from '../../../trust/transport-settings.js';
+import { doubtOf, type Hold } from '../../../reasons/holds.js';
+import { borrowedStores, exposedSettings, showSetting } from '../../../trust/transport-settings.js';
 import type { Workspace } from '../../../trust/workspace.js';
-import { isOrdinary, type PushEntry, type Update } from '../entry.js';
+import type { Content } from '../content/look.js';
+import { isForced, isOrdinary, type PushEntry, type Update } from '../entry.js';
 import type { HookText } from './pre-push.js';
 
 const COMMITS_SHOWN = 10;
 const TAGS_IN_DETAIL = 5;
+const FILES_SHOWN = 20;
 const DIFF_LINES = 2000;
 
 /** The commits in `tip` that none of `known` has. Ids that are not in the repository count for nothing. */
@@ -31,7 +33,11 @@ async function commitLines(
   const commits = linesOf((await view(log, { input })).stdout);
   const more = commits.length - COMMITS_SHOWN;
   const rest = more > 0 ? [`${sign} and ${commits.length === 1000 ? 'over ' : ''}${count(more, 'more commit')}`] : [];
-  return [...commits.slice(0, COMMITS_SHOWN).map((commit) => `${sign} ${commit.slice(0, 160)}`), ...rest];
+  // A line is cut between words, as half a secret would not be recognised and hidden.
+  return [
+    ...commits.slice(0, COMMITS_SHOWN).map((commit) => `${sign} ${commit.replace(/^(.{160}\S{0,300}).*/s, '$1')}`),
+    ...rest,
+  ];
 }
 
 export async function updateLines(
@@ -58,10 +64,22 @@ export async function updateLines(
 /** What the user is asked to believe about the repository, where they have not accepted it at `rw init`. */
 function transportLines(workspace: Workspace): string[] {
   const { repository, config, stores } = workspace;
-  const foreign = stores.filter((store) => store !== join(repository.commonDir, 'objects'));
   return [
     ...exposedSettings(repository, config).map((setting) => `with the repository's setting ${showSetting(setting)}`),
-    ...foreign.map((store) => `with objects from ${store}`),
+    ...borrowedStores(repository, stores).map((store) => `with objects from ${store}`),
+  ];
+}
+
+/** The files that a hold is about come first. */
+function fileLines(files: Content['files'], holds: readonly Hold[]): string[] {
+  if (files.size === 0) return [];
+  const flagged = holds.flatMap((hold) => ('path' in hold && files.has(hold.path) ? hold.path : []));
+  const paths = unique([...flagged, ...[...files.keys()].sort()]);
+  const more = paths.length - FILES_SHOWN;
+  return [
+    `${count(paths.length, 'file')}:`,
+    ...indent(paths.slice(0, FILES_SHOWN).map((path) => `${files.get(path)?.padEnd(7)}  ${path}`)),
+    ...indent(more > 0 ? [`and ${more} more`] : []),
   ];
 }
 
@@ -74,7 +92,7 @@ export interface PushView {
 export async function reviewPush(
   workspace: Workspace,
   entry: PushEntry,
-  { updates, remoteRefs, hooks, isDoubted }: PushView & { hooks: HookText[]; isDoubted: boolean },
+  { updates, remoteRefs, files, holds }: PushView & { files: Content['files']; holds: readonly Hold[] },
 ): Promise<string[]> {
   const plainTags = updates.filter((update) => isTag(update.destination) && isOrdinary(update));
   const onlyNamed = new Set(plainTags.length > TAGS_IN_DETAIL ? plainTags : []);
@@ -85,28 +103,35 @@ export async function reviewPush(
   return [
     `push to ${entry.url}${entry.atomic ? ', all or nothing' : ''}`,
     ...indent([...details, ...(names.length > 0 ? [`${count(names.length, 'tag')}: ${names.join(', ')}`] : [])]),
-    ...(remoteRefs ? [] : ['(the remote has not been asked yet: the commits are listed by the tracking refs)']),
+    ...indent(fileLines(files, holds)),
+    ...(remoteRefs
+      ? []
+      : ['(the remote has not been asked yet: the commits and files are listed by the tracking refs)']),
     ...entry.pushOptions.map((option) => `with the push option ${option}`),
-    ...(isDoubted ? transportLines(workspace) : []),
-    ...hooks.flatMap(({ name, text }) => [
-      `first runs, outside any sandbox, ${abbreviateHome(name)}:`,
-      ...indent(linesOf(text).map((line) => `| ${line.replaceAll('\t', '  ')}`)),
-    ]),
+    ...(holds.some(doubtOf) ? transportLines(workspace) : []),
   ];
 }
 
-/** What each branch would change on the remote. For a new one, the patches of the commits that it brings. */
+export function hookLines(hooks: readonly HookText[]): string[] {
+  return hooks.flatMap(({ name, text }) => [
+    `first runs, outside any sandbox, ${abbreviateHome(name)}:`,
+    ...indent(linesOf(text).map((line) => `| ${line.replaceAll('\t', '  ')}`)),
+  ]);
+}
+
+/** The patch of each commit that a push brings; for a rewrite, what it would change on the remote. */
 export async function diffPush({ view, refs }: Workspace, { updates, remoteRefs }: PushView): Promise<string[]> {
   const plain = ['--no-ext-diff', '--no-textconv', '--no-color', '--stat', '--patch'];
   const known = remoteRefs
     ? unique(remoteRefs.values())
     : [...refs].flatMap(([name, oid]) => (name.startsWith('refs/remotes/') ? oid : []));
   const lines: string[] = [];
-  for (const { destination, oid, base } of updates.slice(0, TAGS_IN_DETAIL)) {
+  for (const update of updates.slice(0, TAGS_IN_DETAIL)) {
+    const { destination, oid, base } = update;
     if (oid === null) continue;
     const current = remoteRefs ? remoteRefs.get(destination) : base;
     const input = `${[oid, ...known.map((other) => `^${other}`)].join('\n')}\n`;
-    const difference = current ? await view(['diff', ...plain, current, oid]) : undefined;
+    const difference = current && isForced(update) ? await view(['diff', ...plain, current, oid]) : undefined;
     const { stdout } = difference?.ok
       ? difference
       : await view(['log', ...plain, '--no-show-signature', '-n100', '--ignore-missing', '--stdin'], { input });

@@ -1,13 +1,14 @@
 import { unique } from '../../../base/lists.js';
 import { isBranch, isTag } from '../../../git/refs.js';
-import type { Workspace } from '../../../trust/workspace.js';
-import type { Update } from '../entry.js';
+import type { PushEntry, Update } from '../entry.js';
 import type { Rejection } from '../plan/memory.js';
 import { findLacking } from '../plan/step.js';
 import type { TagReach } from '../plan/tags.js';
 import type { RefPush, Step } from '../plan/types.js';
 import type { Answer, Remote } from './remote.js';
-import { recordPush } from './tracking.js';
+
+/** Leaves the workspace as plain git would after these updates. */
+type Recorder = (entry: PushEntry, updates: readonly Update[]) => Promise<unknown>;
 
 /** Branches first, and then only the tags that carry no commit of a rejected branch. `unsent` has the other tags. */
 async function sendInOrder(
@@ -36,16 +37,16 @@ async function sendInOrder(
 }
 
 /** Plain git would have sent the pushes that the rejected one replaced, up to the first bad one. */
-async function sendContained(workspace: Workspace, remote: Remote, contained: readonly RefPush[]): Promise<void> {
+async function sendContained(record: Recorder, remote: Remote, contained: readonly RefPush[]): Promise<void> {
   for (const { entry, update } of contained) {
     if ((await remote.push(entry, await findLacking([update], remote))).reason !== null) return;
-    await recordPush(workspace, entry, [update], remote.refs);
+    await record(entry, [update]);
   }
 }
 
 /** Carries out one step. After a rejection it records what did arrive, and `rejections` has the branches that did not. */
 export async function send(
-  workspace: Workspace,
+  record: Recorder,
   remote: Remote,
   step: Step,
   contained: readonly RefPush[],
@@ -55,12 +56,12 @@ export async function send(
   if (answer.reason === null) return answer;
   const missing = new Set([...unsent, ...answer.rejections.map(({ update }) => update)]);
   const arrived = step.entry.updates.filter((update) => !missing.has(update));
-  await recordPush(workspace, step.entry, arrived, remote.refs);
+  await record(step.entry, arrived);
   const rejections: Rejection[] = [];
   for (const rejection of answer.rejections.filter(({ update }) => isBranch(update.destination))) {
     const { destination } = rejection.update;
     await sendContained(
-      workspace,
+      record,
       remote,
       contained.filter(({ update }) => update.destination === destination),
     );

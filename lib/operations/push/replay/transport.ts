@@ -57,8 +57,26 @@ const IMPOSTOR =
   /is this a git repository|from redirection|redirects followed|http-push|dumb http|bad line length|invalid server response/;
 const BAD_TLS = /SSL|TLS|certificate/;
 const UNREACHABLE = anyOf(NO_CONNECTION, CUT_OFF, BROKEN_TRANSFER, IMPOSTOR, BAD_TLS);
-const REFUSED = /(error:|HTTP) 4(?!0[78]|29)\d\d|receiving end does not support/;
+const REFUSED =
+  /(error:|HTTP) 4(?!0[78]|29)\d\d|receiving end does not support|repository .*not found|does not appear to be a git repository/i;
 const LACKS_OBJECTS = /from promisor remote/;
+
+/** A repository called openssl, or a host called tunnel, says nothing of what went wrong. */
+function withoutNames(stderr: string, url: string): string {
+  const names = new Set(
+    url
+      .toLowerCase()
+      .replace(/\.git\/?$/, '')
+      .split(/[/:@]/),
+  );
+  const isName = (word: string): boolean =>
+    /[/.]\w/.test(word) &&
+    word
+      .toLowerCase()
+      .split(/[/:@'"]|\.git\b/)
+      .some((part) => part && names.has(part));
+  return stderr.replace(/\S+/g, (word) => (isName(word) ? '' : word));
+}
 
 const TYPED_PASSWORD_HELPER = `!f() { [ "$1" != get ] || printf 'username=%s\\npassword=%s\\n' "$RW_USERNAME" "$RW_PASSWORD"; }; f`;
 
@@ -194,8 +212,9 @@ export class Transport {
     return ok;
   }
 
-  errorFor({ stderr, exitCode }: ExecResult): TransportError {
-    const words = complaintOf(stderr) || 'git was cut off';
+  errorFor({ stderr: whole, exitCode }: ExecResult): TransportError {
+    const words = complaintOf(whole) || 'git was cut off';
+    const stderr = withoutNames(whole, this.target.url);
     const failed = new TransportError('failed', { code: 'git-failed', words });
     if (NEEDS_PASSWORD.test(stderr))
       return this.terminal ? failed : new TransportError('needs-password', { code: 'needs-password' });
