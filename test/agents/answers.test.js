@@ -83,11 +83,23 @@ test('under claude -p nobody is said to have refused, and with the hooks a routi
   for (const hasHooks of [true, false]) {
     const world = await arrange(t, { asksAboutHosts: true });
     if (hasHooks) await world.ok('rw agents --user claude');
-    const { context } = await DRIVERS.claude(world, [PUSH, ESCALATED.claude(PUSH)], { isUnattended: true });
+    changeSettings(world, 'claude', (settings) => (settings.permissions = { allow: [`Bash(${PUSH})`] }));
+    // It rejects the second by itself.
+    const steps = [PUSH, ESCALATED.claude('git push origin HEAD')];
+    const { context } = await DRIVERS.claude(world, steps, { isUnattended: true });
     const { said } = await world.expectExit(hasHooks ? 0 : 75, 'rw-flush');
     assert.match(said, hasHooks ? /pushed feat/ : /cannot tell whether .*rw agents --user claude/);
-    assert.doesNotMatch(context + said, /user refused|got no yes|did not allow/);
+    assert.doesNotMatch(context + said, /(?<!if the )user refused|got no yes|did not allow/);
   }
+});
+
+test('a program that streams to claude -p is asked about the host, and its no holds', async (t) => {
+  const world = await arrange(t, { asksAboutHosts: true });
+  await world.ok('rw agents --user claude');
+  changeSettings(world, 'claude', (settings) => (settings.permissions = { allow: ['Bash'] }));
+  const { approvals } = await DRIVERS.claude(world, [PUSH], { hasPromptTool: false, approve: false });
+  assert.equal(approvals[0].tool_name, 'SandboxNetworkAccess');
+  assert.match((await world.expectExit(75, 'rw-flush')).said, /the user refused|got no yes/);
 });
 
 test('a blocked gh pr create in Claude Code is queued, whichever way its host is refused', async (t) => {

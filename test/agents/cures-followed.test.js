@@ -95,7 +95,7 @@ test("claude: a registry's host that the user refuses is left shut, and one that
 
   const approve = ({ tool_name }) => tool_name === 'Bash';
   const { context } = await DRIVERS.claude(world, ['npm_config_cache=.cache/other npm view dep'], { approve });
-  assert.match(context, /is blocked, as the user refused the connection\. Do not try another way/);
+  assert.match(context, /is blocked, as the user refused the connection in Claude Code\. Do not try another way/);
   assert.doesNotMatch(context, /(rerun|else) with dangerouslyDisableSandbox/);
   assert.doesNotMatch(await world.ok('rw grant --dry-run'), /^\+.*registry\.example\.test/m);
 });

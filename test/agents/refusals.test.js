@@ -17,7 +17,10 @@ async function arrange(t, { hooks = true } = {}) {
 /** The remote is not so much as contacted. */
 async function assertHeld(world, options) {
   const before = world.server.requests.length;
-  assert.match((await world.expectExit(75, 'rw-flush', options)).said, /held .*(got no yes|the user refused)/);
+  assert.match(
+    (await world.expectExit(75, 'rw-flush', options)).said,
+    /held .*(got no yes|the user refused|whether Claude Code asked)/,
+  );
   assert.deepEqual(world.server.requests.slice(before), []);
 }
 
@@ -43,7 +46,10 @@ test('a refusal that no hook hears of holds the push, until a yes at a terminal'
 
 test('with no hooks, the agent is told that a refused push is held', async (t) => {
   const world = await arrange(t, { hooks: false });
-  assert.match((await refuseHosts(world, ['git push'])).results[0], /held until the user .* got no yes/);
+  assert.match(
+    (await refuseHosts(world, ['git push'])).results[0],
+    /held until the user .*whether Claude Code asked[^]*do not try another way/,
+  );
   await assertHeld(world);
 });
 

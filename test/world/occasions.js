@@ -35,7 +35,7 @@ export async function sayingYes(world, argv, { PATH = world.env.PATH, ...env }) 
   terminal.exit.then(() => (hasEnded = true));
   await until(
     () => {
-      if ((terminal.text.match(/\[y\/N[^\]]*\] /gi) ?? []).length > answered) terminal.type('y\n', answered++);
+      if ((terminal.text.match(/\[[yr]\/N[^\]]*\] /gi) ?? []).length > answered) terminal.type('y\n', answered++);
       return hasEnded;
     },
     () => `the end of ${argv.join(' ')}:\n${terminal.text}`,

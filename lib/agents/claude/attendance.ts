@@ -6,12 +6,15 @@ import type { HookInput } from '../events.js';
 import { asText } from '../hook-format.js';
 import { launchArguments } from '../launch.js';
 
+/** Whatever streams its input is asked about hosts, with no prompt tool too. */
+const PASSES_QUESTIONS_ON = /^--(permission-prompt-tool|sdk-url|input-format)/;
+
 const noteOn = (session: string): Note<boolean> => new Note('claude is attended', session);
 
 export async function noteAttendance({ hook_event_name: event, session_id: session }: HookInput): Promise<void> {
   if (event !== 'SessionStart') return;
   const words = process.env.CLAUDE_CODE_SESSION_ATTENDED === '0' ? await launchArguments(/^claude/) : undefined;
-  const hasNobody = words !== undefined && !words.some((word) => /^--(permission-prompt-tool|sdk-url)/.test(word));
+  const hasNobody = words !== undefined && !words.some((word) => PASSES_QUESTIONS_ON.test(word));
   noteOn(asText(session)).write(!hasNobody);
 }
 

@@ -26,8 +26,8 @@ function messageEvents(model, id, input) {
   ];
 }
 
-/** `claude -p`, with its questions sent here; or, if `isUnattended`, with nobody to ask. */
-export async function claude(world, steps, { approve = true, isUnattended, ...options } = {}) {
+/** `claude -p`, with its questions sent here; or, if `isUnattended`, with nobody to ask. Without `hasPromptTool` it asks only about hosts. */
+export async function claude(world, steps, { approve = true, isUnattended, hasPromptTool = true, ...options } = {}) {
   const turn = newTurn();
   const model = await startModel(async (path, body) => {
     if (!body.messages || path.includes('count_tokens')) return { input_tokens: 1 };
@@ -53,8 +53,10 @@ export async function claude(world, steps, { approve = true, isUnattended, ...op
   // As after the trust dialog, without which the project's settings are ignored.
   if (!world.exists('../.claude.json'))
     world.write('../.claude.json', JSON.stringify({ projects: { [world.repo]: { hasTrustDialogAccepted: true } } }));
-  const asking = isUnattended ? '--allowedTools Bash' : '--permission-prompt-tool stdio';
-  const flags = `-p --verbose --input-format stream-json --output-format stream-json ${asking} --permission-mode default`;
+  const input = isUnattended
+    ? 'go'
+    : `--input-format stream-json${hasPromptTool ? ' --permission-prompt-tool stdio' : ''}`;
+  const flags = `-p ${input} --verbose --output-format stream-json --permission-mode default`;
   const env = {
     ANTHROPIC_BASE_URL: model.url,
     ANTHROPIC_API_KEY: 'dummy',
@@ -68,8 +70,8 @@ export async function claude(world, steps, { approve = true, isUnattended, ...op
     turn,
     model,
     env,
-    opening,
+    opening: isUnattended ? [] : opening,
     interruption: () => ({ type: 'control_request', request_id: 'stop', request: { subtype: 'interrupt' } }),
-    onMessage,
+    onMessage: isUnattended ? undefined : onMessage,
   });
 }
