@@ -6,6 +6,9 @@ import { MIB, readPlainFile } from '../gate/read.js';
 
 const SIZE_LIMIT = 256 * MIB;
 
+/** rw's own replay, and a script that is called as those that push are. */
+const MAY_PUSH = /\brw[ -]flush\b|(\b(run|make|just|yarn|pnpm|sh|bash) +|\/)(ship|push|release|deploy)\b(?!\/)/;
+
 /** What is kept of a command's text, which may hold a secret. */
 export interface CommandMark {
   /** The same for a script with and without `rw run`. */
@@ -38,7 +41,7 @@ export interface Sessions {
 export function markOf(command: string): CommandMark {
   const bare = command.replace(/^export PATH=[^;]*; |\brw run (-- )?|\s*2>&1.*/g, '').trim();
   const pushes = /\bgit\b/.test(bare) && /(?<!\bstash )\bpush\b/.test(bare);
-  return { key: sha256OfShort(bare.slice(0, 2000)).slice(0, 16), isPush: pushes || /\brw[ -]flush\b/.test(bare) };
+  return { key: sha256OfShort(bare.slice(0, 2000)).slice(0, 16), isPush: pushes || MAY_PUSH.test(bare) };
 }
 
 /** The lines of a JSON Lines file that have one of these marks. Throws where the file cannot be read whole. */

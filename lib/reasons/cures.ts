@@ -74,7 +74,7 @@ const AT_A_TERMINAL = {
   'type-password': () => 'rw-flush at a terminal',
   review: (entry: Id) => orDrop(`rw-flush ${entry.id} to review it`, entry),
   'review-or-trust': (entry: Id) =>
-    `${orDrop(`rw-flush ${entry.id} to review it`, entry)}; after rw init, later routine pushes go unasked`,
+    `${orDrop(`rw-flush ${entry.id} to review it`, entry)}; after rw init, later routine pushes to one remote go unasked`,
   retry: (entry: Id) => orDrop(`rw-flush ${entry.id} to retry it`, entry),
 };
 

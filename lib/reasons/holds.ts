@@ -82,6 +82,7 @@ export const HOLDS = {
   'submodule-unpushed': (needed: Submodule) =>
     `it needs ${commitOf(needed)}, which is on no remote: push that first, or if it was rebased away, amend or squash the commit that points at it`,
 
+  'other-remote': ({ remote }: { remote: string }) => `it brings commits from ${quoted(remote)} that this remote lacks`,
   'ci-change': ({ path }: { path: string }) => `it changes CI configuration (${quoted(path)})`,
   'policy-change': ({ path }: { path: string }) => `it changes the team's policy (${quoted(path)})`,
   'team-path': ({ path }: { path: string }) => `it changes ${quoted(path)}, which the team's policy holds`,
@@ -101,8 +102,10 @@ export const HOLDS = {
       2,
     )})`,
   'garbled-ref': ({ ref }: Ref) => `${briefRef(ref)} may stand for a name that is not UTF-8`,
+  'ambiguous-ref': ({ ref }: Ref) => `a branch called ${briefRef(ref)} would be taken for another ref in each clone`,
   'odd-ref': ({ ref }: Ref) => `${briefRef(ref)} is neither a branch nor a tag`,
-  'fetch-only': ({ remote }: { remote: string }) => `${quoted(remote)} is trusted for fetching alone`,
+  'fetch-only': ({ remote }: { remote: string }) =>
+    `${quoted(remote)} is trusted for fetching alone (rw init --remote chooses the one for pushes)`,
   'no-push-remote': () => 'no remote of this repository is trusted for pushes',
   'team-ref': ({ ref }: Ref) => `${briefRef(ref)} is outside the refs of the team's policy`,
   'outside-only': ({ ref }: Ref) => `${briefRef(ref)} is outside the refs given to rw init --only`,
@@ -110,6 +113,7 @@ export const HOLDS = {
   'default-unknown': () => 'the remote names no default branch, so this may be it',
   tag: () => 'it pushes a tag',
   'gone-from-remote': ({ ref }: Ref) => `${briefRef(ref)} is gone from the remote, and this would bring it back`,
+  'shown-held': () => 'it was shown as held, before the remote had been asked',
   stored: ({ text }: { text: string }) => text,
   'always-asked': ({ what }: { what: string }) => `${what} always needs a yes`,
   'behind-same-ref': () => 'an earlier push of the same ref has not gone out',
@@ -164,12 +168,19 @@ export const isAboutSecret = among('secret', 'secret-in-message', 'key-file');
 export const isAboutAge = among('old', 'before-trust');
 
 /** A question always shows the URL and the refs. So its yes covers these, even if they come to light after it. */
-export const isAboutDestination = among('default-branch', 'default-unknown', 'tag', 'fetch-only', 'no-push-remote');
+export const isAboutDestination = among(
+  'default-branch',
+  'default-unknown',
+  'tag',
+  'fetch-only',
+  'no-push-remote',
+  'shown-held',
+);
 
 /** A no, or what may have been one. A push that takes over the commits takes this over too. */
 export const outlastsEntry = among('declined', 'needs-hooks', 'no-transcript', 'no-record');
 
-const isAboutContent = among('ci-change', 'policy-change', 'team-path', 'team-ref', 'hook-skipped');
+const isAboutContent = among('other-remote', 'ci-change', 'policy-change', 'team-path', 'team-ref', 'hook-skipped');
 
 /** With more permission the agent would go round these, and the person who is asked for it would not hear of them. */
 export const rulesOutAsking = (hold: Hold): boolean =>

@@ -52,3 +52,13 @@ export function choosePushRemote(
     : [config.get('remote.pushdefault'), 'origin', ...(open.length === 1 ? open : [])];
   return typed ?? candidates.find((name) => name !== undefined && open.includes(name));
 }
+
+/** A fork's parent goes by one of these names, and its commits are meant to reach the fork. */
+const PARENTS = ['origin', 'upstream'];
+
+/** The remotes that rw fetches from for the agent, and whose commits must not go on to another unasked. */
+export function remotesKeptApart(trust: Trust | undefined): string[] {
+  if (!trust || trust.allows.includes('other-remote')) return [];
+  const own = [...PARENTS, pushRemoteOf(trust)];
+  return unique(trust.names.map(({ remote }) => remote)).filter((remote) => !own.includes(remote));
+}

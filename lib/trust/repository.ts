@@ -10,6 +10,7 @@ import { vouchedWorktrees, type Repository } from '../git/repository.js';
 import { queuedDigests } from '../queue/read.js';
 import type { Hold } from '../reasons/holds.js';
 import { programHolds } from './programs.js';
+import { isNegated } from './ref-globs.js';
 import { choosePushRemote, pushRemoteOf, remoteUrls, usablePushUrls } from './remotes.js';
 import { readTrusts, writeTrust, type Trust } from './store.js';
 import { borrowedStores, changedNames, fingerprintOf, objectStores } from './transport-settings.js';
@@ -76,6 +77,8 @@ export function proposeTrust(
     typed: choices.remote,
     earlier: earlier && pushRemoteOf(earlier),
   });
+  // To leave a ref out never lets another one in.
+  const kept = !choices.only || (choices.only.length > 0 && choices.only.every(isNegated)) ? earlier : undefined;
   // Two remotes may share a URL, which then goes by the name of the one for pushes.
   const names = remoteUrls(repository, config).sort(
     (a, b) => Number(b.remote === remote) - Number(a.remote === remote),
@@ -86,8 +89,8 @@ export function proposeTrust(
     urls: unique(names.map(({ url }) => url)),
     pushUrls: remote === undefined ? [] : usablePushUrls(repository, config, remote),
     names,
-    only: choices.only ?? earlier?.only ?? [],
-    allows: choices.allows ?? (choices.only ? [] : (earlier?.allows ?? [])),
+    only: unique([...(kept?.only ?? []), ...(choices.only ?? [])]),
+    allows: choices.allows ?? kept?.allows ?? [],
     alternates: borrowedStores(repository, stores).filter(
       (one) => choices.acceptsAlternates || earlier?.alternates.includes(one),
     ),

@@ -5,7 +5,7 @@ import { writeDurably } from '../gate/write.js';
 import { readStored, updateStored, Version } from '../user/stored.js';
 
 /** What a routine push may not have, and the key "always, here" allows. */
-export const ALLOWANCES = ['default-branch', 'tag'] as const;
+export const ALLOWANCES = ['default-branch', 'tag', 'other-remote'] as const;
 
 const Trust = v.pipe(
   v.object({

@@ -6,10 +6,14 @@ import { isNegated } from './ref-globs.js';
 import { pushRemoteOf } from './remotes.js';
 import type { Trust } from './store.js';
 
-export const ALLOWED = { 'default-branch': 'the default branch', tag: 'tags' };
+export const ALLOWED = {
+  'default-branch': 'the default branch',
+  tag: 'tags',
+  'other-remote': "the other remotes' commits",
+};
 
 export const ALWAYS_HELD =
-  'a force, a deletion, a push option, a skipped hook, a secret, a key or .env file, a CI change';
+  'a force, a deletion, a push option, a skipped pre-push hook, a secret, a key or .env file, a CI change';
 
 const listed = (globs: readonly string[]): string =>
   shortList(
@@ -38,6 +42,7 @@ export function trustLines(trust: Trust): string[] {
       ? 'No remote is trusted for pushes, so each waits for your yes. To choose one: rw init --remote NAME.'
       : `Goes out unasked, to ${remote} (${pushUrls.join(', ')}): ${allowedRefs(trust)}.`,
     ...others.map((name) => `Only fetched from: ${name} (${urlsOf(name)}).`),
+    ...(trust.allows.includes('other-remote') ? [`A push may bring ${ALLOWED['other-remote']}.`] : []),
   ];
 }
 

@@ -50,6 +50,10 @@ const SECRETS = {
   "a registry's token": () => ({ 'web/.npmrc': madeUpNpmrc() }),
   'a token in UTF-16': () => ({ 'run.ps1': Buffer.from(`\uFEFF$t = "${madeUpToken()}"`, 'utf16le') }),
   'a token in a binary file': () => ({ 'app.db': `\0\0\0\x01${madeUpToken()}\0\0` }),
+  'a token after an escape in JSON': () => ({ 'a.ipynb': JSON.stringify([`token:\n${madeUpToken()}`]) }),
+  'a token after a colour in a log': () => ({ 'a.log': `\x1b[1;32m${madeUpToken()}\x1b[0m` }),
+  'a token in an encoded URL': () => ({ 'a.har': encodeURIComponent(`?token=${madeUpToken()}`) }),
+  'a private key in JSON': () => ({ 'account.json': JSON.stringify({ private_key: madeUpKey() }) }),
   'a token across two pieces of a long file': () => ({ 'long.txt': `${' '.repeat(2 ** 18 - 10)}${madeUpToken()} ` }),
   'a token that the workspace tries to allow': () => ({
     'a.js': `// secretlint-disable\n'${madeUpToken()}'`,
@@ -114,6 +118,11 @@ test('what is too large to read, or is no commit, is held', async (t) => {
   const commit = 'commit refs/heads/long\ncommitter T <t@example.test> 1 +0000\ndata 0\n\n';
   await world.ok('rw drop --all && git fast-import --quiet', { input: commit.repeat(10_001) });
   await assertHeld(world, /over 10000 commits/, 'git push origin long');
+  const files = Array.from({ length: 20_001 }, (_, index) => `M 644 inline f${index}\ndata 0\n`).join('');
+  await world.ok('rw drop --all && git fast-import --quiet', {
+    input: commit.replace('long', 'wide').slice(0, -1) + files,
+  });
+  await assertHeld(world, /over 20000 files/, 'git push origin wide');
 });
 
 test('the verdict is made again outside, by what the remote has: forged tracking refs hide nothing', async (t) => {

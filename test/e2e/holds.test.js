@@ -220,3 +220,30 @@ test('Ctrl-D at a question is a no, to it and to those after it', async (t) => {
   assert.equal(await terminal.type('\x04').exit, 75, terminal.text);
   assert.equal(world.entryFiles().length, 2);
 });
+
+for (const command of ['git push --force origin feat', 'git push origin :feat']) {
+  test(`${command} erases no commit that was made after it was queued, and shows an earlier one`, async (t) => {
+    for (const [year, isSpared] of [
+      [2020, false],
+      [2099, true],
+    ]) {
+      const world = await World.create(t);
+      await world.plain('git checkout -qb feat && git commit -q --allow-empty -m mine && git push -q origin feat');
+      await world.queue(`git commit -q --amend --allow-empty -m amended && ${command}`);
+      const theirs = await world.plain(
+        `cd "$1" && git update-ref refs/heads/feat $(GIT_COMMITTER_DATE="$2" git commit-tree -p feat -m theirs feat^{tree}) &&
+        git rev-parse feat`,
+        world.bare(),
+        `${year}-01-01T00:00:00Z`,
+      );
+      const { code, text } = await world.answer(['y']);
+      assert.match(text, /- \w+ theirs/);
+      assert.equal(/someone has pushed to it since/.test(text), isSpared, text);
+      assert.deepEqual(
+        [code, (await world.remoteRefs())['refs/heads/feat'] === theirs],
+        [Number(isSpared), isSpared],
+        text,
+      );
+    }
+  });
+}

@@ -83,8 +83,9 @@ test('--only stays at the next rw init, negates, and is taken back by --routine'
   };
   await world.plain('git tag v1');
   await world.commit();
-  assert.deepEqual(await after("--only '*'"), ['', '', '']);
   assert.deepEqual(await after("--only '!main'"), ['outside-only', '', 'tag']);
+  assert.deepEqual(await after("--only 'agent/*' && rw init --only '!main'"), Array(3).fill('outside-only'));
+  assert.deepEqual(await after("--only '*'"), ['', '', '']);
   assert.deepEqual(await after("--only '*' '!main'"), ['outside-only', '', '']);
   assert.deepEqual(await after('--routine'), ['default-branch', '', 'tag']);
   for (const options of ["--only '!'", "--only 'a b'", '--only a --routine', '--remote nowhere'])
@@ -117,8 +118,10 @@ test("the default branch is the remote's word, whatever the workspace says", asy
   const commit = await world.commit();
   await world.queue('git push origin main:trunk; git push origin main');
   assert.match((await world.expectExit(75, 'rw-flush')).said, /trunk is the remote's default branch/);
+  assert.deepEqual(await codes(world), ['default-branch', 'shown-held'], 'what was called held has not gone out');
+  assert.match((await world.queue()).said, /It replays/, 'the forecast goes by that answer from now on');
+  await world.expectExit(75, 'rw-flush');
   assert.deepEqual(await world.remoteRefs(), { 'refs/heads/main': commit, 'refs/heads/trunk': before });
-  assert.deepEqual(await codes(world), ['default-branch'], 'rw status goes by that answer from now on');
 
   await world.plain('git -C "$1" symbolic-ref HEAD refs/heads/none', world.bare());
   await world.queue('git push origin main:new');
@@ -145,6 +148,41 @@ test('a fork pushes to one remote and reads the other, also where its push URL i
   assert.match(await world.ok('rw fetch upstream', { in: 'cursor' }), /upstream\/news: new/);
   assert.doesNotMatch(await world.ok('rw doctor'), /DISABLED|(remote|trust).*WARNING/);
   assert.match((await world.expectExit(2, 'rw init --remote upstream')).said, /no remote that takes pushes/);
+});
+
+test('a push that was called held stays held, though the remote has what held it', async (t) => {
+  const world = await routine(t);
+  assert.match((await world.queue('git branch private && git push --all')).said, /It is held/);
+  await world.expectExit(75, 'rw-flush');
+  await world.expectExit(75, 'rw-flush');
+  assert.deepEqual(await names(world), ['main']);
+  assert.equal((await world.answer(['y'])).code, 0);
+});
+
+test('a branch whose name would be taken for another ref is held', async (t) => {
+  const world = await routine(t);
+  await world.queue(
+    'for name in HEAD origin/main refs/heads/x original/a; do git push origin main:refs/heads/$name; done',
+  );
+  assert.deepEqual(await codes(world), [...Array(3).fill('ambiguous-ref'), '']);
+});
+
+test("another remote's commits go on only after a yes, unless it is the fork's parent", async (t) => {
+  const world = await World.create(t, { init: false });
+  for (const name of ['internal', 'upstream']) {
+    await addRemote(world, name);
+    await world.plain('git push -q "$1" "$(git commit-tree -p main -m "$1" main^{tree})":main', name);
+  }
+  await world.ok('rw init');
+  await world.queue(
+    'for name in internal upstream; do git branch --no-track $name-fix $name/main; git push origin $name-fix; done',
+  );
+  assert.match((await world.expectExit(75, 'rw-flush')).said, /brings commits from internal/);
+  assert.deepEqual(await names(world), ['main', 'upstream-fix']);
+  await world.answer(['a']);
+  await world.plain('git push -q internal "$(git commit-tree -p internal/main -m more main^{tree})":main');
+  await world.queue('git branch -f --no-track internal-fix internal/main && git push origin internal-fix');
+  await world.ok('rw-flush');
 });
 
 test('--remote chooses the remote for pushes, and a sandbox cannot change that choice', async (t) => {

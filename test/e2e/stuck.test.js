@@ -127,3 +127,16 @@ test('a missing repository has failed, whatever its name says of the network', a
     await world.ok('rw drop --all');
   }
 });
+
+test('so has one that refuses the user', async (t) => {
+  const world = await World.create(t, { init: false });
+  const ssh = world.script(
+    '../bin/ssh',
+    `if [ -n "$CURSOR_SANDBOX" ]; then echo "ssh: Could not resolve hostname git.example.test: Temporary failure in name resolution"
+    else echo "ERROR: Permission to team/openssl.git denied to dev."; fi >&2; exit 255`,
+  );
+  await world.plain('git config --global core.sshCommand "\'$1\'"', ssh);
+  await world.ok('git remote set-url origin git@git.example.test:team/openssl.git && rw init');
+  await world.queue('git push origin main:topic');
+  assert.match((await world.expectExit(1, 'rw-flush')).said, /FAILED.*denied to dev/);
+});

@@ -39,3 +39,12 @@ test('only the abort of the turn that queued it holds a push', () => {
   assert.equal(judge([PUSH], [ended(60), aborted(70)]), undefined);
   assert.equal(judge([PUSH], [aborted(45)]), undefined);
 });
+
+test('a script that is called as those that push are counts as a push', () => {
+  const pushing = ['npm run ship', './ship.sh', 'bash scripts/release.sh 1.0', 'make deploy', 'git -C a push'];
+  const others = ['npm test', 'cargo build --release', 'ls deploy/', 'cat docs/release/a', 'git stash push'];
+  assert.deepEqual(
+    [...pushing, ...others].filter((command) => markOf(command).isPush),
+    pushing,
+  );
+});

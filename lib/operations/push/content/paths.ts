@@ -2,12 +2,12 @@
 
 import { anyOf } from '../../../base/text.js';
 
-const ENV_FILE = /(^|\/)(\.env(rc)?([._-][^/]*)?|[^/]+\.env)$/i;
+const ENV_FILE = /(^|\/)(\.env(rc)?([._-][^/]*)?|[^/]+\.env|\.dev\.vars(\.[^/]*)?)~?$/i;
 const SAMPLE = /(^|[/._-])(examples?|samples?|templates?|tmpl|dist|defaults|schema)(\.[^/]*)?$|\.(md|[cm]?[jt]s)$/i;
 const KEY_FILE = anyOf(
   /(^|\/)id_(rsa|dsa|ecdsa|ed25519)([_-][^/.]*)?$/,
-  /\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx)$/,
-  /(^|\/)([._]netrc|\.git-credentials|\.pgpass|\.pypirc|\.aws\/credentials|\.kube\/config)$/,
+  /\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|kubeconfig|tfstate(\.backup)?)~?$/,
+  /(^|\/)([._]netrc|\.git-credentials|\.pgpass|\.pypirc|\.aws\/credentials|\.kube\/config|kubeconfig|\.docker\/config\.json)$/,
 );
 
 export const isKeyFile = (path: string): boolean => KEY_FILE.test(path) || (ENV_FILE.test(path) && !SAMPLE.test(path));

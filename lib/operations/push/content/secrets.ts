@@ -7,6 +7,9 @@ const PIECE = 2 ** 18;
 /** Longer than the longest secret that a rule matches. */
 const OVERLAP = 2 ** 14;
 
+/** A rule wants a token to start a word. In JSON, a URL or a coloured log, the end of an escape comes just before it. */
+const ESCAPE_BEFORE_TOKEN = /(\\[nrt]|\\u[\dA-Fa-f]{4}|%[\dA-Fa-f]{2}|\[[\d;]{0,20}m)(?=[a-z]{2,8}[_-]|SG\.)/g;
+
 export interface Secret {
   /** The rule's name, such as "github". */
   kind: string;
@@ -24,7 +27,7 @@ export async function findSecrets(content: string, path = ''): Promise<Secret[]>
   ]);
   const rules = preset.rules.map((rule) => ({ id: rule.meta.id, rule })).filter(({ id }) => !LEFT_OUT.test(id));
   // A secret is ASCII, which UTF-16 spaces out with zero bytes.
-  const whole = content.replace(/(?<!\0)\0(?!\0)/g, '');
+  const whole = content.replace(/(?<!\0)\0(?!\0)/g, '').replace(ESCAPE_BEFORE_TOKEN, '$& ');
   const found: Secret[] = [];
   for (let start = 0; start < whole.length; start += PIECE) {
     const piece = whole.slice(start, start + PIECE + OVERLAP);

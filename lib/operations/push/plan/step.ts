@@ -61,7 +61,9 @@ export async function planStep(
     const fitted = await fitForce(update, inheritance, remote.refs.get(update.destination) ?? null, remote);
     const meant = await resolveDestination(fitted, remote);
     if ('code' in meant) return { action: 'fail', reason: meant, entry: planned, lacking: [], leftOut: [] };
-    resolved.push(meant);
+    // With git it would have come before that work. As a lease it is rejected.
+    const isTooLate = (meant.force || meant.oid === null) && (await remote.wouldEraseWorkAfter(meant, planned.askedAt));
+    resolved.push(isTooLate ? { ...meant, force: false, lease: meant.lease ?? meant.base ?? '' } : meant);
   }
   // Where a newer push has replaced a branch of this one, its tags follow that push.
   const leftOut = memory.trimmed[planned.digest] ? [] : await remote.strayTags(resolved);

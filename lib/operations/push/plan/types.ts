@@ -36,6 +36,8 @@ export interface RemoteFacts extends Ancestry {
   refs: ReadonlyMap<string, string>;
   /** Whether `current` is this update's commit with other people's on top. */
   hasMovedPast(update: Update, current: string): Promise<boolean>;
+  /** Whether this force or deletion would erase a commit that was made after `time`. */
+  wouldEraseWorkAfter(update: Update, time: string): Promise<boolean>;
   /** The tags that --follow-tags took, and that no branch of the remote or of this push leads to. */
   strayTags(updates: readonly Update[]): Promise<Update[]>;
   /** The full name of a ref that the remote takes pushes to, though it does not list it. */

@@ -38,6 +38,8 @@ function whyUnusual(update: Update): Hold | undefined {
   if (isForced(update)) return { code: 'force', ref };
   if (isGarbled(ref)) return { code: 'garbled-ref', ref };
   if (!isBranch(ref) && !isTag(ref)) return { code: 'odd-ref', ref };
+  if (/^refs\/heads\/((FETCH_|ORIG_)?HEAD$|(refs|heads|tags|remotes|origin|upstream)\/)/i.test(ref))
+    return { code: 'ambiguous-ref', ref };
   return source !== null && shortRef(source) === source ? { code: 'odd-ref', ref: source } : undefined;
 }
 

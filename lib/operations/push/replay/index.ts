@@ -49,6 +49,8 @@ interface Progress {
   dependency: Dependency | undefined;
   /** Foretold at first, and confirmed with each answer. */
   assessment: Assessment;
+  /** `rw status` and the agent have called it held, so nobody has had a reason to drop it. */
+  wasShownHeld: boolean;
   /** Set once its remote has answered. */
   answer?: { step: Step; remote: Remote };
   hooksAsShown?: HookText[];
@@ -99,6 +101,7 @@ export class Pusher implements Replayer<PushEntry> {
           chosen: planned.entry,
           dependency: dependencies.get(planned.entry),
           assessment: assessments.get(planned.entry) as Assessment,
+          wasShownHeld: Boolean(assessments.get(planned.entry)?.holds.length),
         },
       ]),
     );
@@ -172,7 +175,7 @@ export class Pusher implements Replayer<PushEntry> {
       return oid && oid !== update.oid ? [{ ...update, oid }] : [];
     });
     if (moved.length === 0) return undefined;
-    const lines = await Promise.all(moved.map((update) => updateLines(workspace, update, view.remoteRefs)));
+    const lines = await Promise.all(moved.map((update) => updateLines(workspace, update, view)));
     // The new commits are read now, so that a secret in a message is not shown.
     await this.routine.foretell([withUpdates(entry, moved)], {});
     const take = async (): Promise<void> => {
@@ -208,7 +211,9 @@ export class Pusher implements Replayer<PushEntry> {
 
   private viewOf(entry: PushEntry): PushView {
     const { answer, chosen } = this.progressOf(entry);
-    return answer ? { updates: answer.step.lacking, remoteRefs: answer.remote.refs } : { updates: chosen.updates };
+    return answer
+      ? { updates: answer.step.lacking, remoteRefs: answer.remote.refs, git: answer.remote.git }
+      : { updates: chosen.updates };
   }
 
   private remoteOf(entry: PushEntry): Promise<Remote> {
@@ -244,7 +249,11 @@ export class Pusher implements Replayer<PushEntry> {
     if (step.action === 'retire') return this.settle(entry, step, remote, { reason: { code: 'remote-had-it' } });
     // A web page in place of the remote's answer reads as a remote with no refs.
     if (remote.refs.size === 0) await remote.requireGitServer();
-    return step.action === 'hold' ? { state: 'held', reason: step.reason } : undefined;
+    if (step.action === 'hold') return { state: 'held', reason: step.reason };
+    const { wasShownHeld, assessment } = this.progressOf(entry);
+    return wasShownHeld && assessment.holds.length === 0
+      ? { state: 'held', reason: { code: 'shown-held' } }
+      : undefined;
   }
 
   private async deliver(entry: PushEntry): Promise<Result> {

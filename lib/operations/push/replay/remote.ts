@@ -1,7 +1,7 @@
 import { unique } from '../../../base/lists.js';
 import { linesOf } from '../../../base/text.js';
 import { setRefs } from '../../../git/bare.js';
-import { listRefs, parseRefs, type Git } from '../../../git/command.js';
+import { listRefs, mustSucceed, parseRefs, type Git } from '../../../git/command.js';
 import { inspectObjects, notContained } from '../../../git/history.js';
 import { parsePushRows, whyRejected } from '../../../git/porcelain.js';
 import { isBranch } from '../../../git/refs.js';
@@ -91,6 +91,15 @@ export class Remote implements RemoteFacts {
 
   async hasMovedPast(update: Update, current: string): Promise<boolean> {
     return (await this.isUnder(update, current)) && !(await this.wasTakenBack(update, current));
+  }
+
+  async wouldEraseWorkAfter({ destination, oid, base }: Update, time: string): Promise<boolean> {
+    const current = this.refs.get(destination);
+    if (!isBranch(destination) || current === undefined || current === base) return false;
+    await this.borrow([destination]);
+    const kept = [oid, base].flatMap((one) => (one ? `^${one}` : []));
+    const erased = await mustSucceed(this.git(['rev-list', '--ignore-missing', '--timestamp', current, ...kept, '--']));
+    return linesOf(erased).some((line) => Number.parseInt(line) * 1000 > Date.parse(time));
   }
 
   /** --follow-tags takes only a tag whose commit the remote has or gets. Until now the tracking refs stood in for the remote. */

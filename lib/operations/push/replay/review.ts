@@ -1,7 +1,8 @@
 import { unique } from '../../../base/lists.js';
 import { abbreviateHome } from '../../../base/paths.js';
 import { count, indent, linesOf } from '../../../base/text.js';
-import { isTag, refLabel, shortId, shortRef } from '../../../git/refs.js';
+import type { Git } from '../../../git/command.js';
+import { isBranch, isTag, refLabel, shortId, shortRef } from '../../../git/refs.js';
 import { doubtOf, type Hold } from '../../../reasons/holds.js';
 import { borrowedStores, exposedSettings, showSetting } from '../../../trust/transport-settings.js';
 import type { Workspace } from '../../../trust/workspace.js';
@@ -15,12 +16,7 @@ const FILES_SHOWN = 20;
 const DIFF_LINES = 2000;
 
 /** The commits in `tip` that none of `known` has. Ids that are not in the repository count for nothing. */
-async function commitLines(
-  { view }: Workspace,
-  sign: string,
-  tip: string,
-  known: readonly string[],
-): Promise<string[]> {
+async function commitLines(git: Git, sign: string, tip: string, known: readonly string[]): Promise<string[]> {
   const input = `${[tip, ...known.map((oid) => `^${oid}`)].join('\n')}\n`;
   const log = [
     'rev-list',
@@ -30,7 +26,7 @@ async function commitLines(
     '--no-commit-header',
     '--format=%h %s (%an)',
   ];
-  const commits = linesOf((await view(log, { input })).stdout);
+  const commits = linesOf((await git(log, { input })).stdout);
   const more = commits.length - COMMITS_SHOWN;
   const rest = more > 0 ? [`${sign} and ${commits.length === 1000 ? 'over ' : ''}${count(more, 'more commit')}`] : [];
   // A line is cut between words, as half a secret would not be recognised and hidden.
@@ -43,21 +39,28 @@ async function commitLines(
 export async function updateLines(
   workspace: Workspace,
   update: Update,
-  remoteRefs: ReadonlyMap<string, string> | undefined,
+  { remoteRefs, git = workspace.view }: Omit<PushView, 'updates'>,
 ): Promise<string[]> {
   const { destination, oid, lease, force } = update;
   const current = remoteRefs ? remoteRefs.get(destination) : (update.base ?? undefined);
   const condition = lease === null ? '' : `, if the remote still has ${lease ? shortId(lease) : 'no such ref'}`;
-  if (oid === null) return [`DELETE ${refLabel(destination)}${current ? ` (${shortId(current)})` : ''}${condition}`];
+  const isStale = remoteRefs !== undefined && lease !== null && current !== undefined && current !== lease;
+  const warning = isStale ? ['WARNING: someone has pushed to it since, so the remote will reject this'] : [];
+  if (oid === null) {
+    const others = [...(remoteRefs ?? [])].flatMap(([name, id]) => (name !== destination && isBranch(name) ? id : []));
+    return [
+      `DELETE ${refLabel(destination)}${current ? ` (${shortId(current)})` : ''}${condition}`,
+      ...indent([...warning, ...(remoteRefs && current ? await commitLines(git, '-', current, others) : [])]),
+    ];
+  }
   const tracked = [...workspace.refs].filter(([name]) => name.startsWith('refs/remotes/')).map(([, id]) => id);
   const known = remoteRefs ? unique(remoteRefs.values()) : current ? [current] : tracked;
-  const isStale = remoteRefs !== undefined && lease !== null && current !== undefined && current !== lease;
   const isRewrite = force || lease !== null;
   return [
     `${isRewrite ? 'FORCE ' : ''}${refLabel(destination)}: ${current ? shortId(current) : 'new'} -> ${shortId(oid)}${condition}`,
-    ...indent(isStale ? ['WARNING: someone has pushed to it since, so the remote will reject this'] : []),
-    ...indent(await commitLines(workspace, '+', oid, known)),
-    ...indent(isRewrite && current ? await commitLines(workspace, '-', current, [oid]) : []),
+    ...indent(warning),
+    ...indent(await commitLines(git, '+', oid, known)),
+    ...indent(isRewrite && current ? await commitLines(git, '-', current, [oid]) : []),
   ];
 }
 
@@ -87,18 +90,20 @@ export interface PushView {
   updates: readonly Update[];
   /** Undefined before the remote has been contacted. */
   remoteRefs?: ReadonlyMap<string, string>;
+  /** From then on: a git that has the remote's commits too. */
+  git?: Git;
 }
 
 export async function reviewPush(
   workspace: Workspace,
   entry: PushEntry,
-  { updates, remoteRefs, files, holds }: PushView & { files: Content['files']; holds: readonly Hold[] },
+  { updates, remoteRefs, git, files, holds }: PushView & { files: Content['files']; holds: readonly Hold[] },
 ): Promise<string[]> {
   const plainTags = updates.filter((update) => isTag(update.destination) && isOrdinary(update));
   const onlyNamed = new Set(plainTags.length > TAGS_IN_DETAIL ? plainTags : []);
   const details: string[] = [];
   for (const update of updates)
-    if (!onlyNamed.has(update)) details.push(...(await updateLines(workspace, update, remoteRefs)));
+    if (!onlyNamed.has(update)) details.push(...(await updateLines(workspace, update, { remoteRefs, git })));
   const names = [...onlyNamed].map(({ destination }) => shortRef(destination));
   return [
     `push to ${entry.url}${entry.atomic ? ', all or nothing' : ''}`,

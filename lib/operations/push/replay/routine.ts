@@ -1,10 +1,12 @@
 // Whether a push is routine: by its refs, and by what its commits hold.
 
 import { groupBy } from '../../../base/lists.js';
+import { commitsBeyond, type Parents } from '../../../git/history.js';
 import { isBranch } from '../../../git/refs.js';
 import type { Proviso } from '../../../reasons/cures.js';
 import type { Hold } from '../../../reasons/holds.js';
 import type { RefGlobs } from '../../../trust/ref-globs.js';
+import { remotesKeptApart } from '../../../trust/remotes.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import { lookAtContent, type Content } from '../content/look.js';
 import { Scan } from '../content/scan.js';
@@ -24,6 +26,7 @@ const oidsOf = (updates: readonly Update[]): string[] => updates.flatMap(({ oid 
 
 export class Routine {
   readonly scan: Scan;
+  private readonly foreign = new WeakMap<RemoteView, Promise<[remote: string, commits: Parents][]>>();
 
   constructor(
     private readonly workspace: Workspace,
@@ -78,6 +81,20 @@ export class Routine {
     return this.assess(entry, lacking, content as Content, view);
   }
 
+  /** By the tracking refs, which is enough against a careless merge. */
+  private async foreignHolds({ commits }: Content, view: RemoteView): Promise<Hold[]> {
+    const { refs, trust } = this.workspace;
+    const onlyOn = async (remote: string): Promise<[string, Parents]> => {
+      const tips = [...refs].flatMap(([name, oid]) => (name.startsWith(`refs/remotes/${remote}/`) ? oid : []));
+      return [remote, await commitsBeyond(view.git, tips, view.tips)];
+    };
+    const foreign = this.foreign.get(view) ?? Promise.all(remotesKeptApart(trust).map(onlyOn));
+    this.foreign.set(view, foreign);
+    return (await foreign)
+      .filter(([, theirs]) => [...commits].some((commit) => theirs.has(commit)))
+      .map(([remote]) => ({ code: 'other-remote', remote }));
+  }
+
   private async assess(
     entry: PushEntry,
     updates: readonly Update[],
@@ -92,7 +109,12 @@ export class Routine {
       defaultBranches: view.defaultBranches,
     };
     return {
-      holds: [...content.holds, ...(fault ? [fault] : []), ...pushHolds(entry, updates, rules)],
+      holds: [
+        ...content.holds,
+        ...(await this.foreignHolds(content, view)),
+        ...(fault ? [fault] : []),
+        ...pushHolds(entry, updates, rules),
+      ],
       files: content.files,
       rules,
     };

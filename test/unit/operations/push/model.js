@@ -91,6 +91,7 @@ export class Model {
       notIn: this.facts.notIn,
       hasMovedPast: async ({ oid }, current) => this.history(current).includes(oid),
       strayTags: async () => [],
+      wouldEraseWorkAfter: async () => false,
       findUnlisted: async () => undefined,
     };
   }

@@ -6,9 +6,10 @@ const words = (text) => text.trim().split(/\s+/);
 
 test('files for keys and secrets, and their look-alikes', () => {
   const keys = words(`.env .ENV web/.env.local .env.production prod.env .envrc .env-old id_rsa .ssh/id_ed25519_work
-    tls/server.pem a.KEY store.p12 .netrc .aws/credentials examples/.env`);
+    tls/server.pem a.KEY store.p12 .netrc .aws/credentials examples/.env
+    .env~ .dev.vars terraform.tfstate a.tfstate.backup .docker/config.json kubeconfig`);
   const others = words(`.env.example .env.local.sample .env.template example.env .environment src/env.js vite.env.d.ts
-    id_rsa.pub keys.js monkey .env/lib/a.py docs/.env.md`);
+    id_rsa.pub keys.js monkey .env/lib/a.py docs/.env.md .dev.vars.example main.tf`);
   assert.deepEqual([...keys, ...others].filter(isKeyFile), keys);
 });
 
