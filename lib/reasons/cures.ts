@@ -113,7 +113,7 @@ export const wordForecast = (forecast: Forecast): string => wordBy(FORECASTS, fo
 /** What only the remote can settle, and would hold a push that is ready. */
 const PROVISOS = {
   'is-default': ({ ref }: { ref: string }) => `${briefRef(ref)} is the remote's default branch`,
-  'lacks-tag': () => 'the remote lacks a tag that it follows',
+  'lacks-tag': () => 'the remote lacks one of its older tags',
 };
 export type Proviso = Coded<typeof PROVISOS>;
 

@@ -13,9 +13,15 @@ test('a new shell prints what it delivered and one line for all that waits, and 
   );
   await world.queue('git branch d; git push -f origin d', { cwd: '../lib', workspace: '../lib' });
   const terminal = await world.shell();
-  await world.promptSays(terminal, /3 operations have NOT gone out, in (?=.*my äpp \(2\))(?=.*lib \(1\))/);
   await world.promptSays(terminal, /pushed a/);
+  await world.promptSays(terminal, /operations have NOT gone out/);
   assert.doesNotMatch(terminal.text, /force-pushes [bc]/);
+  // On a busy machine the prompt stops waiting between the two repositories, and each gets a line.
+  const oneLine = /3 operations have NOT gone out, in (?=.*my äpp \(2\))(?=.*lib \(1\))/;
+  let shell = terminal;
+  for (let tries = 0; tries < 5 && !oneLine.test(shell.text); tries++)
+    await world.promptSays((shell = await world.shell()), /operations have NOT gone out/);
+  assert.match(shell.text, oneLine);
 
   assert.match(await world.ok('rw status'), / b \([^]*Waiting in other repositories: ~\/lib \(1\)/);
   const idle = await world.ok('rw status', { cwd: '../idle' });

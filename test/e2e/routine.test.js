@@ -132,7 +132,10 @@ test('the agent is not promised what only the remote can settle', async (t) => {
   const world = await routine(t);
   await world.plain('git tag -a v1 -m v1 && git push -q origin v1 && git checkout -qb feat');
   await world.commit();
-  assertAdvice(await world.queue('git push --follow-tags origin feat'), /next shell, unless the remote lacks a tag/);
+  assertAdvice(
+    await world.queue('git push --follow-tags origin feat'),
+    /next shell, unless the remote lacks one of its older tags/,
+  );
   await world.plain('git branch -qrd origin/main');
   assertAdvice(await world.queue('git push origin feat'), /next shell, unless feat is the remote's default branch/);
   await world.ok('rw-flush');

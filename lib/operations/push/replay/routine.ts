@@ -2,7 +2,7 @@
 
 import { groupBy } from '../../../base/lists.js';
 import { commitsBeyond, type Parents } from '../../../git/history.js';
-import { isBranch } from '../../../git/refs.js';
+import { isBranch, isTag } from '../../../git/refs.js';
 import type { Proviso } from '../../../reasons/cures.js';
 import type { Hold } from '../../../reasons/holds.js';
 import type { RefGlobs } from '../../../trust/ref-globs.js';
@@ -10,7 +10,7 @@ import { remotesKeptApart } from '../../../trust/remotes.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import { lookAtContent, type Content } from '../content/look.js';
 import { Scan } from '../content/scan.js';
-import type { PushEntry, Update } from '../entry.js';
+import { isOrdinary, type PushEntry, type Update } from '../entry.js';
 import type { TagReach } from '../plan/tags.js';
 import { confirmedView, foretoldView, type RemoteView } from './baseline.js';
 import { needsRoutine, pushHolds, type RefRules } from './holds.js';
@@ -52,9 +52,10 @@ export class Routine {
       );
       for (const [index, entry] of group.entries()) {
         const content = contents[index] as Content;
-        // --follow-tags lists every tag of the history. One on a commit that has gone out has mostly gone with it.
-        const isOld = ({ followed, oid }: Update): boolean =>
-          followed && !content.commits.has(this.tags.commitOf(oid ?? '') ?? '');
+        // --tags and --follow-tags list every tag of the history. One on a commit that has gone out has mostly gone with it.
+        const isOld = (update: Update): boolean =>
+          (update.followed || (entry.updates.length > 1 && isTag(update.destination) && isOrdinary(update))) &&
+          !content.commits.has(this.tags.commitOf(update.oid ?? '') ?? '');
         const { rules, ...assessment } = await this.assess(
           entry,
           entry.updates.filter((one) => !isOld(one)),
@@ -65,7 +66,7 @@ export class Routine {
         const ref = open.find(({ destination }) => !view.defaultBranches && isBranch(destination))?.destination;
         const proviso: Proviso | undefined = ref
           ? { code: 'is-default', ref }
-          : open.some(isOld)
+          : pushHolds(entry, entry.updates.filter(isOld), rules).length > 0
             ? { code: 'lacks-tag' }
             : undefined;
         assessments.set(entry, { ...assessment, proviso });
