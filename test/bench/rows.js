@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
 import { cpSync, existsSync, rmSync } from 'node:fs';
-import { realTools } from '../world/paths.js';
+import { checkout, realTools } from '../world/paths.js';
 import { alternate, countingStarts, time, timeInShell } from './measure.js';
 
 export const NEW_COMMIT = 'RW_DISABLE=1 git commit -q --allow-empty -m x';
+/** Changes three files of some 6 kB of source. */
+export const USUAL_COMMIT = `for f in a b c; do { git rev-parse HEAD; head -c 6000 '${checkout}/test/bench/rows.js'; } >$f.js; done &&
+  RW_DISABLE=1 git add -A && ${NEW_COMMIT}`;
 // With a cache that it can write to, npm gets as far as the registry and retries.
 export const BLOCKED_INSTALL = 'npm install --cache "$TMPDIR/npm" 2>>"$TMPDIR/said" || true';
 export const LOUD_SCRIPT = `
@@ -131,7 +134,7 @@ async function blockedInstall(world) {
 
 async function idlePrompt(world) {
   await world.plain('for n in $(seq 49); do git clone -q "$1" ../projects/$n; done', world.url);
-  await world.ok('for folder in ../projects/*; do (cd "$folder" && rw init); done');
+  await world.ok('for folder in ../projects/*; do (cd "$folder" && rw init --only "*"); done');
   await world.queue('for folder in ../projects/*0 .; do git -C "$folder" push --force; done', { in: 'unshare' });
   const hook =
     '. ~/.local/share/rw-flush/shell.sh; . "$_rw_data/prompt.sh"; . "$_rw_data/prompt.bash"; _rw_prompt; sleep 2; _rw_prompt';
@@ -195,6 +198,32 @@ async function flushForty(world) {
       flush / plain,
       0.4,
       `${ms(flush)} / ${ms(plain)}`,
+    ),
+  ];
+}
+
+/** The look at the content is what a push of new commits costs beyond a push of none. */
+async function contentLook(world) {
+  await world.plain(`git checkout -qb usual && ${USUAL_COMMIT} && ${USUAL_COMMIT}`);
+  const lines = ['node -e 0', 'git push -q origin main:topic', 'git push -q origin usual:topic'];
+  const before = 'rm -rf .git/rw';
+  const [node, none, usual] = await timeInShell(world, lines, { rounds: 61, before, in: 'cursor' });
+  await world.plain(`git checkout -qb long main && for n in $(seq 1000); do ${USUAL_COMMIT}; done`);
+  const many = ['git push -q origin long~900:refs/heads/topic', 'git push -q origin long:topic'];
+  const [hundred, thousand] = await timeInShell(world, many, { rounds: 7, before, in: 'cursor' });
+  assert.match(await world.ok('rw status'), /ready/);
+  return [
+    atMost(
+      'the look at 2 commits of 3 files: Node starts more than a push of no commit',
+      (usual - none) / node,
+      1,
+      `(${ms(usual)} - ${ms(none)}) / ${ms(node)}`,
+    ),
+    atMost(
+      'a blocked push of 1,000 such commits against 100',
+      thousand / hundred,
+      10,
+      `${ms(thousand)} / ${ms(hundred)}`,
     ),
   ];
 }
@@ -369,6 +398,7 @@ export const BENCHMARKS = {
   idleAgentHook,
   alreadyDelivered,
   flushForty,
+  contentLook,
   loudTests,
   manyDenials,
   longQueue,

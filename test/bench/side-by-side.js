@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { World } from '../world/world.js';
 import { median, timeInShell } from './measure.js';
-import { BLOCKED_INSTALL, LOUD_SCRIPT, NEW_COMMIT } from './rows.js';
+import { BLOCKED_INSTALL, LOUD_SCRIPT, NEW_COMMIT, USUAL_COMMIT } from './rows.js';
 
 const push = {
   rounds: 61,
@@ -20,6 +20,11 @@ const ROWS = {
   pushOutside: { ...push, in: 'outside' },
   firstBlockedPush: { ...blockedPush, rounds: 61, before: `rm -rf .git/rw; ${NEW_COMMIT}` },
   blockedPush: { ...blockedPush, rounds: 63, before: `${KEEP_20}; ${NEW_COMMIT}` },
+  flush: {
+    ...push,
+    before: `${USUAL_COMMIT}; unshare -rn git push -q 2>/dev/null`,
+    line: 'rw-flush 2>/dev/null',
+  },
   blockedInstall: {
     rounds: 31,
     files: { 'package.json': '{"dependencies":{"dep":"1"}}' },
