@@ -17,6 +17,8 @@ export function errorCode(error: unknown): string {
 }
 
 export function errorMessage(error: unknown): string {
+  if (['ENOSPC', 'EDQUOT'].includes(errorCode(error)))
+    return 'the disk is full. Free some space and run the command again.';
   return error instanceof Error ? error.message : String(error);
 }
 

@@ -51,7 +51,6 @@ function explainError(error: unknown): string {
   if (['EROFS', 'EPERM', 'EACCES'].includes(errorCode(error))) {
     return `access to ${path} is denied. If this is a sandbox, run the command in a shell of your own.`;
   }
-  if (errorCode(error) === 'ENOSPC') return 'the disk is full. Free some space and run the command again.';
   return errorMessage(error);
 }
 

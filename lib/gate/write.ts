@@ -10,6 +10,7 @@ import {
   mkdirSync,
   mkdtempSync,
   openSync,
+  readFileSync,
   renameSync,
   rmdirSync,
   rmSync,
@@ -202,13 +203,21 @@ export function writeUserFile(path: string, bytes: Buffer, newMode = 0o644): voi
   }
 }
 
-/** Replaces one of rw's own files of settings. */
+/** Replaces one of rw's own files of settings. conf takes a short write for a whole one, so it writes a draft. */
 export async function writeSettingsFile(file: string, values: Record<string, unknown>): Promise<void> {
   const { default: Conf } = await import('conf');
-  writablePath(file);
-  const deserialize = (text: string): Record<string, unknown> => JSON.parse(text.replace(/^\uFEFF/, ''));
-  const place = { cwd: dirname(file), configName: basename(file, '.json') };
-  new Conf({ ...place, deserialize, accessPropertiesByDotNotation: false }).store = values;
+  const target = writablePath(file);
+  const draft = temporaryFor(target, dirname(target));
+  const place = { cwd: dirname(draft), configName: basename(draft), fileExtension: '' };
+  try {
+    new Conf({ ...place, accessPropertiesByDotNotation: false }).store = values;
+    if (!attempt((): unknown => JSON.parse(readFileSync(draft, 'utf8'))))
+      throw Object.assign(new Error('the disk is full'), { code: 'ENOSPC' });
+    renameSync(draft, target);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+  syncFolder(dirname(target));
 }
 
 // For the probes, which learn whether a sandbox denies something by trying it. They give the error code, or null.
