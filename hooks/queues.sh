@@ -23,6 +23,7 @@ _rw_read_pointer() {
 # The folder that lists the worktrees is among them, since a new worktree brings a queue of its own.
 _rw_queues_of() {
   "$3" "$1/rw/queue"
+  "$3" "$1/rw/kept"
   "$3" "$2/.rw/queue"
   "$3" "$1/worktrees"
   [ -d "$1/worktrees" ] || return 0

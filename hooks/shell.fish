@@ -42,7 +42,7 @@ function _rw_find_queues
         _rw_trusted_queues "$0/watch" list; for top; do _rw_queues_at "$top" list; done'
     set -l folders (/bin/sh -c $search $_rw_data $_rw_visited 2>/dev/null)
     set -g _rw_worktree_lists (string match -- '*/worktrees' $folders '')
-    set -g _rw_queues (string match -- '*/queue' $folders '')
+    set -g _rw_queues (string match -er -- '/(?:queue|kept)$' $folders '')
 end
 
 # Whether there is an entry, or a version of one, that this shell has not seen.

@@ -6,3 +6,5 @@ export { beforeWork } from './hook/session-start.js';
 export { atTurnEnd } from './hook/turn-end.js';
 export { rememberSessionFolders } from '../user/session-folders.js';
 export { learnWhatIsExposed } from './shared/exposure.js';
+export { OPERATIONS } from '../operations/index.js';
+export { renewCopies } from '../queue/departed.js';

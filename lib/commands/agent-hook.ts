@@ -15,7 +15,7 @@ import { findRepository, type Repository } from '../git/repository.js';
 import { allSubmodules } from '../git/submodules.js';
 import { situationAt } from '../probe/situation.js';
 import { newsFolder, newsIn } from '../queue/news-folder.js';
-import { hasQueueFiles } from '../queue/places.js';
+import { hasQueueFiles, hasStaleCopies } from '../queue/places.js';
 import { hasGrown, logsOf } from './hook/memory.js';
 import { needsDiagnosis, quickLook } from './hook/quick-look.js';
 import { enterSession } from './hook/session.js';
@@ -66,6 +66,14 @@ async function lineAtTurnEnd(occasion: Occasion, cwd: string): Promise<string | 
   return atTurnEnd(agent, events, repository, situation);
 }
 
+async function keepQueue(occasion: Occasion): Promise<void> {
+  const here = findRepository(occasion.situation.project);
+  for (const repository of here ? withSubmodules(here).filter(hasStaleCopies) : []) {
+    const [{ OPERATIONS, renewCopies }] = await loadAnswers(occasion);
+    await renewCopies(repository, OPERATIONS).catch(swallow);
+  }
+}
+
 async function newsOf(project: string): Promise<string[]> {
   const repository = findRepository(project);
   const hasNews = ({ commonDir }: Repository): boolean => newsIn(newsFolder(sha256OfShort(commonDir))).length > 0;
@@ -91,6 +99,7 @@ async function answer(name: string): Promise<object | undefined> {
     const [{ beforeWork }, agent] = await loadAnswers(occasion);
     return beforeWork(agent, events, input, situation);
   }
+  await keepQueue(occasion);
   const event = await events.read(input, situation, quickLook(situation));
   if (event?.type === 'turn-end') {
     const line = await lineAtTurnEnd(occasion, event.cwd);

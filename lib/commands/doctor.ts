@@ -4,7 +4,9 @@ import { table } from '../base/text.js';
 import { print, printJson } from '../gate/show.js';
 import { readWorkspaceConfig } from '../git/inspect.js';
 import { findRepository, type Repository } from '../git/repository.js';
+import { OPERATIONS } from '../operations/index.js';
 import { detectSandbox } from '../probe/sandbox.js';
+import { renewCopies } from '../queue/departed.js';
 import { hasQueueFiles } from '../queue/places.js';
 import { accessChecks } from './doctor/access.js';
 import { agentChecks } from './doctor/agents.js';
@@ -22,8 +24,9 @@ function nextStep(checks: readonly Check[], repository: Repository | undefined):
   return hasQueueFiles(repository) ? 'run rw status, as something is queued' : 'nothing, as rw is ready';
 }
 
-function queueChecks(repository: Repository | undefined): Check[] {
+async function queueChecks(repository: Repository | undefined): Promise<Check[]> {
   if (!repository || !hasQueueFiles(repository)) return [];
+  await renewCopies(repository, OPERATIONS);
   return [{ name: 'queue', status: 'ok', detail: 'something has not gone out: rw status lists it' }];
 }
 

@@ -46,3 +46,9 @@ export function hasDeparted(repository: Repository): boolean {
 
 export const undelivered = (departed: readonly { entry: Entry; why: Departure }[]): Entry[] =>
   departed.filter(({ why }) => why !== 'delivered').map(({ entry }) => entry);
+
+/** Reading the queue brings the copies of its entries up to date. */
+export async function renewCopies(repository: Repository, kinds: readonly Kind[]): Promise<void> {
+  await readQueue(repository, kinds);
+  await readDeparted(repository, kinds);
+}

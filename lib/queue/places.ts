@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { errorCode, UserError } from '../base/errors.js';
 import { unique } from '../base/lists.js';
 import { findLink, listFolder, lstat } from '../gate/look.js';
@@ -30,9 +30,41 @@ export function jsonFiles({ folder }: Place, name: string): string[] {
     .map((file) => join(folder, name, file));
 }
 
-export function hasQueueFiles(repository: Repository): boolean {
-  return readablePlaces(repository).some((place) => jsonFiles(place, 'queue').length > 0);
+/** In the git directory: a copy of each entry that lies in a working tree, where `git clean` could take it. */
+const KEPT = 'kept';
+const ENTRY_FOLDERS = ['queue', 'dropped', 'delivered', 'replaced'];
+
+export const copyOf = (repository: Repository, file: string): string =>
+  join(inGitDir(repository).folder, KEPT, basename(file));
+
+export function isCopied(repository: Repository, file: string): boolean {
+  const [entry, copy] = [lstat(file), lstat(copyOf(repository, file))];
+  return entry !== undefined && copy !== undefined && copy.size === entry.size && copy.ctimeMs >= entry.ctimeMs;
 }
+
+/** Whether an entry in this worktree lacks its copy, or has left the queue and still has one. */
+export function hasStaleCopies(repository: Repository): boolean {
+  const [queued = [], ...departed] = ENTRY_FOLDERS.map((name) => jsonFiles(inWorktree(repository), name));
+  return (
+    queued.some((file) => !isCopied(repository, file)) ||
+    departed.flat().some((file) => lstat(copyOf(repository, file)))
+  );
+}
+
+/** The copies whose entries have gone without a trace. They are the entries now. */
+export function survivors(repository: Repository): string[] {
+  const copies = jsonFiles(inGitDir(repository), KEPT);
+  if (copies.length === 0 || isBehindLink(inGitDir(repository), KEPT)) return [];
+  const present = readablePlaces(repository).flatMap((place) => ENTRY_FOLDERS.flatMap((one) => jsonFiles(place, one)));
+  const names = new Set(present.map((file) => basename(file)));
+  return copies.filter((file) => !names.has(basename(file)));
+}
+
+export function queueFiles(repository: Repository): string[] {
+  return [...readablePlaces(repository).flatMap((place) => jsonFiles(place, 'queue')), ...survivors(repository)];
+}
+
+export const hasQueueFiles = (repository: Repository): boolean => queueFiles(repository).length > 0;
 
 /** Calls `write` with a folder called `name`: in the git directory, or failing that in the working tree. */
 export function writeSomewhere<T>(repository: Repository, name: string, write: (folder: string) => T): T {

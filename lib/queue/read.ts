@@ -7,7 +7,8 @@ import { inspectingGit } from '../git/inspect.js';
 import type { Repository } from '../git/repository.js';
 import { parseVersioned, validate } from '../user/stored.js';
 import { described, ENTRY_SIZE_LIMIT, type Entry, type Kind } from './entry.js';
-import { isBehindLink, jsonFiles, readablePlaces, type Place } from './places.js';
+import { forgetCopy, keepCopy } from './kept.js';
+import { isBehindLink, jsonFiles, queueFiles, readablePlaces, survivors, type Place } from './places.js';
 
 /** A file in the queue that is not used, and is kept. */
 export interface Problem {
@@ -46,7 +47,10 @@ async function trackedTest({ worktree }: Place): Promise<(file: string) => boole
   return (file) => !ok || tracked.has('.rw') || tracked.has(relative(worktree.worktree, file).toLowerCase());
 }
 
-/** Everything queued in the repository and its linked worktrees, oldest first. Other kinds count as problems. */
+/**
+ * Everything queued in the repository and its linked worktrees, oldest first. Other kinds count as problems. From then on
+ * an entry in a working tree outlives `git clean`.
+ */
 export async function readQueue<E extends Entry>(
   repository: Repository,
   kinds: readonly Kind<E>[],
@@ -55,7 +59,8 @@ export async function readQueue<E extends Entry>(
   const entries: E[] = [];
   const problems: Problem[] = [];
   for (const place of readablePlaces(repository)) {
-    const files = jsonFiles(place, folder);
+    const isQueue = folder === 'queue';
+    const files = [...jsonFiles(place, folder), ...(isQueue && !place.worktree ? survivors(repository) : [])];
     if (files.length === 0) continue;
     if (isBehindLink(place, folder)) {
       problems.push({ file: join(place.folder, folder), reason: 'it lies behind a link', droppable: false });
@@ -65,7 +70,11 @@ export async function readQueue<E extends Entry>(
     for (const file of files) {
       try {
         if (isTracked(file)) problems.push({ file, reason: 'it is tracked by git', droppable: false });
-        else entries.push(readEntry(repository, file, kinds));
+        else {
+          entries.push(readEntry(repository, file, kinds));
+          if (isQueue && place.worktree) keepCopy(repository, file);
+          else if (place.worktree) forgetCopy(file);
+        }
       } catch (error) {
         // Another flush may have delivered it since the folder was listed.
         if (errorCode(error) !== 'ENOENT') problems.push({ file, reason: errorMessage(error), droppable: true });
@@ -77,7 +86,5 @@ export async function readQueue<E extends Entry>(
 
 /** The digest of each file in the queue, whatever it holds. */
 export function queuedDigests(repository: Repository): string[] {
-  return readablePlaces(repository)
-    .flatMap((place) => jsonFiles(place, 'queue'))
-    .flatMap((file) => attempt(() => sha256(readEntryBytes(file))) ?? []);
+  return queueFiles(repository).flatMap((file) => attempt(() => sha256(readEntryBytes(file))) ?? []);
 }

@@ -3,13 +3,11 @@ import * as v from 'valibot';
 import { attempt, errorMessage, UserError } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
 import { findLink, listFolder, lstat } from '../gate/look.js';
-import { readPlainFile } from '../gate/read.js';
 import { removeFile, TEMPORARY_SUFFIX, writeDurably } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import { appendLog, type LogEvent } from '../user/log.js';
 import { FORMAT_VERSION, parseVersioned } from '../user/stored.js';
 import {
-  ATTACHMENT_SIZE_LIMIT,
   described,
   ENTRY_SIZE_LIMIT,
   SESSION_LIMIT,
@@ -19,7 +17,8 @@ import {
   type Refusal,
   type Session,
 } from './entry.js';
-import { attachmentOf, isBehindLink, readablePlaces, writeSomewhere } from './places.js';
+import { copyEntry, forgetCopy } from './kept.js';
+import { attachmentOf, isBehindLink, readablePlaces, survivors, writeSomewhere } from './places.js';
 import { readEntry, readEntryBytes } from './read.js';
 
 const HOUR_MS = 3_600_000;
@@ -35,7 +34,10 @@ function chooseId<E extends Entry>(
   const hash = sha256(`${repository.worktree}\0${salt}\0${identity}`);
   const places = readablePlaces(repository).filter((place) => !isBehindLink(place, 'queue'));
   for (const id of [hash.slice(0, 8), hash.slice(0, 16)]) {
-    const files = places.map((place) => join(place.folder, 'queue', `${id}.json`)).filter(lstat);
+    const files = [
+      ...places.map((place) => join(place.folder, 'queue', `${id}.json`)).filter(lstat),
+      ...survivors(repository).filter((file) => basename(file) === `${id}.json`),
+    ];
     const entries = files.flatMap((file) => attempt(() => readEntry(repository, file, [kind])) ?? []);
     const same = entries.filter((entry) => JSON.stringify(kind.identity(entry)) === identity);
     if (same.length === files.length) return { id, same };
@@ -103,7 +105,10 @@ export function enqueue<E extends Entry>(
 export function removeEntryFile(file: string): void {
   const folder = dirname(file);
   if (findLink(dirname(dirname(folder)), folder)) throw new UserError(`${folder} lies behind a link. Remove the link.`);
+  // Before, in case of a kill; and after, in case another rw has just seen the entry.
+  forgetCopy(file);
   removeFile(file);
+  forgetCopy(file);
   if (lstat(attachmentOf(file))) attempt(() => removeFile(attachmentOf(file)));
 }
 
@@ -144,9 +149,7 @@ export function moveToGitDir(repository: Repository, { file }: Entry): void {
   const place = { folder: join(repository.commonDir, 'rw') };
   if (isBehindLink(place, 'queue')) throw new UserError(`${place.folder} lies behind a link`);
   const target = join(place.folder, 'queue', basename(file));
-  if (lstat(attachmentOf(file)))
-    writeDurably(attachmentOf(target), readPlainFile(attachmentOf(file), ATTACHMENT_SIZE_LIMIT));
-  writeDurably(target, readEntryBytes(file));
+  copyEntry(file, target);
   try {
     removeEntryFile(file);
   } catch (error) {

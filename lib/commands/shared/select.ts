@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { EXIT, UserError } from '../../base/errors.js';
 import { unique } from '../../base/lists.js';
 import { findRepository, type Repository } from '../../git/repository.js';
-import { hasQueueFiles, jsonFiles, readablePlaces } from '../../queue/places.js';
+import { hasQueueFiles, queueFiles } from '../../queue/places.js';
 import { knownRepositories, withSubmodules } from '../../replay/repositories.js';
 
 /** This repository and its submodules; with `all`, or outside any, every known one. */
@@ -19,9 +19,7 @@ export interface Selection {
 /** Finds each id, or the only one that starts so: in this repository first, then in the other known ones. */
 export function selectByIds(prefixes: readonly string[]): Selection[] {
   const idsIn = (repository: Repository): string[] =>
-    unique(
-      readablePlaces(repository).flatMap((place) => jsonFiles(place, 'queue').map((file) => basename(file, '.json'))),
-    );
+    unique(queueFiles(repository).map((file) => basename(file, '.json')));
   const search = (repositories: Repository[], prefix: string): { repository: Repository; id: string }[] =>
     repositories.flatMap((repository) =>
       idsIn(repository)
