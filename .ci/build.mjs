@@ -10,6 +10,7 @@ const ENTRY_POINTS = [
   'commands/hook',
   'commands/worker',
   'commands/agent-hook',
+  'commands/caches',
 ];
 // Each of these gets a file of its own, so that a wrapper reads only the ones that it uses.
 const LOADED_ON_USE = [

@@ -16,12 +16,14 @@ const LAYERS = [
   ['reasons'],
   ['git'],
   ['agents'],
+  ['grant/access'],
+  ['settings'],
   ['user'],
   ['gate'],
   ['base'],
 ];
 
-const topOf = (path) => path.split('/')[0];
+const topOf = (path) => /^grant\/access\b|^[^/]*/.exec(path)[0];
 const depthOf = (path) => LAYERS.findIndex((layer) => layer.includes(topOf(path)));
 const halfOf = (path) => /^operations\/[^/]+\/(capture|replay)\//.exec(path)?.[1];
 /** An operation's index names both of its halves, and the list names every operation. */

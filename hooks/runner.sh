@@ -152,10 +152,12 @@ rw_has_placeholders() {
   rw_find_top "$@" && case ${rw_mounts//\\040/ } in *" /null $_rw_top/"*) ;; *) return 1 ;; esac
 }
 
-# Node may add to a package manager's command line, or hold it back. It keeps git off the queue and the placeholders.
+# Node may add to a package manager's command line, or hold it back. It keeps git off the queue, the placeholders
+# and Codex's proxy.
 rw_needs_node_first() {
   case $rw_kind in run | hook) return 1 ;; esac
   [ "$rw_tool" = git ] || return 0
+  case ${CODEX_NETWORK_PROXY_ACTIVE:+proxy}:$rw_kind in proxy:push | proxy:network) return 0 ;; esac
   rw_verb=${*:$rw_globals+1:1}
   case $rw_verb in
   add) rw_has_placeholders "$@" ;;
@@ -296,7 +298,7 @@ exec {rw_stderr}>&2 2>/dev/null {rw_stdout}>&1
 
 rw_args=("$@") rw_is_watched=yes
 rw_open_copy
-if [ "$rw_kind:$rw_place" = push:sandbox ]; then
+if [ "$rw_kind:$rw_place${CODEX_NETWORK_PROXY_ACTIVE-}" = push:sandbox ]; then
   rw_start_node_early stand-by "$@"
 elif rw_needs_node_first "$@"; then
   rw_ask_first "$@"

@@ -13,6 +13,11 @@ _rw_put_wrappers_first() {
 }
 _rw_put_wrappers_first
 
+# A project's own ./gradlew passes no wrapper. Claude Code reads this file before each command, inside its sandbox.
+if [ -n "${SANDBOX_RUNTIME-}" ] && [ -e gradlew ] && [ -e @CACHES@ ]; then
+  eval "$("$_rw_data/launch" caches gradlew </dev/null 2>/dev/null)"
+fi
+
 # shellcheck disable=SC1091
 case $-:${BASH_VERSION:+bash}${ZSH_VERSION:+zsh} in
 *i*:bash) . "$_rw_data/prompt.sh" && . "$_rw_data/prompt.bash" ;;

@@ -6,7 +6,7 @@
 # shellcheck source=hooks/options.sh
 . @options.sh@
 
-rw_tool=${0##*/} rw_here=${0%/*} rw_node=@NODE@ rw_root=@ROOT@ rw_shell=@SHELL@
+rw_tool=${0##*/} rw_here=${0%/*} rw_node=@NODE@ rw_root=@ROOT@ rw_shell=@SHELL@ rw_watches=@WATCHES@
 
 rw_debug() { [ "${RW_DEBUG:-0}" = 0 ] || printf 'rw debug: %s: %s\n' "$rw_tool" "$1" >&2; }
 
@@ -149,6 +149,13 @@ else
   [ "$rw_kind" != read ] || rw_step_aside 'it only reads' "$@"
 fi
 
+# Where rw grant keeps this tool's cache in the project, that is done here, for a sandboxed command alone.
+rw_agent="@AGENT_VARIABLES@" rw_data=@DATA@
+if [ -n "$rw_agent" ] && [ "$rw_tool" != git ] && [ -e @CACHES@ ]; then
+  eval "$("$rw_data/launch" caches "${rw_real##*/}" </dev/null 2>/dev/null)"
+fi
+[ "$rw_watches" = yes ] || rw_step_aside 'it is wrapped only for its cache' "$@"
+
 # These commands could take a queue out of a working tree.
 rw_may_take_queue() {
   case $rw_verb in clean | stash | worktree) ;; *) return 1 ;; esac
@@ -160,7 +167,6 @@ rw_may_take_queue() {
 # Sets rw_place, and tells whether anything could come of watching. A push may always need queueing. Outside a sandbox
 # a network command is watched only with nobody at a terminal, which is how an agent without a marker runs it.
 rw_is_worth_watching() {
-  rw_agent="@AGENT_VARIABLES@"
   if [ -n "$rw_agent" ] || [ ! -w "${HOME:-.}" ]; then rw_place=sandbox; else rw_place=outside; fi
   case $rw_place:$rw_kind in
   outside:write) rw_may_take_queue ;;

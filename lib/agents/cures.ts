@@ -1,5 +1,5 @@
+import type { Access, Choices, GrantChange, Trial } from '../grant/access/types.js';
 import type { Need } from './needs.js';
-import type { SettingChange } from './settings-text.js';
 
 /** A way for one command to get more. `text` completes "rerun with …". */
 export interface Way {
@@ -7,91 +7,56 @@ export interface Way {
   liftsEverything?: boolean;
 }
 
-/** A need with what only rw itself can add to it. No recorded denial has these fields. */
-export interface GrantNeed extends Need {
-  /** The folder comes from the user's own settings or a tool's default, and not from a sandbox. */
-  isKnown?: boolean;
-  /** In place of a cache's folder: the variables that move it, each with its path in the project. */
-  variables?: Record<string, string>;
-}
-
-export const ACCESS_KINDS = ['host', 'network', 'ports', 'write', 'read', 'git', 'project', 'variable'] as const;
-
-/** What a setting really opens, which may be more than was needed: for one host, Codex opens the whole network. */
-export interface Access {
-  kind: (typeof ACCESS_KINDS)[number];
-  /** The host, the folder or the variable. */
-  value?: string;
-  /** A folder that is neither a known tool's cache nor a tool's own, and so needs the user's explicit choice. */
-  isUnusual?: boolean;
-  /** For variables: the checkout that their folders are in. */
-  project?: string;
-  /** For a git directory that is open already: the hooks and configuration that have appeared in it since. */
+/** An agent's lasting settings in one worktree: what they allow, and how to make them allow more. */
+export interface Policy {
+  /** As the agent will read them, and without what it allows where nothing is set. */
+  allowed: Access[];
+  /** What it allows where nothing is set, and a grant may have to spell out. */
+  assumed?: Access[];
+  /**
+   * What a setting would really open for a need, which may be more than `narrowest`. A string says why none helps, and
+   * undefined that none is needed. `all` are the needs that come with it.
+   */
+  opens(narrowest: Access | string, need: Need, all: readonly Need[]): Access | string | undefined;
+  changesFor(accesses: readonly Access[]): GrantChange[];
+  /** What else the user should know before a yes. */
+  remarksOn?(accesses: readonly Access[]): string[];
+  /** Whether the setting for this lies in a file that serves every project. */
+  servesEveryProject?(access: Access): boolean;
+  /** What its sandbox is known to deny, before anything has failed. */
+  foreseen?: (Need & { why: string })[];
+  /** Hooks and configuration that can be written in a git directory that is open. */
   unguarded?: string[];
-}
-
-/** A change without a `need` serves them all. `copyOf` is the setting that it carries over to another place. */
-export type GrantChange = SettingChange & { need?: Need; copyOf?: SettingChange };
-
-/** A lasting change to an agent's settings. */
-export interface Grant {
-  /** Relative to the project, or absolute. */
-  file: string;
-  /** Empty where rw cannot write the file itself. */
-  changes: GrantChange[];
-  /** What each need gets. One that the settings allow already is not here. */
-  opens: Map<GrantNeed, Access>;
-  /** The same in words, for the advice. */
-  steps: string[];
-  /** What the user should know before a yes. */
-  remarks: string[];
-  /** The needs that get nothing, and why. */
-  refusals: Map<Need, string>;
-  /** Folders that are granted for writing. A Linux sandbox passes over one that does not exist. */
-  folders: string[];
-  /** The file is one person's, or names paths that only this machine has. */
-  staysOutOfGit: boolean;
-  /** This is a linked worktree, and the agent reads no other checkout's settings. */
-  isPerWorktree?: boolean;
+  /** Whether a command cannot read this file of rw's. */
+  hides?(path: string): boolean;
   /** Its hosts are reached through a proxy, which a tool has to use. */
   hasProxy?: boolean;
-}
-
-/** Settings that an earlier rw wrote, and that break something. */
-export interface Repair {
-  file: string;
-  changes: SettingChange[];
-  problem: string;
-  remarks: string[];
-}
-
-/** How to start the agent's sandbox from the command line. What is to run in it follows each of the two commands. */
-export interface Trial {
-  command: string[];
-  /** With no settings at all. Where this fails too, the settings are not to blame. */
-  control: string[];
-  /** The variable that names the agent's own folder, and the files that a stand-in for that folder needs. */
-  homeVariable: string;
-  files: Record<string, string>;
+  /** It has a list of hosts, or would get one, which opens every host if its proxy is switched off. */
+  mayFallOpen?: boolean;
+  /** It reaches no host, so it has no use for a cache of downloads. */
+  isOffline?: boolean;
+  /** rw cannot tell where the settings are, so the user makes the change. */
+  isByHand?: boolean;
+  /** It reads no other worktree's settings. */
+  isPerWorktree?: boolean;
+  /** It reads the project's settings only once the user trusts the project in it, and this is the policy from then on. */
+  awaitsTrust?: boolean;
+  trial?(): Trial;
 }
 
 /** What lifts a denial in the configuration at hand, and nothing that it rules out. */
 export interface Cures {
   /** The narrowest first. None where the session cannot ask. */
   once(needs: readonly Need[]): Way[];
-  forGood(needs: readonly GrantNeed[], choices?: { hostsOnly?: boolean }): Grant;
-  /** What rw or a release needs here, and is known to be denied before anything has failed. */
-  foreseen?: { need: GrantNeed; why: string }[];
+  forGood(choices: Choices): Policy;
   /** Its settings have no sandbox on. */
   isOff?: boolean;
-  repairs?: Repair[];
-  trial?(): Trial;
-  /** For a project that it will ask the user to trust: the cures as they are from then on. */
-  onceTrusted?(): Promise<Cures>;
-  /** These are such cures, and are not in force yet. */
-  awaitsTrust?: boolean;
+  /** Why one of its files of settings cannot be read. All else here is then a guess. */
+  fault?: string;
   /** Whether a connection to this host would make the agent ask its user. A probe must not. */
   wouldAskAbout?(host: string): boolean;
+  /** Behind a proxy that ends a command which asks it for any other host: the hosts that it lets through. */
+  onlyHosts?: string[];
   /** Whether anyone is there to be asked about a host. Undefined where that is not known. */
   isAttended?(): boolean | undefined;
   /** A network setting that rw cannot read, and that may be a no. */

@@ -23,6 +23,9 @@ const isSet = (name: string): boolean => Boolean(process.env[name]);
 const isMarked = (agent: Agent): boolean =>
   agent.sandboxVariables.some(isSet) || Boolean(agent.hasOwnMarker?.(process.env));
 
+/** Each holds settings and hooks, which run outside the sandbox. A variable may be set in some shells only. */
+export const agentHomes = (): string[] => AGENTS.flatMap((agent) => [agent.home(process.env), agent.home({})]);
+
 export function findAgent(name: string): Agent | undefined {
   return AGENTS.find((agent) => agent.name === name);
 }

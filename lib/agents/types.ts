@@ -10,6 +10,10 @@ export interface Situation {
   project: string;
   commonDir?: string;
   gitDir?: string;
+  /** The current folder, which may lie below the project. */
+  folder: string;
+  /** Texts that take the place of these files of settings, to see what an edit would do. */
+  unsaved?: ReadonlyMap<string, string>;
 }
 
 export interface RuleFile {
@@ -45,8 +49,6 @@ export interface Agent {
   signs: string[];
   /** Files that it reads, and that displace none of the team's own. */
   ruleFiles(situation: Situation): Promise<RuleFile[]>;
-  /** Where an earlier release may have put its rule. */
-  formerRuleFiles?: string[];
   /** How to ask for the network, for the rule. */
   asksForNetwork: string;
   /** What else the rule must say, as a sentence. */

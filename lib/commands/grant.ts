@@ -1,54 +1,98 @@
+import { resolve } from 'node:path';
 import { requireAgent } from '../agents/index.js';
 import { EXIT, UserError } from '../base/errors.js';
-import { findRepository, requireRepository } from '../git/repository.js';
-import { hasAnything, hasOnlyNamelessDenials, propose } from '../grant/proposal.js';
-import { listGranted } from '../grant/undo.js';
+import { abbreviateHome, expandHome } from '../base/paths.js';
+import { findRepository, isVouched, requireRepository } from '../git/repository.js';
+import { narrowest } from '../grant/access/narrowest.js';
+import type { Risk } from '../grant/access/risks.js';
+import type { Choices } from '../grant/access/types.js';
+import { hasAnything, hasOnlyNamelessDenials, propose, type Request } from '../grant/proposal.js';
+import type { Wish } from '../grant/wishes.js';
 import { list, undo } from './grant/granted.js';
 import { ask, type Manner } from './grant/question.js';
 import { makeSpinner, requireWritableHome } from './shared/terminal.js';
 
-interface Options extends Manner {
+interface Options extends Manner, Choices {
   agent?: string;
-  hostsOnly?: boolean;
+  git?: boolean;
+  wholeNetwork?: boolean;
+  sharedCaches?: boolean;
+  read?: string[];
   list?: boolean;
   json?: boolean;
   undo?: boolean;
   all?: boolean;
 }
 
+const FOR_A_NEW_GRANT = ['choose', 'git', 'wholeNetwork', 'hostsOnly', 'sharedCaches', 'read', 'everyProject'] as const;
+const ASKED_FOR = { why: 'you asked for it', isAsked: true };
+
+function refuse(message: string): never {
+  throw new UserError(message, EXIT.usage);
+}
+
 function checkUsage(items: readonly string[], options: Options): void {
-  const refuse = (message: string): never => {
-    throw new UserError(message, EXIT.usage);
-  };
-  if (items.length > 0 && !options.undo)
-    refuse('only --undo takes items. To pick among what is proposed, run rw grant --choose.');
+  const misplaced = FOR_A_NEW_GRANT.find((name) => options[name])
+    ?.replace(/[A-Z]/, '-$&')
+    .toLowerCase();
+  if (items.length > 0 && options.list) refuse('--list takes no items.');
   if (options.json && !options.list) refuse('--json goes with --list.');
   if (options.all && !options.list && !options.undo) refuse('--all goes with --list or --undo.');
   if (options.list && options.undo) refuse('give either --list or --undo.');
-  if ((options.list ?? options.undo) && (options.choose ?? options.hostsOnly))
-    refuse('--choose and --hosts-only are for a new grant, and go with neither --list nor --undo.');
+  if (options.wholeNetwork && options.hostsOnly) refuse('give either --whole-network or --hosts-only.');
+  if ((options.list ?? options.undo) && misplaced)
+    refuse(
+      `--${misplaced} is for a new grant, and goes with neither --list nor --undo. rw grant --list has the names.`,
+    );
+}
+
+const folderWish = (capability: 'read' | 'write', path: string): Wish => ({
+  ...{ capability, resource: resolve(expandHome(path)), isFolder: true },
+  ...ASKED_FOR,
+});
+
+function wishFor(word: string): Wish {
+  if (word === 'network') refuse('for the whole network, give --whole-network.');
+  if (/^\.?git\/?$/.test(word)) refuse('for .git, give --git.');
+  if (word === 'ports') return { capability: 'listen', resource: null, ...ASKED_FOR };
+  if (word === 'project') return { capability: 'write', resource: null, detail: 'read-only', ...ASKED_FOR };
+  if (/^[.~/]/.test(word)) return folderWish('write', word);
+  const wish: Wish = { capability: 'network', resource: word, risk: 'host', ...ASKED_FOR };
+  if (typeof narrowest(wish, []) === 'string')
+    refuse(`"${word}" is no single host, such as a.example.test, and no folder, which starts with /, ~ or ./`);
+  return wish;
+}
+
+function requestOf(items: readonly string[], options: Options): Request {
+  const { git, wholeNetwork, sharedCaches, hostsOnly, everyProject, read = [] } = options;
+  const given: Partial<Record<Risk, boolean>> = { git, network: wholeNetwork, 'shared-cache': sharedCaches };
+  const network: Wish[] = wholeNetwork ? [{ capability: 'network', resource: null, ...ASKED_FOR }] : [];
+  return {
+    ...{ hostsOnly, everyProject },
+    risks: (Object.keys(given) as Risk[]).filter((risk) => given[risk]),
+    named: [...network, ...items.map(wishFor), ...read.map((path) => folderWish('read', path))],
+  };
 }
 
 export async function grant(items: string[], options: Options): Promise<void> {
   checkUsage(items, options);
   const agent = options.agent === undefined ? undefined : requireAgent(options.agent);
+  const repository = findRepository();
+  if (repository && !options.all && !isVouched(repository))
+    throw new UserError(
+      `this folder's .git points at ${abbreviateHome(repository.commonDir)}, which does not know it. If this is a worktree that you have moved, run git worktree repair first.`,
+    );
   if (options.list ?? options.undo) {
     const commonDir = options.all ? undefined : requireRepository('Change into one, or add --all.').commonDir;
-    const granted = listGranted(commonDir, agent?.name);
-    if (options.list) return list(granted, commonDir, options.json ?? false);
+    if (options.list) return list(commonDir, agent, options.json ?? false);
     if (!options.dryRun) requireWritableHome('rw grant --undo');
-    return undo(granted, items, { isDryRun: options.dryRun ?? false, isForEveryAgent: !agent });
+    return undo(commonDir, agent, items, options.dryRun ?? false);
   }
-  const repository = findRepository();
+  const request = { ...requestOf(items, options), agent };
   const spinner = await makeSpinner();
   spinner.show('reading the project');
-  const proposal = await propose(repository, { agent, hostsOnly: options.hostsOnly }).finally(spinner.clear);
-  if (!hasAnything(proposal)) {
-    if (hasOnlyNamelessDenials(requireRepository()) && !agent)
-      throw new UserError(
-        'the recorded denials do not say whose sandbox it was. Name the agent with --agent.',
-        EXIT.usage,
-      );
-  }
+  const proposal = await propose(repository, request).finally(spinner.clear);
+  if (!hasAnything(proposal) && hasOnlyNamelessDenials(requireRepository()) && !agent)
+    refuse('the recorded denials do not say whose sandbox it was. Name the agent with --agent.');
   await ask(proposal, options);
 }

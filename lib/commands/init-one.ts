@@ -8,7 +8,7 @@ import type { GitConfig } from '../git/config.js';
 import { hooksFolder } from '../git/hook.js';
 import { readWorkspaceConfig } from '../git/inspect.js';
 import { isVouched, type Repository } from '../git/repository.js';
-import { adoptMovedHook, asideOf, initOwner, installPostCommit } from '../install/post-commit.js';
+import { adoptMovedHook, asideOf, CALL, initOwner, installPostCommit, postCommitFile } from '../install/post-commit.js';
 import { installHookFiles } from '../install/runtime.js';
 import { undoChanges } from '../install/undo.js';
 import { queuedDigests } from '../queue/read.js';
@@ -28,6 +28,11 @@ async function addHook(repository: Repository, config: GitConfig, wantsHusky: bo
   const nameOf = (file: string): string => (isWithin(file, worktree) ? relative(worktree, file) : abbreviateHome(file));
   try {
     const files = await installPostCommit(repository, config, wantsHusky);
+    if (files.length === 0 && hooksFolder(repository, config) !== '/dev/null')
+      return [
+        `No post-commit hook, which only autoPush needs: git tracks ${nameOf(postCommitFile(repository, config))}. To have one, commit this line in it:`,
+        `  ${CALL}`,
+      ];
     return [
       `Post-commit hook: ${files.map(nameOf).join(', ') || 'none, as core.hooksPath switches hooks off'}`,
       ...files.map(asideOf).flatMap((file) => (lstat(file) ? `It calls your own, which is now ${nameOf(file)}.` : [])),

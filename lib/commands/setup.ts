@@ -7,8 +7,9 @@ import { findRepository, type Repository } from '../git/repository.js';
 import { inspectHooks } from '../install/agent-hooks.js';
 import { addBlock } from '../install/edit.js';
 import { agentsOnMachine } from '../install/find-agents.js';
+import { noteChange } from '../install/ledger.js';
 import { installWrappers } from '../install/runtime.js';
-import { startupFiles } from '../install/shells.js';
+import { startsRw, startupFiles } from '../install/shells.js';
 import { userHooksFile } from '../install/user-hooks.js';
 import { checkWrappable, findSupervisingShell, NO_SUPERVISING_SHELL } from '../install/wrappers.js';
 import { requireOwnGitDir } from '../trust/find-repositories.js';
@@ -32,6 +33,11 @@ async function setUpShells(): Promise<void> {
       if (await addBlock(SETUP_OWNER, file, { body: [line], comment: 'hash', position: 'end', isAlwaysNoted: true }))
         changed.push(abbreviateHome(file));
     } catch (error) {
+      // Some managers of dotfiles make them read-only, and the user has then pasted the line.
+      if (startsRw(file)) {
+        await noteChange(SETUP_OWNER, { type: 'pasted', file });
+        continue;
+      }
       say(
         `could not change ${abbreviateHome(file)}: ${errorMessage(error)}`,
         `add this line at its end yourself: ${line}`,

@@ -1,12 +1,11 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { attempt } from '../base/errors.js';
 import { abbreviateHome, configDir, dataDir, isWithin, lineage, stateDir } from '../base/paths.js';
 import { exists, listFolder } from '../gate/look.js';
 import { print } from '../gate/show.js';
 import { remove, removeIfEmpty } from '../gate/write.js';
-import { readGrantedFiles } from '../grant/store.js';
-import { readLedger } from '../install/ledger.js';
+import { isGrantOwner } from '../install/ledger-format.js';
+import { ownersIn, readLedger } from '../install/ledger.js';
 import { wrappersHome } from '../install/runtime.js';
 import { undoChanges, undoneLines } from '../install/undo.js';
 import { trustFile } from '../trust/store.js';
@@ -24,7 +23,7 @@ function removeEmptyFolders(folder: string): void {
 
 export async function uninstall(): Promise<void> {
   requireWritableHome('rw uninstall');
-  const wasInstalled = exists(dataDir()) || exists(trustFile()) || readLedger().length > 0;
+  const wasInstalled = exists(dataDir()) || exists(trustFile()) || ownersIn(readLedger()).length > 0;
   const unpushed = await listQueues(chooseRepositories(true));
   if (unpushed.length > 0) {
     print([
@@ -33,12 +32,9 @@ export async function uninstall(): Promise<void> {
       'To send it, use git push there, or rw-flush while the package is installed.',
     ]);
   }
-  // A folder that was made for a grant may hold rw's hooks too, and so be empty only at the end.
-  const madeForGrants = (attempt(readGrantedFiles) ?? []).flatMap(({ created }) => created ?? []);
   await offerUndo();
   // A grant that stays keeps its line in info/exclude, or the next `git add -A` would commit this machine's paths.
-  print(undoneLines(await undoChanges((owner) => !owner.startsWith('grant '))));
-  madeForGrants.forEach(removeIfEmpty);
+  print(undoneLines(await undoChanges((owner) => !isGrantOwner(owner), { keepsCommitted: true })));
   // The marks say which queued commands have already been started, so they last as long as those do.
   const kept = ['log.jsonl', ...(unpushed.length > 0 ? ['repositories'] : [])];
   const state = listFolder(stateDir())
@@ -48,7 +44,7 @@ export async function uninstall(): Promise<void> {
     wrappersHome(),
     dataDir(),
     trustFile(),
-    ...(readLedger().length === 0 ? [ledgerFile()] : []),
+    ...(ownersIn(readLedger()).length === 0 ? [ledgerFile()] : []),
     ...state,
   ])
     remove(path);

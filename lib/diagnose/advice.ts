@@ -1,15 +1,10 @@
 // Advice is the cause, the one thing to do now, and one line for the user. The details are `rw grant`'s.
 
-import { showPath } from '../agents/grants.js';
+import type { Cures } from '../agents/cures.js';
 import { findAgent } from '../agents/index.js';
-import type { Cures, Grant } from '../agents/cures.js';
-import { unique } from '../base/lists.js';
-import { abbreviateHome } from '../base/paths.js';
-import { shortList } from '../base/text.js';
-import { exists } from '../gate/look.js';
-import { isForSettings } from './confirm.js';
 import { causeLine } from './describe.js';
 import { exemptionLine } from './exemptions.js';
+import { lastingLines } from './lasting.js';
 import { nowLine, type Asking } from './now.js';
 import type { Diagnosis } from './types.js';
 
@@ -18,28 +13,14 @@ export { deferHint } from './defer.js';
 /** For all the lines together. A model reads them, and a tired person. */
 export const ADVICE_LIMIT = 600;
 
-const USER_LINE_LIMIT = 170;
 /** What the user's line takes in its short form. */
 const USER_LINE_ROOM = 55;
 
 const lengthOf = (lines: readonly string[]): number => lines.map((line) => `rw: ${line}\n`).join('').length;
 
-/** The fullest first. */
-function grantLines({ file, steps, changes, folders, opens, isPerWorktree }: Grant): string[] {
-  if (steps.length === 0) return [];
-  const missing = unique(folders).filter((folder) => !exists(folder));
-  const create = missing.length > 0 ? ` Then create ${shortList(missing.map(showPath), 3)} from outside.` : '';
-  const byHand = `for good, in ${abbreviateHome(file)}: ${unique(steps).join('; ')}.${create}`;
-  if (changes.length === 0) return [byHand, 'for good, the user can run rw grant, which says what to change.'];
-  const grant = `rw grant${[...opens.values()].some(({ isUnusual }) => isUnusual) ? ' --choose' : ''}`;
-  if (isPerWorktree) return [`for good, this worktree needs a grant of its own: the user can run ${grant}.`];
-  return [`${byHand} The user can run ${grant}.`, `for good, the user can run ${grant}.`].filter(
-    (line) => line.length <= USER_LINE_LIMIT,
-  );
-}
-
-function userLines({ findings, sandbox }: Diagnosis, cures: Cures, { command }: Asking): string[] {
-  const lines = grantLines(cures.forGood(findings.filter(isForSettings)));
+function userLines(diagnosis: Diagnosis, cures: Cures, { command }: Asking): string[] {
+  const { findings, sandbox } = diagnosis;
+  const lines = lastingLines(diagnosis, cures);
   if (lines.length > 0 || cures.once(findings).some(({ liftsEverything }) => !liftsEverything)) return lines;
   return [exemptionLine(sandbox ?? '', command) ?? []].flat();
 }

@@ -1,7 +1,7 @@
 // The one thing for the agent to do now.
 
 import { basename } from 'node:path';
-import { isLoopback } from '../agents/grants.js';
+import { isLoopback } from '../grant/access/match.js';
 import type { Cures, Way } from '../agents/cures.js';
 import type { Detail } from '../agents/needs.js';
 import type { Situation } from '../agents/types.js';

@@ -1,52 +1,96 @@
 // Writing what the user said yes to.
 
+import { relative } from 'node:path';
+import type { Agent } from '../agents/types.js';
 import { errorMessage } from '../base/errors.js';
 import { unique } from '../base/lists.js';
-import { abbreviateHome } from '../base/paths.js';
+import { abbreviateHome, lineage, wrappersDir } from '../base/paths.js';
+import { exists, realPath } from '../gate/look.js';
 import { makeFolder, removeIfEmpty } from '../gate/write.js';
-import { makeProjectCaches } from '../tools/project.js';
-import type { Draft } from './draft.js';
-import { keepOutOfGit } from './out-of-git.js';
-import { missingFolders, putSettingsText, readSettingsText } from './settings-file.js';
-import { saveFileRecord } from './store.js';
+import { findRepository, type Repository } from '../git/repository.js';
+import { isTracked } from '../install/committed.js';
+import { excludeFromGit } from '../install/exclude.js';
+import { ownerOf, type Grant } from '../install/ledger-format.js';
+import { readLedger } from '../install/ledger.js';
+import { installWrappers } from '../install/runtime.js';
+import { readSettingsText, saveRecord, saveText, writeEdit, type FileEdit } from '../install/settings-file.js';
+import { undoChanges } from '../install/undo.js';
+import { ownersOf } from '../settings/undo.js';
+import { cachesFile } from '../tools/caches/granted.js';
+import { chosenFor, grantOf, planFor, type Plan } from './plan.js';
+import type { Proposal } from './proposal.js';
 import { tryOut, type Outcome } from './trial.js';
-import type { Workplace } from './workplace.js';
 
-/** All of one agent's files are written, or none stays changed. */
-export async function applyDrafts(drafts: readonly Draft[], workplaces: readonly Workplace[]): Promise<Outcome> {
-  const shares = drafts.flatMap((draft) => draft.shares);
-  const folders = unique(shares.flatMap(({ grant }) => grant.folders));
-  const newFolders = folders.flatMap((folder) => missingFolders(`${folder}/file`));
-  const started: Draft[] = [];
+export const isCaches = (path: string): boolean => path === realPath(cachesFile());
+
+interface Place {
+  repository: Repository;
+  name: string;
+  isTracked: boolean;
+}
+
+/** A grant is one person's choice, and must not reach the team by the next `git add -A`. */
+export async function placeInGit({ path }: FileEdit, proposal: Proposal): Promise<Place | undefined> {
+  const repository = findRepository(path);
+  if (!repository || repository.commonDir !== proposal.repository?.commonDir) return undefined;
+  return { repository, name: relative(repository.worktree, path), isTracked: await isTracked(repository, path) };
+}
+
+function grantsOf(agent: Agent, proposal: Proposal): Grant[] {
+  const { grants } = readLedger();
+  return proposal.items
+    .filter(({ isChosen, kind }) => isChosen && kind !== 'shut')
+    .filter(({ lacks }) => [...lacks.keys()].some((workplace) => workplace.agent === agent))
+    .map((item) => grantOf(item, agent, proposal))
+    .map((grant) => {
+      const earlier = grants.find((one) => ownerOf(one) === ownerOf(grant));
+      return { ...grant, values: unique([...(earlier?.values ?? []), ...grant.values]) };
+    });
+}
+
+/** A tool gets a wrapper while its cache is kept in some project, and no longer. */
+export function renewWrappers(): void {
+  if (exists(wrappersDir())) installWrappers();
+}
+
+/** All of one agent's files are written, or none stays changed. `shown` is the plan that the user has seen. */
+export async function applyPlan(agent: Agent, proposal: Proposal, shown: Plan): Promise<Outcome> {
+  const workplaces = proposal.workplaces.filter((one) => one.agent === agent);
+  const chosen = new Map(workplaces.map((workplace) => [workplace, chosenFor(workplace, proposal)]));
+  const folders = [...chosen.values()].flat().flatMap(({ kind, value = '' }) => (kind === 'write' ? value : []));
+  const newFolders = unique(folders.flatMap(lineage)).filter((folder) => !exists(folder));
+  const [grants, known] = [grantsOf(agent, proposal), readLedger().grants.map(ownerOf)];
+  const written: FileEdit[] = [];
 
   async function write(): Promise<Outcome> {
-    const changed = drafts.find(({ path, before }) => readSettingsText(path) !== before);
+    // The file of caches is every agent's, and so may have changed since.
+    const changed = shown.edits.find(({ path, before }) => !isCaches(path) && readSettingsText(path) !== before);
     if (changed) return { failure: `${abbreviateHome(changed.path)} changed meanwhile. Run rw grant again` };
+    const { edits } = await planFor(agent, proposal);
     for (const folder of folders) makeFolder(folder);
-    for (const { grant } of shares) {
-      for (const [{ variables }, { project }] of grant.opens)
-        if (variables && project) makeProjectCaches(project, variables);
+    for (const edit of edits) {
+      const place = await placeInGit(edit, proposal);
+      const own = grants.filter((grant) => edit.record && ownersOf(edit.record).includes(ownerOf(grant)));
+      if (place && !place.isTracked)
+        for (const grant of own) await excludeFromGit(place.repository, place.name, ownerOf(grant));
+      await writeEdit(edit, own);
+      written.push(edit);
     }
-    for (const draft of drafts.filter(({ before, after }) => before !== after)) {
-      // The record comes first: taking back what was never written does no harm.
-      await saveFileRecord(draft.path, draft.record);
-      started.push(draft);
-      putSettingsText(draft.path, draft.after);
-    }
-    return tryOut(workplaces, shares);
+    if (edits.some(({ path }) => isCaches(path))) renewWrappers();
+    return edits.every(({ path }) => isCaches(path)) ? { isInEffect: true } : tryOut(chosen);
   }
 
   const outcome = await write().catch((error: unknown): Outcome => ({
     failure: errorMessage(error).replace(/\.$/, ''),
   }));
-  if (!('failure' in outcome)) {
-    for (const draft of drafts) await keepOutOfGit(draft);
-    return outcome;
+  if (!('failure' in outcome)) return outcome;
+  for (const edit of written) {
+    const back = { ...edit, before: edit.after, after: edit.before, earlier: edit.record, record: edit.earlier };
+    saveText(back);
+    await saveRecord(back);
+    newFolders.push(...(edit.before === undefined ? (edit.record?.created?.folders ?? []) : []));
   }
-  for (const { path, before, earlier, record } of started) {
-    if (readSettingsText(path) !== before) putSettingsText(path, before, record?.created ?? []);
-    await saveFileRecord(path, earlier);
-  }
+  await undoChanges((owner) => grants.map(ownerOf).includes(owner) && !known.includes(owner));
   newFolders.sort((one, other) => other.length - one.length).forEach(removeIfEmpty);
   return outcome;
 }

@@ -1,104 +1,136 @@
 // The lines of a proposal. Each is one thing that would be opened, for all the agents that lack it.
 
-import { isAbsolute } from 'node:path';
-import type { Access, GrantNeed } from '../agents/cures.js';
-import type { Agent } from '../agents/types.js';
+import { agentHomes } from '../agents/index.js';
 import { groupBy, unique } from '../base/lists.js';
+import { isWithin } from '../base/paths.js';
 import { shortList } from '../base/text.js';
+import { covers, inForce } from './access/match.js';
+import { narrowest } from './access/narrowest.js';
+import type { Risk } from './access/risks.js';
+import type { Access } from './access/types.js';
 import { hostId } from './declined.js';
-import { nameOf, type Cache, type Wish } from './wishes.js';
-import type { Workplace } from './workplace.js';
+import { nameOf, type Wish } from './wishes.js';
+import { cachesKeptIn, type Workplace } from './workplace.js';
 
 export interface Item {
   id: string;
   kind: Access['kind'];
   values: string[];
   why: string;
-  /** For each agent that lacks it, what it is for. */
-  needs: Map<Agent, GrantNeed[]>;
-  lackingIn: Workplace[];
-  cache?: Cache;
-  /** Set where the item opens nothing more, and only shuts these. */
-  unguarded?: string[];
-  isUnfamiliar: boolean;
-  isUnusual: boolean;
+  /** A y alone grants only an item that has none. */
+  risks: Risk[];
+  /** What each workplace lacks of it. */
+  lacks: Map<Workplace, Access[]>;
   wasDeclined: boolean;
   isChosen: boolean;
 }
 
-/** What a workplace lacks for one wish. */
-export interface Lack extends Wish {
-  workplace: Workplace;
-  access: Access;
-}
-
-/** The ids of the items that the user has said yes and no to before. */
-interface Earlier {
-  granted: readonly string[];
+/** What the user has asked for beyond the default, and the ids of what they have said no to. */
+export interface Asked {
+  risks: readonly Risk[];
   declined: readonly string[];
 }
 
-export function lacksIn(workplace: Workplace, wishes: readonly Wish[]): Lack[] {
-  const { changes, opens, file } = workplace.grantFor(wishes.map(({ need }) => need));
-  if (changes.length === 0 || (!workplace.situation.commonDir && !isAbsolute(file))) return [];
-  return wishes.flatMap((wish) => {
-    const access = opens.get(wish.need);
-    return access ? { ...wish, workplace, access } : [];
-  });
+const judged = new WeakMap<Wish, Access | string>();
+
+/**
+ * What a wish comes to in one workplace. A string says why it gets nothing. Its folder is judged once, so a link that is
+ * swapped meanwhile cannot make two worktrees differ.
+ */
+export function outcomeOf({ policy }: Workplace, wish: Wish, all: readonly Wish[]): Access | string | undefined {
+  const least = judged.get(wish) ?? narrowest(wish, agentHomes());
+  judged.set(wish, least);
+  const access = policy.opens(least, wish, all);
+  return typeof access === 'object' && access.kind === 'host' && !access.value ? undefined : access;
 }
 
-function idOf({ access: { kind, value }, need, cache, id }: Lack): string {
-  if (kind === 'host') return hostId(value ?? '');
-  if (kind === 'write' && cache) return `cache ${cache.why}`;
-  return id && (need.isKnown ?? need.variables) ? id : [kind, value].filter(Boolean).join(' ');
+function risksOf({ kind }: Access, wish: Wish): Risk[] {
+  if (kind === 'git' || kind === 'network' || kind === 'ports' || kind === 'project') return [kind];
+  if ((kind === 'read' || kind === 'write') && !wish.isKnown) return [kind];
+  return wish.risk && kind !== 'cache' ? [wish.risk] : [];
 }
 
-function itemOf(id: string, lacks: Lack[], { granted, declined }: Earlier): Item {
-  const [{ access, cache, why }] = lacks as [Lack];
-  const isUnusual = lacks.every((lack) => lack.access.isUnusual);
-  const wasDeclined = declined.includes(id);
-  // A switch opens more than was needed, so its line says what was.
-  const unfamiliar = unique(lacks.filter((lack) => lack.isUnfamiliar).map((lack) => `${nameOf(lack)} (!)`));
-  const reasons = [...unfamiliar, ...lacks.filter((lack) => !lack.isUnfamiliar).map(nameOf)];
-  const unguarded = lacks.every((lack) => lack.access.unguarded)
-    ? unique(lacks.flatMap((lack) => lack.access.unguarded ?? []))
-    : undefined;
-  const byAgent = groupBy(lacks, ({ workplace }) => [workplace.agent]);
+function idOf({ kind, value = '' }: Access, { id }: Wish): string {
+  if (kind === 'host') return hostId(value);
+  if (kind === 'cache') return `in the project: ${value}`;
+  return id ?? `${kind} ${value}`.trim();
+}
+
+/** An item for one workplace and one wish. */
+function itemFor(workplace: Workplace, access: Access, wish: Wish, asked: Asked): Item {
+  const [id, risks] = [idOf(access, wish), risksOf(access, wish)];
+  // To name a host is not to ask for every host.
+  const isNamed = wish.isAsked && (access.kind !== 'network' || wish.resource === null);
+  const isAsked = isNamed === true || (risks.length > 0 && risks.every((risk) => asked.risks.includes(risk)));
+  const wasDeclined = !isAsked && asked.declined.includes(id);
+  const { policy } = workplace;
+  const besides: Risk[] = [
+    ...(access.kind === 'host' && policy.mayFallOpen && workplace.choices.hostsOnly ? ['proxy' as const] : []),
+    ...(access.kind !== 'cache' && policy.servesEveryProject?.(access) ? ['every-project' as const] : []),
+  ];
   return {
-    id,
-    kind: access.kind,
-    values: unique(lacks.flatMap((lack) => lack.access.value ?? [])),
-    why: access.kind === 'network' ? `for ${shortList(unique(reasons), Math.max(3, unfamiliar.length))}` : why,
-    needs: new Map([...byAgent].map(([agent, own]) => [agent, unique(own.map(({ need }) => need))])),
-    lackingIn: unique(lacks.map(({ workplace }) => workplace)),
-    cache: access.kind === 'write' ? cache : undefined,
-    unguarded,
-    isUnfamiliar: lacks.some((lack) => lack.isUnfamiliar),
-    isUnusual,
-    wasDeclined,
-    isChosen: !wasDeclined && (!isUnusual || granted.includes(id)),
+    ...{ id, kind: access.kind, values: access.value === undefined ? [] : [access.value], wasDeclined },
+    why: access.kind === 'network' && wish.resource !== null ? nameOf(wish) : wish.why,
+    risks: [...risks, ...besides],
+    lacks: new Map([[workplace, [access]]]),
+    isChosen: isAsked || (risks.length === 0 && !wasDeclined),
+  };
+}
+
+/** In place of a shared cache, one in the project. An agent that reaches no host has no use for downloads. */
+function cacheInProject(workplace: Workplace, { cache, isDenied }: Wish, asked: Asked): Access[] {
+  const isOfUse = cache && (isDenied ?? cache.isForBuilds ?? !workplace.policy.isOffline);
+  const access: Access = { kind: 'cache', value: cache?.name };
+  return isOfUse && !asked.risks.includes('shared-cache') && !covers(cachesKeptIn(workplace), access) ? [access] : [];
+}
+
+export function itemsIn(workplace: Workplace, wishes: readonly Wish[], asked: Asked): Item[] {
+  const { policy } = workplace;
+  const allowed = inForce(policy.allowed);
+  const items = wishes.flatMap((wish) => {
+    const access = outcomeOf(workplace, wish, wishes);
+    if (typeof access === 'object' && covers(allowed, access)) return [];
+    const lacking = typeof access === 'object' && !policy.isByHand ? [access] : [];
+    const instead = wish.isAsked || policy.isByHand ? [] : cacheInProject(workplace, wish, asked);
+    return [...instead, ...lacking].map((one) => itemFor(workplace, one, wish, asked));
+  });
+  const chosen = items.filter(({ isChosen }) => isChosen);
+  const isInAnother = ({ id, kind, values: [value = ''], isChosen }: Item): boolean =>
+    chosen.some((other) => {
+      if (other.kind !== kind || other.values[0] === undefined) return !isChosen && other.id === id;
+      return other.values[0] === value ? !isChosen : isWithin(value, other.values[0]);
+    });
+  return items.filter((item) => !isInAnother(item));
+}
+
+/** An open git directory has got hooks or configuration since rw opened it. */
+export function itemToShut(workplace: Workplace): Item[] {
+  const { unguarded: values = [] } = workplace.policy;
+  const lacks = new Map([[workplace, values.map((value): Access => ({ kind: 'shut', value }))]]);
+  const why = 'it has hooks or configuration, and is new since .git was opened';
+  const item: Item = { id: 'git', kind: 'shut', values, why, risks: [], lacks, wasDeclined: false, isChosen: true };
+  return values.length > 0 ? [item] : [];
+}
+
+function merged(same: Item[]): Item {
+  const [first] = same as [Item];
+  const lacks = groupBy(
+    same.flatMap((item) => [...item.lacks]),
+    ([workplace]) => [workplace],
+  );
+  const distinct = (accesses: Access[]): Access[] => [...new Map(accesses.map((one) => [one.value, one])).values()];
+  const isForHosts = first.kind === 'network' && !first.isChosen;
+  return {
+    ...first,
+    values: unique(same.flatMap(({ values }) => values)),
+    why: isForHosts ? `for ${shortList(unique(same.map(({ why }) => why)), 3)}` : first.why,
+    lacks: new Map([...lacks].map(([workplace, own]) => [workplace, distinct(own.flatMap(([, one]) => one))])),
   };
 }
 
 const isAboutFiles = ({ kind }: Item): boolean => !['host', 'network', 'ports'].includes(kind);
 
-export function itemsOf(lacks: readonly Lack[], earlier: Earlier): Item[] {
-  // The whole network is not opened for a host that the user has said no to. With nothing else to open it for, it is left out.
-  const isRefused = ({ access, need }: Lack): boolean =>
-    access.kind === 'network' && earlier.declined.includes(hostId(need.resource ?? ''));
-  return [...groupBy(lacks, (lack) => [idOf(lack)])]
-    .map(([id, own]) => {
-      const wanted = own.filter((lack) => !isRefused(lack));
-      return wanted.length > 0 ? itemOf(id, wanted, earlier) : itemOf(id, own, { ...earlier, declined: [id] });
-    })
+export const mergeItems = (items: readonly Item[]): Item[] =>
+  [...groupBy(items, ({ id, kind, isChosen, risks }) => [[id, kind, isChosen, ...risks].join('\n')]).values()]
+    .map(merged)
     .sort((one, other) => Number(isAboutFiles(one)) - Number(isAboutFiles(other)));
-}
-
-/** The variables that move this cache into the project, for the agents whose settings can hold them. */
-export function inProjectInsteadOf({ cache, lackingIn }: Item): Item | undefined {
-  if (!cache?.variables) return undefined;
-  const { why, variables } = cache;
-  const wish: Wish = { need: { capability: 'write', resource: why, variables }, why: `keeps ${why} in the project` };
-  const lacks = lackingIn.flatMap((workplace) => lacksIn(workplace, [wish]));
-  return lacks.length > 0 ? itemOf(`variable ${why}`, lacks, { granted: [], declined: [] }) : undefined;
-}

@@ -1,43 +1,48 @@
 // What a grant cannot do, said before anything fails.
 
-import type { Grant } from '../agents/cures.js';
-import type { Agent } from '../agents/types.js';
 import { groupBy, unique } from '../base/lists.js';
 import { abbreviateHome } from '../base/paths.js';
 import { shortList } from '../base/text.js';
+import { stepOf } from './access/keys.js';
+import { outcomeOf } from './items.js';
 import { nameOf, type Wish } from './wishes.js';
+import type { Workplace } from './workplace.js';
 
-/** What is wished for one agent, and what its settings in this worktree make of that. */
-export interface Outlook {
-  agent: Agent;
-  wishes: Wish[];
-  grant: Grant;
-}
+/** For each agent in the current worktree, what is wished for it. */
+export type Wished = ReadonlyMap<Workplace, readonly Wish[]>;
 
-export const isByHand = ({ changes, steps }: Grant): boolean => changes.length === 0 && steps.length > 0;
-
-function refusalNotes({ agent: { title }, wishes, grant }: Outlook): string[] {
-  const refused = groupBy(wishes, ({ need }) => [grant.refusals.get(need) ?? []].flat());
+function refusalNotes(workplace: Workplace, wishes: readonly Wish[]): string[] {
+  const { agent, policy } = workplace;
+  const outcomes = wishes.map((wish) => ({ wish, outcome: outcomeOf(workplace, wish, wishes) }));
+  const safe = outcomes.flatMap(({ wish, outcome }) =>
+    typeof outcome === 'object' && (wish.isAsked ?? !wish.risk) ? outcome : [],
+  );
+  const byHand = policy.isByHand ? policy.changesFor(safe) : [];
+  // A shared cache that nobody has asked for is not missed.
+  const missed = outcomes.filter(({ wish }) => !wish.cache || wish.isAsked);
+  const refused = groupBy(missed, ({ outcome }) => (typeof outcome === 'string' ? [outcome] : []));
   return [
-    ...(isByHand(grant) ? [`${title}: in ${abbreviateHome(grant.file)}, ${unique(grant.steps).join('; ')}.`] : []),
-    ...[...refused].map(([why, own]) => {
-      const what = own.length === wishes.length && own.length > 3 ? '' : `${shortList(unique(own.map(nameOf)), 8)}: `;
-      return `Not proposed for ${title}: ${what}${why}.`;
-    }),
+    ...byHand
+      .slice(0, 1)
+      .map(({ file }) => `${agent.title}: in ${abbreviateHome(file)}, ${unique(byHand.map(stepOf)).join('; ')}.`),
+    ...[...refused].map(
+      ([why, own]) =>
+        `Not proposed for ${agent.title}: ${shortList(unique(own.map(({ wish }) => nameOf(wish))), 8)}: ${why}.`,
+    ),
   ];
 }
 
-function proxyNotes(outlooks: readonly Outlook[]): string[] {
-  const behind = outlooks.filter(({ grant }) => grant.hasProxy);
-  const titles = new Intl.ListFormat('en').format(behind.map(({ agent }) => agent.title));
+function proxyNotes(wished: Wished): string[] {
+  const behind = [...wished].filter(([{ policy }]) => policy.hasProxy);
+  const titles = new Intl.ListFormat('en').format(behind.map(([{ agent }]) => agent.title));
   const have = behind.length === 1 ? 'has' : 'have';
   return behind
-    .flatMap(({ wishes }) => wishes.flatMap(({ ignoresProxy }) => ignoresProxy ?? []))
+    .flatMap(([, wishes]) => wishes.flatMap(({ ignoresProxy }) => ignoresProxy ?? []))
     .map(
       ({ tool, cure }) =>
         `${tool} ignores the proxy of ${titles}, which ${have} no setting for that. To have it use the proxy, run \`${cure}\``,
     );
 }
 
-export const notesOn = (outlooks: readonly Outlook[]): string[] =>
-  unique([...outlooks.flatMap(refusalNotes), ...proxyNotes(outlooks)]);
+export const notesOn = (wished: Wished): string[] =>
+  unique([...[...wished].flatMap((pair) => refusalNotes(...pair)), ...proxyNotes(wished)]);

@@ -1,17 +1,16 @@
 // Trying new settings in the agent's own sandbox.
 
 import { join } from 'node:path';
-import type { Trial } from '../agents/cures.js';
 import { abbreviateHome, stateDir } from '../base/paths.js';
 import { linesOf } from '../base/text.js';
 import { findProgram, findTool } from '../gate/environment.js';
 import { runApprovedIn } from '../gate/run.js';
 import { withScratch } from '../gate/scratch.js';
 import { writeQuickly } from '../gate/write.js';
-import type { Share } from './draft.js';
-import type { Workplace } from './workplace.js';
+import type { Access, Trial } from './access/types.js';
+import { workplaceAt, type Workplace } from './workplace.js';
 
-type Probe = [action: 'create' | 'change' | 'listen', path: string, isAllowed: boolean];
+type Probe = [action: 'create' | 'change' | 'listen' | 'proxy', path: string, isAllowed: boolean];
 
 const FIRST_CODE = 10;
 const TIMEOUT_MS = 30_000;
@@ -22,6 +21,7 @@ const attempts = {
   create: (path) => fs.rmdirSync(fs.mkdtempSync(path + '/.rw-probe-')),
   change: (path) => fs.closeSync(fs.openSync(path, 'r+')),
   listen: () => events.once(net.createServer().listen(0, '127.0.0.1'), 'listening'),
+  proxy: (name) => assert(process.env[name]),
 };
 (async () => {
   for (const [index, [action, path, isAllowed]] of JSON.parse(process.argv[1]).entries()) {
@@ -31,9 +31,10 @@ const attempts = {
   process.exit(0);
 })();`;
 
-function probesOf({ grant, workplace }: Share): Probe[] {
-  const { project, commonDir = '', gitDir = commonDir } = workplace.situation;
-  return [...grant.opens.values()].flatMap(({ kind, value = project }): Probe[] => {
+function probesOf({ situation }: Workplace, accesses: readonly Access[], { proxyVariable }: Trial): Probe[] {
+  const { project, commonDir = '', gitDir = commonDir } = situation;
+  return accesses.flatMap(({ kind, value = project }): Probe[] => {
+    if (kind === 'host') return [['proxy', proxyVariable, true]];
     if (kind === 'write' || kind === 'project') return [['create', value, true]];
     if (kind === 'network' || kind === 'ports') return [['listen', '', true]];
     if (kind !== 'git') return [];
@@ -47,13 +48,14 @@ function probesOf({ grant, workplace }: Share): Probe[] {
 }
 
 function describe([action, path, isAllowed]: Probe): string {
+  if (action === 'proxy') return 'its proxy is off, which leaves the whole network open';
   if (action === 'listen') return 'the network is still shut';
   return `${abbreviateHome(path)} ${isAllowed ? 'is still read-only' : 'would be writable'}`;
 }
 
 /** Resolves to what went wrong, if anything did. */
 async function runProbes(
-  { command, homeVariable, files }: Omit<Trial, 'control'>,
+  { command, homeVariable, files }: Trial,
   cwd: string,
   probes: readonly Probe[],
 ): Promise<string | undefined> {
@@ -71,12 +73,12 @@ async function runProbes(
   return failed ? describe(failed) : `no command starts${complaint ? ` (${complaint.slice(0, 300)})` : ''}`;
 }
 
-export type Outcome = { failure: string } | { untried: string } | { passed: true };
+export type Outcome = { failure: string } | { untried: string } | { passed: true } | { isInEffect: true };
 
 /** In every worktree, whether it was granted anything or not: none may break. The settings are read anew. */
-export async function tryOut(workplaces: readonly Workplace[], shares: readonly Share[]): Promise<Outcome> {
-  for (const workplace of workplaces) {
-    const trial = (await workplace.readCures()).trial?.();
+export async function tryOut(granted: ReadonlyMap<Workplace, readonly Access[]>): Promise<Outcome> {
+  for (const [workplace, accesses] of granted) {
+    const trial = (await workplaceAt(workplace.agent, workplace.situation, workplace.choices)).policy.trial?.();
     if (!trial) return { untried: 'its sandbox cannot be started from the command line' };
     const [program = ''] = trial.command;
     if (!findProgram(program))
@@ -84,11 +86,7 @@ export async function tryOut(workplaces: readonly Workplace[], shares: readonly 
         untried: `${program} ${findTool(program) ? 'lies where a sandbox can write, so rw does not run it' : 'is not on the PATH'}`,
       };
     const { project } = workplace.situation;
-    const failure = await runProbes(
-      trial,
-      project,
-      shares.filter((one) => one.workplace === workplace).flatMap(probesOf),
-    );
+    const failure = await runProbes(trial, project, probesOf(workplace, accesses, trial));
     if (failure === undefined) continue;
     const anyway = await runProbes({ ...trial, command: trial.control, files: {} }, project, []);
     return anyway

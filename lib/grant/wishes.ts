@@ -1,108 +1,146 @@
-// Where a proposal comes from: the project's files, recorded denials, what an agent is known to deny, and earlier grants.
+// Where a proposal comes from: the project's files, recorded denials, rw's own files, and what the user has asked for.
 
-import type { GrantNeed as Need } from '../agents/cures.js';
+import { dirname, join } from 'node:path';
+import type { Policy } from '../agents/cures.js';
+import type { Need } from '../agents/needs.js';
 import type { Agent } from '../agents/types.js';
 import { swallow } from '../base/debug.js';
-import { abbreviateHome, isWithin } from '../base/paths.js';
-import { realPath } from '../gate/look.js';
+import { sha256 } from '../base/hash.js';
+import { abbreviateHome, configDir, dataDir, isWithin, packageRoot } from '../base/paths.js';
+import { exists, listFolder, realPath } from '../gate/look.js';
 import { readWorkspaceConfig } from '../git/inspect.js';
 import { pushUrls, remoteNames } from '../git/remotes.js';
 import type { Repository } from '../git/repository.js';
 import { parseGitUrl } from '../git/url.js';
+import type { Grant } from '../install/ledger-format.js';
+import { wrappersHome } from '../install/runtime.js';
+import { folderOf } from '../operations/fetch/store.js';
 import type { DenialRecord } from '../queue/denials.js';
-import { knownCaches, projectNeeds, type ProjectNeed } from '../tools/project.js';
-import type { GrantedItem } from './store.js';
+import { newsFolder } from '../queue/news-folder.js';
+import { verdictsFile } from '../replay/stored-verdicts.js';
+import { knownCaches, projectNeeds } from '../tools/project.js';
+import type { Cache } from '../tools/types.js';
+import { findTrust } from '../trust/repository.js';
+import { readTrusts } from '../trust/store.js';
+import { notesFolder } from '../user/notes.js';
+import type { Risk } from './access/risks.js';
 
-/** A tool's cache may be several folders, which are granted together. */
-export type Cache = Pick<ProjectNeed, 'why' | 'variables'>;
-
-export interface Wish {
-  need: Need;
+/** A need, and why it is one. */
+export interface Wish extends Need {
   why: string;
-  cache?: Cache;
-  /** A host that only the project's files name. */
-  isUnfamiliar?: boolean;
-  /** The item that it was granted as before. */
+  /** The folder comes from rw, the user's own settings or a tool's default, and not from a sandbox. */
+  isKnown?: boolean;
+  /** The item that it is a part of, with others. */
   id?: string;
+  /** What it opens, where its kind does not say. Without one, a host or a known folder is safe. */
+  risk?: Risk;
+  /** The cache that this folder belongs to. */
+  cache?: Cache;
+  /** The user has named it, now or for an earlier grant. */
+  isAsked?: boolean;
+  isDenied?: boolean;
   /** The tool that needs this host does not use a proxy until the user has run `cure`. */
   ignoresProxy?: { tool: string; cure: string };
 }
 
-export function nameOf({ need: { capability, resource, variables }, cache }: Wish): string {
-  if (cache) return cache.why;
-  if (variables) return `${resource} in the project`;
+export const OWN_FILES = "rw's own files";
+
+export function nameOf({ capability, resource, id, detail }: Wish): string {
+  if (id) return id.replace(/^cache /, '');
+  if (detail === 'read-only') return "the project's files";
   if (capability === 'git-write' && resource === null) return '.git';
   if (capability === 'listen') return 'a local port';
   if (capability === 'network') return resource ?? 'the network';
   return [capability, resource && abbreviateHome(resource)].filter(Boolean).join(' ');
 }
 
-async function remoteHosts(repository: Repository): Promise<string[]> {
-  const config = await readWorkspaceConfig(repository).catch(swallow);
-  const urls = config ? remoteNames(config).flatMap((remote) => pushUrls(config, remote)) : [];
-  return urls.map(parseGitUrl).flatMap((url) => (url && 'host' in url ? url.host.toLowerCase() : []));
+/** Of this repository and of every trusted one: the user's keys work there. */
+export async function remoteHosts(repository: Repository | undefined): Promise<string[]> {
+  const config = repository && (await readWorkspaceConfig(repository).catch(swallow));
+  const own = config ? remoteNames(config).flatMap((remote) => pushUrls(config, remote)) : [];
+  return [...own, ...readTrusts().flatMap(({ urls }) => urls)]
+    .map(parseGitUrl)
+    .flatMap((url) => (url && 'host' in url ? url.host.toLowerCase() : []));
 }
 
-const folderNeed = (resource: string): Need => ({ capability: 'write', resource, isFolder: true, isKnown: true });
-
-interface ProjectWishes {
-  wishes: Wish[];
-  /** For the user: what could not be read, and what is left out. */
-  notes: string[];
-  /** The hosts of the git remotes. */
-  remotes: string[];
+function cacheWish(resource: string, name: string, why: string, cache: Cache): Wish {
+  const id = `cache ${name}`;
+  return { capability: 'write', resource, isKnown: true, id, why, cache, risk: 'shared-cache' };
 }
 
-export async function projectWishes(repository: Repository | undefined): Promise<ProjectWishes> {
-  if (!repository) return { wishes: [], notes: [], remotes: [] };
-  const [{ needs, notes }, remotes] = await Promise.all([projectNeeds(repository.worktree), remoteHosts(repository)]);
-  const onRemote = needs.filter(
-    ({ capability, resource }) => capability === 'network' && remotes.includes(resource ?? ''),
-  );
-  const wishes = needs
-    .filter((need) => !onRemote.includes(need))
-    .map((need): Wish => {
-      const { capability, resource, isUnfamiliar, tool, proxyCure: cure } = need;
-      const why = `${need.why} (${need.source})`;
-      if (capability === 'write' && resource !== null) return { need: folderNeed(resource), why, cache: need };
-      return { need: { capability, resource }, why, isUnfamiliar, ignoresProxy: cure ? { tool, cure } : undefined };
-    });
-  const left = onRemote.map(
-    ({ resource, source }) =>
-      `${resource} (${source}) is the git remote's host too, so it is proposed only after a denial. While it is shut, pushes are queued.`,
-  );
-  return { wishes, notes: [...notes, ...left], remotes };
+export async function projectWishes({ worktree }: Repository): Promise<{ wishes: Wish[]; notes: string[] }> {
+  const { needs, notes } = await projectNeeds(worktree);
+  const wishes = needs.map((need): Wish => {
+    const { capability, resource, cache, tool, proxyCure: cure } = need;
+    const why = `${need.why} (${need.source})`;
+    if (cache && resource !== null) return cacheWish(resource, need.why, why, cache);
+    const risk = need.hasLogin ? 'login' : need.isUnfamiliar ? 'host' : undefined;
+    return { capability, resource, why, risk, ignoresProxy: cure ? { tool, cure } : undefined };
+  });
+  return { wishes, notes };
 }
 
-/** One denied file in a known tool's cache stands for the whole of that. */
-export async function denialWishes(
-  { title }: Agent,
-  denials: readonly DenialRecord[],
-  remotes: readonly string[],
-): Promise<Wish[]> {
+/** A record may be forged, so it is a request. One denied file in a known tool's cache stands for the whole of that. */
+export async function denialWishes({ title }: Agent, denials: readonly DenialRecord[]): Promise<Wish[]> {
   const caches = denials.some(({ capability }) => capability === 'write') ? await knownCaches() : [];
   return denials.flatMap(({ capability, resource, isFolder, detail }): Wish[] => {
     const path = capability === 'write' && resource?.startsWith('/') ? realPath(resource) : undefined;
     const holds = (folder: string | undefined): boolean => Boolean(path && folder && isWithin(path, realPath(folder)));
-    const cache = caches.find(({ folders }) => folders.some(holds)) ?? caches.find(({ root }) => holds(root));
-    if (cache && detail !== 'read-only')
-      return cache.folders.map((folder) => ({
-        need: folderNeed(folder),
-        why: `${cache.why}, denied in ${title}`,
-        cache,
-      }));
-    const isRemote = capability === 'network' && remotes.includes(resource?.toLowerCase() ?? '');
-    const why = `${isRemote ? 'the git remote, ' : ''}denied in ${title}`;
-    return [{ need: { capability, resource, isFolder, detail }, why }];
+    const known = caches.find(({ folders }) => folders.some(holds)) ?? caches.find(({ root }) => holds(root));
+    const why = `denied in ${title}`;
+    if (!known || detail === 'read-only') return [{ capability, resource, isFolder, detail, why, risk: 'host' }];
+    return known.folders.map((one) => ({
+      ...cacheWish(one, known.why, `${known.why}, ${why}`, known.cache),
+      isDenied: true,
+    }));
   });
 }
 
-/** What was granted before is wished for still, so that a new worktree gets it too. */
-export function withEarlier(wishes: readonly Wish[], granted: readonly GrantedItem[]): Wish[] {
-  const isNew = ({ capability, resource }: Need): boolean =>
-    !wishes.some(({ need }) => need.capability === capability && need.resource === resource);
-  return [
-    ...wishes,
-    ...granted.flatMap(({ id, why, needs }) => needs.filter(isNew).map((need) => ({ need, why, id }))),
+/** What a sandbox must be able to read for rw to work in it. Nothing here holds another project's content. */
+export function ownFileWishes(policy: Policy, repository: Repository | undefined): Wish[] {
+  const node = realPath(process.execPath);
+  const libraries = join(dirname(dirname(node)), 'lib');
+  const program = [node, ...(listFolder(libraries).some((name) => name.startsWith('libnode')) ? [libraries] : [])];
+  const installed = exists(join(dataDir(), 'package')) ? join(dataDir(), 'package') : packageRoot;
+  const paths = [
+    dataDir(),
+    join(dataDir(), 'launch'),
+    wrappersHome(),
+    installed,
+    ...program,
+    configDir(),
+    notesFolder(),
   ];
+  if (repository) {
+    const { commonDir } = repository;
+    const urls = policy.servesEveryProject?.({ kind: 'read' }) ? [] : (findTrust(repository)?.urls ?? []);
+    paths.push(
+      verdictsFile(commonDir),
+      newsFolder(sha256(commonDir)),
+      ...urls.map((url) => folderOf({ commonDir, url })),
+    );
+  }
+  const why = 'rw does nothing there until it can read them';
+  return paths
+    .filter((path) => policy.hides?.(path))
+    .map((resource) => ({ capability: 'read', resource, isKnown: true, id: OWN_FILES, why }));
+}
+
+const CAPABILITY_OF = { host: 'network', network: 'network', ports: 'listen', git: 'git-write' } as const;
+
+/** What the user has asked for by name or by an option is wished for still, so that a new worktree gets it too. */
+export function earlierWishes(grants: readonly Grant[]): Wish[] {
+  return grants
+    .filter(({ isAsked }) => isAsked)
+    .flatMap(({ kind, values, id, why }): Wish[] => {
+      const same = { why, isAsked: true };
+      if (kind === 'read' || kind === 'write') {
+        const risk = id.startsWith('cache ') ? ('shared-cache' as const) : undefined;
+        const known = id.startsWith(`${kind} `) ? {} : { id, isKnown: true, risk };
+        return values.map((resource) => ({ ...same, capability: kind, resource, isFolder: true, ...known }));
+      }
+      if (kind === 'project') return [{ ...same, capability: 'write', resource: null, detail: 'read-only' }];
+      if (!(kind in CAPABILITY_OF)) return [];
+      return [{ ...same, capability: CAPABILITY_OF[kind as 'host'], resource: values[0] ?? null, risk: 'host' }];
+    });
 }

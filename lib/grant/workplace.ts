@@ -1,29 +1,34 @@
-import type { Cures, Grant, GrantNeed } from '../agents/cures.js';
+import type { Cures, Policy } from '../agents/cures.js';
 import type { Agent, Situation } from '../agents/types.js';
+import { allWorktrees, type Repository } from '../git/repository.js';
 import { situationAt } from '../probe/situation.js';
+import { grantedCaches } from '../tools/caches/granted.js';
+import type { Access, Choices } from './access/types.js';
 
 /** An agent in one worktree. */
 export interface Workplace {
   agent: Agent;
   situation: Situation;
+  choices: Choices;
   cures: Cures;
-  /** From its settings as they are now. */
-  readCures(): Promise<Cures>;
-  grantFor(needs: readonly GrantNeed[]): Grant;
+  policy: Policy;
 }
 
-interface Choices {
-  /** The agent has not been denied anything here, and may never have been started here. */
-  isAhead: boolean;
-  hostsOnly: boolean;
+export async function workplaceAt(agent: Agent, situation: Situation, choices: Choices): Promise<Workplace> {
+  const cures = await agent.cures(situation);
+  return { agent, situation, choices, cures, policy: cures.forGood(choices) };
 }
 
-export async function workplaceAt(agent: Agent, folder: string, { isAhead, hostsOnly }: Choices): Promise<Workplace> {
-  const situation = situationAt(folder);
-  async function readCures(): Promise<Cures> {
-    const now = await agent.cures(situation);
-    return isAhead && situation.commonDir && now.onceTrusted ? now.onceTrusted() : now;
-  }
-  const cures = await readCures();
-  return { agent, situation, cures, readCures, grantFor: (needs) => cures.forGood(needs, { hostsOnly }) };
+/** The current folder first, and then the other worktrees. */
+export function workplacesOf(
+  agent: Agent,
+  repository: Repository | undefined,
+  choices: Choices = {},
+): Promise<[Workplace, ...Workplace[]]> {
+  const others = repository ? allWorktrees(repository).slice(1) : [];
+  const at = (folder?: string): Promise<Workplace> => workplaceAt(agent, situationAt(folder), choices);
+  return Promise.all([at(), ...others.map(({ worktree }) => at(worktree))]);
 }
+
+export const cachesKeptIn = ({ agent, situation }: Workplace): Access[] =>
+  grantedCaches(situation.commonDir ?? '', agent.name).map((value) => ({ kind: 'cache', value }));

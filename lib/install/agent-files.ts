@@ -2,24 +2,20 @@ import { join } from 'node:path';
 import { AGENTS } from '../agents/index.js';
 import { teamRule } from '../agents/rule.js';
 import type { Agent, Situation } from '../agents/types.js';
-import { attempt } from '../base/errors.js';
 import { groupBy } from '../base/lists.js';
 import { follow } from '../gate/look.js';
 import { ruleFileAt } from '../gate/writable.js';
-import { removeFile } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import { addAgentHooks } from './agent-hooks.js';
-import { hasBlock, takeBlock } from './blocks.js';
 import { addBlock } from './edit.js';
 import { excludeFromGit } from './exclude.js';
-import { readLedger } from './ledger.js';
-import { undoChanges } from './undo.js';
-import { inWorktree, readBytes, writeBytes } from './user-file.js';
+import { ownersIn, readLedger } from './ledger.js';
+import { inWorktree } from './user-file.js';
 
 export const agentOwner = (agent: Agent, worktree: string): string => `agents ${agent.name} ${worktree}`;
 
 export const isSetUpFor = (agent: Agent, worktree: string): boolean =>
-  readLedger().some(({ owner }) => owner === agentOwner(agent, worktree));
+  ownersIn(readLedger()).includes(agentOwner(agent, worktree));
 
 /** For each real file, the agents whose rule goes there. */
 async function readersByFile(situation: Situation): Promise<Map<string, Agent[]>> {
@@ -29,20 +25,6 @@ async function readersByFile(situation: Situation): Promise<Map<string, Agent[]>
   return groupBy(AGENTS, (agent) =>
     (files.get(agent) ?? []).map(({ path }) => follow(join(situation.project, path)).end),
   );
-}
-
-/** Takes the rule out of a file that the agent does not read, or where it displaces the team's. Resolves to whether it was there. */
-async function migrate(owner: string, file: string, readers: readonly Agent[] | undefined): Promise<boolean> {
-  if (!hasBlock(readBytes(file) ?? '')) return false;
-  if (readers) return addBlock(owner, file, { body: teamRule(readers), comment: 'html', position: 'end' });
-  await undoChanges((_, change) => change.type === 'block' && change.file === file);
-  // A block that came with the repository is in no ledger of this user's.
-  const text = readBytes(file) ?? '';
-  if (!hasBlock(text)) return true;
-  const rest = takeBlock(text, '\n', teamRule(AGENTS));
-  if (rest.trim() === '') removeFile(file);
-  else writeBytes(file, rest);
-  return true;
 }
 
 /** Resolves to each file's name in the worktree, and what became of it. */
@@ -68,11 +50,6 @@ export async function writeAgentFiles(
         position: 'end',
       }),
     );
-  }
-  for (const path of agent.formerRuleFiles ?? []) {
-    const file = attempt(() => ruleFileAt(project, path));
-    if (file && (await migrate(owner, file, readers.get(file))))
-      written.push([path, readers.has(file) ? 'wrote' : 'took its old rule out of']);
   }
   const { hooks } = agent;
   note(hooks.file, await addAgentHooks(owner, agent, inWorktree(project, hooks.file)));

@@ -9,8 +9,8 @@ const END = /^\s*(?:# |<!-- )<<< rw-flush <<<(?: -->)?\s*$/;
 
 /** The lines that any release has put into a start-up file or a hook. They hold paths, so they are known by their shape. */
 const OWN_SHELL_LINES = [
-  /^\[ ! -r ('.*\/rw-flush\/shell\.sh') \] \|\| \. \1$/,
-  /^if test -r ('.*\/rw-flush\/shell\.fish'); source \1; end$/,
+  /^\[ ! -r ([~'/].*\/rw-flush\/shell\.sh'?) \] \|\| \. \1$/,
+  /^if test -r ([~'/].*\/rw-flush\/shell\.fish'?); source \1; end$/,
   /^\[ ! -x (".*") \] \|\| (\1 \|\| true|(exec )?\1 "\$@")$/,
 ];
 

@@ -3,7 +3,8 @@ import { lineage } from '../base/paths.js';
 import { exists } from '../gate/look.js';
 import { writablePath } from '../gate/writable.js';
 import { putBlock, type BlockStyle } from './blocks.js';
-import { changeLedger, noteChange, readLedger, type Row } from './ledger.js';
+import type { Row } from './ledger-format.js';
+import { changeLedger, noteChange, readLedger } from './ledger.js';
 import { readBytes, toBytes, writeBytes } from './user-file.js';
 
 export function creationOf(file: string, header: string): { header: string; folders: string[] } | null {
@@ -28,7 +29,7 @@ export async function addBlock(
   const file = writablePath(path);
   const before = readBytes(file);
   const isNoteOfBlock = ({ change }: Row): boolean => change.type === 'block' && change.file === file;
-  const noted = readLedger().find(isNoteOfBlock)?.change;
+  const noted = readLedger().changes.find(isNoteOfBlock)?.change;
   const earlier = noted?.type === 'block' ? noted : undefined;
   const lines = body.map(toBytes);
   const { text, lead } = putBlock(before ?? header, lines, style, earlier?.body);
@@ -43,7 +44,7 @@ export async function addBlock(
     writeBytes(file, text, mode);
   } catch (error) {
     // rw goes by its notes to tell whether it is set up.
-    if (!earlier) await changeLedger((rows) => rows.filter((row) => !isNoteOfBlock(row)));
+    if (!earlier) await changeLedger(({ changes }) => ({ changes: changes.filter((row) => !isNoteOfBlock(row)) }));
     throw error;
   }
   return true;

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import type { Repository } from '../git/repository.js';
 import { writablePath } from '../gate/writable.js';
 import { creationOf } from './edit.js';
-import { noteChange, readLedger, type Change, type Exclusion } from './ledger.js';
+import type { Change, Exclusion } from './ledger-format.js';
+import { noteChange, readLedger } from './ledger.js';
 import { readBytes, toBytes, writeBytes } from './user-file.js';
 
 const patternFor = (name: string): string => toBytes(`/${name.replace(/[\\*?[\] ]/g, '\\$&')}`);
@@ -19,7 +20,7 @@ export async function excludeFromGit({ commonDir }: Repository, name: string, ow
   const change: Exclusion = { type: 'exclude', file, pattern, lead, created: creationOf(file, '') };
   if (before.split(/\r?\n/).includes(pattern)) {
     // A line that rw wrote stays until the last of its owners is undone. The user's own is never touched.
-    const rows = readLedger().filter((row) => isSameExclusion(row.change, change));
+    const rows = readLedger().changes.filter((row) => isSameExclusion(row.change, change));
     if (rows[0] && !rows.some((row) => row.owner === owner)) await noteChange(owner, rows[0].change);
     return;
   }

@@ -1,39 +1,36 @@
 import * as v from 'valibot';
+import { ownersOf } from '../settings/undo.js';
 import { ledgerFile } from '../user/set-up.js';
 import { readStored, updateStored, Version } from '../user/stored.js';
+import { Grant, ownerOf, Row, SettingsRecord, type Change, type Ledger } from './ledger-format.js';
+import { HookRow, migrate, removeGrantsFile } from './migrate.js';
+import { followMoves } from './moves.js';
 
-const textChange = {
-  file: v.string(),
-  /** Where rw made the file: what it holds once rw's part is out, and the folders that were made for it. */
-  created: v.nullable(v.object({ header: v.string(), folders: v.array(v.string()) })),
-};
+const Stored = v.object({
+  version: Version,
+  changes: v.array(v.union([Row, HookRow])),
+  settings: v.optional(v.array(SettingsRecord), []),
+  grants: v.optional(v.array(Grant), []),
+});
 
-const Change = v.variant('type', [
-  v.object({ type: v.literal('block'), ...textChange, lead: v.string(), body: v.optional(v.array(v.string())) }),
-  v.object({ type: v.literal('session-hook'), ...textChange, inserted: v.string() }),
-  v.object({ type: v.literal('agent-hooks'), ...textChange, inserted: v.array(v.string()) }),
-  v.object({ type: v.literal('exclude'), ...textChange, pattern: v.string(), lead: v.string() }),
-  v.object({ type: v.literal('set-aside'), file: v.string(), aside: v.string() }),
-  v.object({
-    type: v.literal('husky'),
-    worktree: v.string(),
-    hooksPath: v.nullable(v.string()),
-    made: v.array(v.string()),
-  }),
-]);
-export type Change = v.InferOutput<typeof Change>;
-export type Exclusion = Extract<Change, { type: 'exclude' }>;
-
-const Row = v.object({ owner: v.string(), change: Change });
-export type Row = v.InferOutput<typeof Row>;
-
-export function readLedger(): Row[] {
-  return readStored(v.object({ version: Version, changes: v.array(Row) }), ledgerFile())?.changes ?? [];
+export function readLedger(): Ledger {
+  return followMoves(migrate(readStored(Stored, ledgerFile()) ?? { changes: [], settings: [], grants: [] }));
 }
 
-export function changeLedger(change: (rows: Row[]) => Row[]): Promise<void> {
-  return updateStored(ledgerFile(), () => ({ changes: change(readLedger()) }));
+export function changeLedger(change: (ledger: Ledger) => Partial<Ledger>): Promise<void> {
+  function changed(): Record<string, unknown> {
+    const before = readLedger();
+    const { changes, settings, grants } = { ...before, ...change(before) };
+    const owners = new Set(settings.flatMap(ownersOf));
+    return { changes, settings, grants: grants.filter((grant) => owners.has(ownerOf(grant))) };
+  }
+  return updateStored(ledgerFile(), changed, removeGrantsFile);
 }
+
+export const ownersIn = ({ changes, settings }: Ledger): string[] => [
+  ...changes.map(({ owner }) => owner),
+  ...settings.flatMap(ownersOf),
+];
 
 /** One row stands for each subject. A line of `info/exclude` has one for each owner that needs it. */
 function subjectOf({ owner, change }: Row): string {
@@ -44,9 +41,9 @@ function subjectOf({ owner, change }: Row): string {
 /** Called before the change is made: undoing one that never happened does no harm. */
 export function noteChange(owner: string, change: Change): Promise<void> {
   const row = { owner, change };
-  return changeLedger((rows) => {
+  return changeLedger(({ changes }) => {
     // A renewed change keeps its turn, as changes to one file are undone newest first.
-    const index = rows.findIndex((other) => subjectOf(other) === subjectOf(row));
-    return index < 0 ? [...rows, row] : rows.with(index, row);
+    const index = changes.findIndex((other) => subjectOf(other) === subjectOf(row));
+    return { changes: index < 0 ? [...changes, row] : changes.with(index, row) };
   });
 }

@@ -1,5 +1,6 @@
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { UserError } from '../base/errors.js';
+import { isWithin } from '../base/paths.js';
 import { installHusky } from '../gate/husky.js';
 import { exists, isExecutable, listFolder, lstat, readLink, realPath } from '../gate/look.js';
 import { readSmallText } from '../gate/read.js';
@@ -9,14 +10,17 @@ import type { GitConfig } from '../git/config.js';
 import { hooksFolder, huskyScriptOf } from '../git/hook.js';
 import type { Repository } from '../git/repository.js';
 import { hasBlock } from './blocks.js';
+import { isTracked } from './committed.js';
 import { addBlock } from './edit.js';
+import { excludeFromGit } from './exclude.js';
+import type { Row } from './ledger-format.js';
 import { noteChange, readLedger } from './ledger.js';
 import { sameNameFolder, undoChanges } from './undo.js';
 import { inWorktree } from './user-file.js';
 
 const PROGRAM = '"${XDG_DATA_HOME:-$HOME/.local/share}/rw-flush/post-commit"';
 /** Names no path of this machine, and does nothing for a teammate without rw. */
-const CALL = `[ ! -x ${PROGRAM} ] || ${PROGRAM} || true`;
+export const CALL = `[ ! -x ${PROGRAM} ] || ${PROGRAM} || true`;
 const SCRIPT = { comment: 'hash', position: 'start', header: '#!/bin/sh\n', mode: 0o755 } as const;
 
 export const initOwner = ({ commonDir }: Repository): string => `init ${commonDir}`;
@@ -54,7 +58,8 @@ async function setAside(owner: string, file: string): Promise<string> {
 /** rw's notes go by path. In a repository that has been moved, they are made anew from what is there. */
 export async function adoptMovedHook(repository: Repository): Promise<void> {
   const file = join(repository.commonDir, 'hooks/post-commit');
-  if (!callsRw(file) || readLedger().some(({ change }) => change.type === 'block' && change.file === file)) return;
+  if (!callsRw(file) || readLedger().changes.some(({ change }) => change.type === 'block' && change.file === file))
+    return;
   const [owner, aside] = [initOwner(repository), asideOf(file)];
   if (lstat(aside)) await noteChange(owner, { type: 'set-aside', file, aside });
   await noteChange(owner, { type: 'block', file, lead: '', created: { header: SCRIPT.header, folders: [] } });
@@ -102,7 +107,21 @@ async function startHusky(repository: Repository, config: GitConfig): Promise<Ma
   return new Map(names.map((name) => [name, [`[ ! -x "${lookUp}/${name}" ] || "${lookUp}/${name}" "$@"`]]));
 }
 
-/** Resolves to the files that now call rw. */
+/**
+ * A hook in the working tree would be committed by the agent, and then stand in the way of `git switch`. So one that rw
+ * makes is kept out of git, and one that git tracks is left alone. Resolves to whether the file calls rw.
+ */
+async function addUnseen(repository: Repository, file: string, add: () => Promise<void>): Promise<boolean> {
+  const isInTree = isWithin(file, repository.worktree) && !isWithin(file, repository.commonDir);
+  if (isInTree && (await isTracked(repository, file))) return callsRw(file);
+  const isMadeByRw = ({ change }: Row): boolean => change.type === 'block' && change.file === file && !!change.created;
+  if (isInTree && (!lstat(file) || readLedger().changes.some(isMadeByRw)))
+    await excludeFromGit(repository, relative(repository.worktree, writablePath(file)), initOwner(repository));
+  await add();
+  return true;
+}
+
+/** Resolves to the files that now call rw. With `wantsHusky` they are the team's, to be committed. */
 export async function installPostCommit(
   repository: Repository,
   config: GitConfig,
@@ -110,10 +129,12 @@ export async function installPostCommit(
 ): Promise<string[]> {
   const current = postCommitFile(repository, config);
   const huskyFile = join(repository.worktree, '.husky/post-commit');
-  if (dirname(current) !== hooksFolder(repository, config)) {
-    if (!callsRw(current)) await addToHusky(repository, current, [CALL]);
-    return [current];
-  }
+  const hasHusky = dirname(current) !== hooksFolder(repository, config);
+  const callInHusky = async (file: string): Promise<void> =>
+    callsRw(file) ? undefined : addToHusky(repository, file, [CALL]);
+  if (wantsHusky) await undoChanges((owner, file) => owner === initOwner(repository) && file.endsWith('/info/exclude'));
+  if (wantsHusky && hasHusky) return callInHusky(current).then(() => [current]);
+  if (hasHusky) return (await addUnseen(repository, current, () => callInHusky(current))) ? [current] : [];
   if (wantsHusky) {
     const chains = await startHusky(repository, config);
     chains.set('post-commit', [CALL, ...(chains.get('post-commit') ?? [])]);
@@ -121,12 +142,14 @@ export async function installPostCommit(
     return [huskyFile];
   }
   // core.hooksPath=/dev/null is how people switch all hooks off.
-  if (dirname(current) === '/dev/null') return [];
-  await addToGitHooks(repository, current);
+  if (
+    dirname(current) === '/dev/null' ||
+    !(await addUnseen(repository, current, () => addToGitHooks(repository, current)))
+  )
+    return [];
   // In a fresh clone husky takes over at the first `npm install`, and git's own folder is then ignored.
   if (current === huskyFile || !exists(dirname(huskyFile))) return [current];
-  if (!callsRw(huskyFile)) await addToHusky(repository, huskyFile, [CALL]);
-  return [current, huskyFile];
+  return (await addUnseen(repository, huskyFile, () => callInHusky(huskyFile))) ? [current, huskyFile] : [current];
 }
 
 /** Takes rw's lines out of the hook that git itself runs, as `rw init --undo` would. Resolves to whether they were there. */
@@ -134,5 +157,5 @@ export async function liftPostCommit(repository: Repository, config: GitConfig):
   const file = realPath(join(hooksFolder(repository, config), 'post-commit'));
   if (!callsRw(file)) return false;
   await adoptMovedHook(repository);
-  return (await undoChanges((_, change) => 'file' in change && change.file === file)).length > 0;
+  return (await undoChanges((_, changed) => changed === file)).length > 0;
 }

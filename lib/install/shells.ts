@@ -1,10 +1,12 @@
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
-import { dataDir, xdgDir } from '../base/paths.js';
+import { attempt } from '../base/errors.js';
+import { abbreviateHome, dataDir, xdgDir } from '../base/paths.js';
 import { findProgram } from '../gate/environment.js';
 import { exists } from '../gate/look.js';
 import { run } from '../gate/run.js';
-import { quoteForFish, sourceLine } from './templates.js';
+import { quoteForFish, sourceLine, spellDataFile } from './templates.js';
+import { readBytes, toBytes } from './user-file.js';
 
 interface Shell {
   name: string;
@@ -38,7 +40,7 @@ const SHELLS: Shell[] = [
     // Not conf.d: that is read first, and config.fish could then reorder the PATH.
     startupFiles: async () => [join(xdgDir('XDG_CONFIG_HOME', '.config'), 'fish/config.fish')],
     line() {
-      const file = quoteForFish(join(dataDir(), 'shell.fish'));
+      const file = spellDataFile('shell.fish', quoteForFish);
       return `if test -r ${file}; source ${file}; end`;
     },
   },
@@ -52,4 +54,13 @@ export async function startupFiles(): Promise<{ file: string; line: string }[]> 
     return (program ? await shell.startupFiles(program) : []).map((file) => ({ file, line: shell.line() }));
   });
   return (await Promise.all(lists)).flat();
+}
+
+/** Whether the file starts this machine's rw, by rw's block or by a line that the user has pasted. */
+export function startsRw(file: string): boolean {
+  const spellings = [dataDir(), abbreviateHome(dataDir()), abbreviateHome(dataDir()).replace(/^~/, '$HOME')];
+  return (attempt(() => readBytes(file)) ?? '')
+    .split('\n')
+    .map((line) => line.replace(/^\s*#.*|['"\\]/g, ''))
+    .some((line) => spellings.some((folder) => line.includes(toBytes(` ${folder.replace(/['"\\]/g, '')}/shell.`))));
 }

@@ -1,40 +1,37 @@
 import { join } from 'node:path';
 import { errorMessage, EXIT } from '../base/errors.js';
 import { unique } from '../base/lists.js';
-import { abbreviateHome } from '../base/paths.js';
+import { abbreviateHome, isWithin } from '../base/paths.js';
 import { follow, lstat, realPath } from '../gate/look.js';
-import { say } from '../gate/show.js';
+import { print, say } from '../gate/show.js';
 import { writablePath } from '../gate/writable.js';
 import { remove, removeFile, removeIfEmpty, rename } from '../gate/write.js';
 import { inspectingGit } from '../git/inspect.js';
 import { repositoryAt } from '../git/repository.js';
-import { takeAgentHooks } from './agent-hooks.js';
-import { takeBlock } from './blocks.js';
+import { ownersOf, revert } from '../settings/undo.js';
+import { hasBlock, takeBlock } from './blocks.js';
+import { committedText } from './committed.js';
 import { isSameExclusion, takeExclusion } from './exclude.js';
-import { changeLedger, readLedger, type Change, type Row } from './ledger.js';
+import type { Change, Ledger, Row, SettingsRecord } from './ledger-format.js';
+import { changeLedger, readLedger } from './ledger.js';
+import { planRemoval, saveRecord, saveText } from './settings-file.js';
 import { readBytes, writeBytes } from './user-file.js';
 
 type TextChange = Extract<Change, { created: unknown }>;
 
-function without(change: TextChange, text: string): string {
-  if (change.type === 'block') return takeBlock(text, change.lead, change.body);
-  if (change.type === 'exclude') return takeExclusion(text, change);
-  return takeAgentHooks(change.file, text, [change.inserted].flat());
+/** The ledger holds real paths, so a link here is a newer one, and may have been planted. */
+function requireNoLink(file: string): void {
+  if (follow(file).links.length > 0) throw new Error('it has become a link');
 }
 
 function undoText(change: TextChange): void {
   const { file, created } = change;
-  // The ledger holds real paths, so a link here is a newer one, and may have been planted.
-  if (follow(file).links.length > 0) throw new Error('it has become a link');
+  requireNoLink(file);
   const before = readBytes(file);
   if (before === undefined) return;
-  const after = without(change, before);
-  // An agent lays its settings out anew whenever it saves them.
-  const bare = (text: string): string => (change.type === 'block' ? text : text.replace(/\s/g, ''));
-  if (created && bare(after) === bare(created.header)) {
-    removeFile(file);
-    for (const folder of created.folders) removeIfEmpty(folder);
-  } else if (after !== before) writeBytes(file, after);
+  const after = change.type === 'block' ? takeBlock(before, change.lead, change.body) : takeExclusion(before, change);
+  if (after === created?.header) removeFile(file);
+  else if (after !== before) writeBytes(file, after);
 }
 
 async function undoHusky({ worktree, hooksPath, made }: Extract<Change, { type: 'husky' }>): Promise<void> {
@@ -58,33 +55,110 @@ function putBack({ file, aside }: Extract<Change, { type: 'set-aside' }>): void 
   remove(sameNameFolder(aside));
 }
 
-/** Takes back the matching changes, newest first. Resolves to what was restored. */
-export async function undoChanges(isChosen: (owner: string, change: Change) => boolean): Promise<string[]> {
-  const undone: Row[] = [];
-  const subject = ({ change }: Row): string => ('file' in change ? change.file : join(change.worktree, '.husky'));
-  const rows = readLedger();
-  const chosen = rows.filter(({ owner, change }) => isChosen(owner, change));
+export type Choice = (owner: string, file: string) => boolean;
+
+interface Manner {
+  /** What a team has committed is theirs by now, and stays. */
+  keepsCommitted?: boolean;
+}
+
+/** Resolves to whether it worked. */
+async function restore(file: string, undo: () => Promise<void>): Promise<boolean> {
+  try {
+    await undo();
+    return true;
+  } catch (error) {
+    const why = errorMessage(error).replace(/\.$/, '');
+    say(`could not restore ${abbreviateHome(file)}: ${why}. Or take rw's part out by hand.`);
+    process.exitCode = EXIT.failed;
+    return false;
+  }
+}
+
+const sayCommitted = (file: string): void => print([`Left ${abbreviateHome(file)} as it is: rw's part is committed.`]);
+
+async function undoSettings(record: SettingsRecord, isChosen: Choice, { keepsCommitted }: Manner): Promise<string[]> {
+  const { path } = record;
+  const isGone = (owner: string): boolean => isChosen(owner, path);
+  const [owner] = ownersOf(record).filter(isGone);
+  const restored: string[] = [];
+  if (owner === undefined) return restored;
+  await restore(path, async () => {
+    const edit = await planRemoval(record, isGone);
+    const theirs = keepsCommitted ? await committedText(path, owner) : undefined;
+    const going = record.edits.filter(({ owners }) => owners.some(isGone));
+    if (theirs && (await revert({ ...record, made: [] }, theirs, going)) !== theirs) sayCommitted(path);
+    else if (edit.before !== undefined) {
+      // The file comes first: a record of edits that are gone does no harm.
+      saveText(edit);
+      restored.push(path);
+    }
+    await saveRecord(edit);
+  });
+  return restored;
+}
+
+const subjectOf = ({ change }: Row): string => ('file' in change ? change.file : join(change.worktree, '.husky'));
+
+async function undoRows(rows: readonly Row[], isChosen: Choice, { keepsCommitted }: Manner): Promise<string[]> {
+  const chosen = rows.filter((row) => isChosen(row.owner, subjectOf(row)));
   const isStillNeeded = (one: Change): boolean =>
     rows.some((row) => !chosen.includes(row) && isSameExclusion(row.change, one));
-  const missing = chosen.filter((row) => !lstat(subject(row)));
+  const missing = chosen.filter((row) => !lstat(subjectOf(row)));
+  const [gone, restored]: [Set<string>, string[]] = [new Set(), []];
   for (const row of chosen.toReversed()) {
-    const { change } = row;
-    try {
+    const { change, owner } = row;
+    const isDone = await restore(subjectOf(row), async () => {
+      if (keepsCommitted && change.type === 'block' && hasBlock((await committedText(change.file, owner)) ?? ''))
+        return sayCommitted(change.file);
+      if (change.type === 'pasted') return print([`Take rw's line out of ${abbreviateHome(change.file)} yourself.`]);
+      if (isStillNeeded(change)) return;
       if (change.type === 'husky') await undoHusky(change);
       else if (change.type === 'set-aside') putBack(change);
-      else if (!isStillNeeded(change)) undoText(change);
-      undone.push(row);
-    } catch (error) {
-      say(`could not restore ${abbreviateHome(subject(row))}: ${errorMessage(error)}. Take rw's part out by hand.`);
-      process.exitCode = EXIT.failed;
-    }
+      else undoText(change);
+      if (!missing.includes(row)) restored.push(subjectOf(row));
+    });
+    if (isDone) gone.add(JSON.stringify(row));
   }
-  const gone = new Set(undone.map((row) => JSON.stringify(row)));
-  if (gone.size > 0) await changeLedger((current) => current.filter((row) => !gone.has(JSON.stringify(row))));
+  if (gone.size > 0)
+    await changeLedger(({ changes }) => ({ changes: changes.filter((row) => !gone.has(JSON.stringify(row))) }));
   const moved = missing.flatMap(({ owner }) => /^init (.*)/s.exec(owner)?.[1] ?? []).filter((folder) => !lstat(folder));
   for (const folder of unique(moved))
     say(`${abbreviateHome(folder)} is gone. If it was moved, run rw init --undo there to take rw's hook out.`);
-  return unique(undone.filter((row) => !missing.includes(row) && !isStillNeeded(row.change)).map(subject));
+  return restored;
+}
+
+function creationsIn({ changes, settings }: Ledger): { file: string; folders: string[] }[] {
+  const texts = changes.flatMap(({ change }) => ('created' in change ? change : []));
+  return [...texts, ...settings.map(({ path, created }) => ({ file: path, created }))].flatMap(({ file, created }) =>
+    created ? { file, folders: created.folders } : [],
+  );
+}
+
+/** A folder that was made for one file may hold another of rw's by now. The last of them to go takes it along. */
+async function removeFolders(before: Ledger, restored: readonly string[]): Promise<void> {
+  const made = creationsIn(before).flatMap(({ file, folders }) => (restored.includes(file) ? folders : []));
+  made.toSorted((one, other) => other.length - one.length).forEach(removeIfEmpty);
+  const left = made.filter((folder) => lstat(folder));
+  if (left.length === 0) return;
+  await changeLedger((ledger) => {
+    for (const { file, folders } of creationsIn(ledger))
+      folders.push(...left.filter((folder) => isWithin(file, folder) && !folders.includes(folder)));
+    return ledger;
+  });
+}
+
+/** Takes back the chosen changes, newest first. Resolves to the files that were restored. */
+export async function undoChanges(isChosen: Choice, manner: Manner = {}): Promise<string[]> {
+  const ledger = readLedger();
+  const restored: string[] = [];
+  for (const record of ledger.settings) restored.push(...(await undoSettings(record, isChosen, manner)));
+  // A file that could not be restored stays out of git.
+  const stuck = readLedger().settings.flatMap(ownersOf);
+  const isDue: Choice = (owner, file) => isChosen(owner, file) && !(file.endsWith('/exclude') && stuck.includes(owner));
+  restored.push(...(await undoRows(ledger.changes, isDue, manner)));
+  await removeFolders(ledger, restored);
+  return unique(restored);
 }
 
 export const undoneLines = (files: readonly string[], nameOf = abbreviateHome): string[] =>

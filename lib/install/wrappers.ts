@@ -1,12 +1,14 @@
 import { join } from 'node:path';
-import { EXIT, UserError } from '../base/errors.js';
+import { attempt, EXIT, UserError } from '../base/errors.js';
 import { unique } from '../base/lists.js';
 import { WRAPPERS_MARK } from '../base/paths.js';
 import { quoteForShell } from '../base/text.js';
 import { findTool } from '../gate/environment.js';
-import { listFolder } from '../gate/look.js';
+import { listFolder, realPath } from '../gate/look.js';
+import { readSmallText } from '../gate/read.js';
 import { remove, writeIfChanged } from '../gate/write.js';
 import { findSupervisingShell } from '../probe/shell.js';
+import { programsWithCaches } from '../tools/caches/granted.js';
 import { findKnownTool, TOOLS } from '../tools/index.js';
 import { renderHook } from './templates.js';
 
@@ -36,8 +38,12 @@ export function checkWrappable(tool: string): void {
   if (!findTool(tool)) throw new UserError(`${tool} is not on the PATH. Install it first.`);
 }
 
+const allWrappers = (folder: string): string[] =>
+  listFolder(folder).filter((name) => !name.startsWith('.') && !LAUNCHERS.includes(name));
+
+/** Not those whose wrapper only moves their cache. */
 export function wrappedTools(folder: string): string[] {
-  return listFolder(folder).filter((name) => !name.startsWith('.') && !LAUNCHERS.includes(name));
+  return allWrappers(folder).filter((name) => !readSmallText(join(realPath(folder), name))?.includes('rw_watches=no'));
 }
 
 export { findSupervisingShell };
@@ -55,9 +61,11 @@ function onlyReads(name: string): string {
   return ['--version', '--help', ...own].map((words) => `${quoteForShell(`${words} `)}*`).join(' | ');
 }
 
-function writeEach(folder: string, root: string, names: readonly string[]): void {
+function writeEach(folder: string, root: string, names: readonly string[], watches = 'yes'): void {
   const shell = findSupervisingShell() ?? '';
-  const wrapper = renderHook('wrapper.sh', root).replace('@SHELL@', () => quoteForShell(shell));
+  const wrapper = renderHook('wrapper.sh', root)
+    .replace('@SHELL@', () => quoteForShell(shell))
+    .replace('@WATCHES@', watches);
   writeIfChanged(join(folder, WRAPPERS_MARK), '');
   for (const name of names) {
     const script = wrapper.replace('@ONLY_READS@', () => onlyReads(name));
@@ -82,8 +90,12 @@ export function writeWrappers(folder: string, root: string, { extra = [], only, 
   const tools = unique(only ?? [...usualTools(process.platform), ...present, ...extra]).filter((tool) =>
     findTool(tool, path),
   );
+  const withCaches = only ? [] : (attempt(programsWithCaches) ?? []);
+  const quiet = withCaches.filter((tool) => !tools.includes(tool) && findTool(tool, path));
   writeEach(folder, root, withStarter ? [...tools, STARTER] : tools);
-  for (const name of [...present, ...OLD_HELPERS]) if (!tools.includes(name)) remove(join(folder, name));
+  writeEach(folder, root, quiet, 'no');
+  for (const name of [...allWrappers(folder), ...OLD_HELPERS])
+    if (![...tools, ...quiet].includes(name)) remove(join(folder, name));
   return tools;
 }
 

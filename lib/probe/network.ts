@@ -1,6 +1,7 @@
 import { runningAgent } from '../agents/index.js';
 import { debug } from '../base/debug.js';
 import { bareHost } from '../git/url.js';
+import { listsHost } from '../grant/access/match.js';
 import { hasResolver, lookUp } from './dns.js';
 import { askProxy, parseProxy } from './proxy.js';
 import { isConfined } from './sandbox.js';
@@ -28,9 +29,11 @@ async function findReach(endpoint: Endpoint): Promise<Reach> {
   const deadline = Date.now() + PROBE_DEADLINE_MS;
   const timeLeft = (): number => Math.max(deadline - Date.now(), 300);
   const proxy = endpoint.proxy === undefined ? undefined : parseProxy(endpoint.proxy);
+  const cures = proxy && isConfined() ? await runningAgent()?.cures(situationAt()) : undefined;
   // The person has been asked about this host once, for the command itself, and is not asked again for a probe.
-  if (proxy && isConfined() && (await runningAgent()?.cures(situationAt()))?.wouldAskAbout?.(endpoint.host))
-    return 'likely';
+  if (cures?.wouldAskAbout?.(endpoint.host)) return 'likely';
+  // A probe of the wrong host would end the command that rw is a part of.
+  if (cures?.onlyHosts) return listsHost(cures.onlyHosts, endpoint.host) ? 'open' : 'likely';
   const found = await lookUp(proxy ? bareHost(proxy.hostname) : endpoint.host, timeLeft());
   if (found === 'no-resolver') return 'blocked';
   if (found === 'no-address') return 'open';

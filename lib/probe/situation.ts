@@ -1,4 +1,5 @@
 import type { Situation } from '../agents/types.js';
+import { realPath } from '../gate/look.js';
 import { findRepository } from '../git/repository.js';
 
 export function situationAt(folder = process.cwd()): Situation {
@@ -7,6 +8,7 @@ export function situationAt(folder = process.cwd()): Situation {
     platform: process.platform,
     env: process.env,
     project: repository?.worktree ?? folder,
+    folder: realPath(folder),
     commonDir: repository?.commonDir,
     gitDir: repository?.gitDir,
   };

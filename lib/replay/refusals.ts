@@ -1,4 +1,4 @@
-import { listsHost } from '../agents/grants.js';
+import { listsHost } from '../grant/access/match.js';
 import { findAgent, runningAgent } from '../agents/index.js';
 import type { Finding } from '../diagnose/types.js';
 import type { Repository } from '../git/repository.js';

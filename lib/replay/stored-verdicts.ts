@@ -58,7 +58,7 @@ const VerdictsFile = v.object({
 
 const verdictsDir = (): string => join(stateDir(), 'repositories');
 export const repositoryKey = (commonDir: string): string => sha256(commonDir).slice(0, 16);
-const verdictsFile = (commonDir: string): string => join(verdictsDir(), `${repositoryKey(commonDir)}.json`);
+export const verdictsFile = (commonDir: string): string => join(verdictsDir(), `${repositoryKey(commonDir)}.json`);
 
 type VerdictsFile = v.InferOutput<typeof VerdictsFile>;
 

@@ -10,6 +10,7 @@ export function inProject(what: string, name: string, below: Record<string, stri
   const exports = variables.map(([variable, path]) => `${variable}="$PWD/${path}"`).join(' ');
   const command = `mkdir -p ${folder} && echo '*' >${folder}/.gitignore && export ${exports}`;
   return {
+    name,
     variables: Object.fromEntries(variables),
     cure: `first run \`${command}\`, which keeps ${what} in the project and out of git${caveat}`,
   };

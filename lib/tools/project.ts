@@ -1,9 +1,7 @@
 // What a project will need in a sandbox, from its files and the user's settings. Nothing of the project's is run.
 
-import { join } from 'node:path';
 import { unique } from '../base/lists.js';
 import { listFolder } from '../gate/look.js';
-import { makeFolder, writeIfChanged } from '../gate/write.js';
 import { inspectingGit } from '../git/inspect.js';
 import { findRepository } from '../git/repository.js';
 import { cargoReader } from './cargo/project.js';
@@ -52,12 +50,4 @@ export async function projectNeeds(worktree: string): Promise<ProjectNeeds> {
 /** Of every tool that rw knows, whichever the project uses. It starts no program. */
 export async function knownCaches(): Promise<KnownCache[]> {
   return (await Promise.all(READERS.map((reader) => reader.caches()))).flat();
-}
-
-/** Makes the folders that a cache's `variables` name, as its cure does: each below a .cache/NAME that ignores itself. */
-export function makeProjectCaches(worktree: string, variables: Record<string, string>): void {
-  for (const path of Object.values(variables)) {
-    makeFolder(join(worktree, path));
-    writeIfChanged(join(worktree, ...path.split('/', 2), '.gitignore'), '*\n');
-  }
 }

@@ -6,6 +6,8 @@ import type { Additions, Command } from '../process/launch.js';
 
 /** How to keep a cache in the project, where a sandbox may write. */
 export interface InProject {
+  /** Its folder below the project's .cache. */
+  name: string;
   cure: string;
   /** What the cure sets, each to a path that is relative to the project. */
   variables: Record<string, string>;
@@ -15,6 +17,8 @@ export interface InProject {
 export interface Cache extends InProject {
   /** Matches any path in it. */
   path: RegExp;
+  /** It is needed with no network too. */
+  isForBuilds?: boolean;
 }
 
 /** How a tool that is not wrapped is known by its output. */

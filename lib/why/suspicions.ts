@@ -1,4 +1,4 @@
-import { isLoopback } from '../agents/grants.js';
+import { isLoopback } from '../grant/access/match.js';
 import { groupBy } from '../base/lists.js';
 import { parseProxy, proxyFor } from '../probe/proxy.js';
 import { cacheDetail } from '../diagnose/extract.js';

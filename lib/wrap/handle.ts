@@ -36,6 +36,10 @@ async function queue(operation: Operation, blocked: Blocked): Promise<Ending | u
 /** Gives an ending where the command is held back, and does not run at all. */
 export async function beforeTool(call: Call): Promise<Plan | Ending> {
   const tool = findKnownTool(call.tool);
+  const direct = call.env.CODEX_NETWORK_PROXY_ACTIVE
+    ? await import('./past-proxy.js').then(({ pastProxy }) => pastProxy(call, tool)).catch(swallow)
+    : undefined;
+  Object.assign(call.env, direct);
   const [operation, capture] = await findCapture(call);
   const heldBack = await capture?.before?.(call).catch(swallow);
   if (operation && heldBack)
@@ -51,7 +55,8 @@ export async function beforeTool(call: Call): Promise<Plan | Ending> {
       : undefined;
   const cutOff = preflight?.cutOff ?? [];
   const mattersUnread = Boolean(capture) || cutOff.length > 0 || (call.maybeSandboxed && tool?.guesses !== undefined);
-  return { additions: guard ?? preflight?.additions, cutOff, mattersUnread };
+  const additions = guard ?? preflight?.additions;
+  return { additions: { ...additions, env: { ...direct, ...additions?.env } }, cutOff, mattersUnread };
 }
 
 function scan(copy: Iterable<Buffer>): Scanned {

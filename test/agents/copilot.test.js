@@ -21,9 +21,9 @@ test('once rw may be read in its sandbox, it gets the rule and the advice, and t
   const commit = await world.commit();
   const before = await copilot(world, ['git push']);
   assert.match(before.results[0], /NOT queued.*rw grant[^]*^fatal: unable to access[^]*exit code 128/m);
-  assert.match(await world.ok('rw doctor'), /Copilot sandbox +WARNING[^]*Next: run rw grant\.$/);
+  assert.match(await world.ok('rw doctor'), /Copilot sandbox +WARNING[^]*Next: run rw grant --every-project\.$/);
 
-  assert.equal((await world.answer(['y'], 'rw grant')).code, 0);
+  assert.equal((await world.answer(['y'], 'rw grant --every-project')).code, 0);
   // It loads Claude Code's hooks of the project too.
   await world.ok('rw agents claude');
   const { context, results } = await copilot(world, ['git push', 'curl -sS http://a.example.test', 'rw doctor']);

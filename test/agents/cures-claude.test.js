@@ -17,7 +17,7 @@ const claude = {
 testCures('Claude Code', claude, {
   network: ['setting', 'grant'],
   write: ['parameter', 'setting', 'grant'],
-  cache: ['setting', 'grant', 'free'],
+  cache: ['grant', 'free'],
   config: ['parameter'],
   read: ['parameter', 'setting', 'grant'],
   socket: ['parameter'],

@@ -14,7 +14,7 @@ const codex = {
 testCures('Codex', codex, {
   network: ['parameter', 'grant'],
   write: ['parameter', 'setting', 'grant'],
-  cache: ['setting', 'grant', 'free'],
+  cache: ['grant', 'free'],
   commit: ['parameter', 'grant'],
   listen: ['parameter', 'setting', 'grant'],
   socket: ['parameter', 'setting', 'grant'],

@@ -68,18 +68,6 @@ test('agents that share a file through a link share one rule, and an override fi
   assert.match(world.read('AGENTS.md'), /In Gemini CLI: /);
 });
 
-test('the rule that an earlier release put in CLAUDE.md moves out, and a file that held nothing else goes', async (t) => {
-  const world = await World.create(t);
-  const block = '<!-- >>> rw-flush >>> -->\n## When the sandbox blocks a command\n<!-- <<< rw-flush <<< -->\n';
-  world.write('CLAUDE.md', block);
-  await world.ok('rw agents claude');
-  assert.ok(!world.exists('CLAUDE.md'));
-  assert.match(world.read('.claude/rules/rw-flush.md'), /plain `git push` first/);
-  world.write('CLAUDE.md', `Ours.\n\n${block}`);
-  await world.ok('rw agents claude');
-  assert.equal(world.read('CLAUDE.md').trim(), 'Ours.');
-});
-
 for (const undo of ['rw agents --undo', 'rw uninstall']) {
   test(`hooks go beside the user's own, and ${undo} takes them out`, async (t) => {
     const world = await World.create(t, { init: false });

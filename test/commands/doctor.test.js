@@ -52,5 +52,5 @@ test('it notices a new push URL, and names a file of hooks that cannot be used',
   assert.equal(await next(world), 'mend ~/.cursor/hooks.json');
   const { code, text } = await world.answer(['y'], 'rw setup');
   assert.equal(code, 1);
-  assert.match(text, /hooks\.json: "hooks" is null[^]*In any other repository[^]*NOT complete.*\n$/);
+  assert.match(text, /hooks\.json: "hooks" is not a group[^]*In any other repository[^]*NOT complete.*\n$/);
 });

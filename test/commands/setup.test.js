@@ -95,3 +95,38 @@ test("with its end marker gone, setup and uninstall keep the user's own lines", 
   await world.ok('rw uninstall');
   assert.equal(world.read('../.bashrc'), "PS1='ready> '\nHISTFILE=\nalias l=ls\n");
 });
+
+test('dotfiles that two machines share switch rw on in both, and an absolute line of another machine is mended', async (t) => {
+  const [first, second] = [await World.create(t), await World.create(t, { homeName: 'other home' })];
+  const files = ['.bashrc', '.profile', '.zshrc', '.zprofile', '.config/fish/config.fish'].map((name) => `../${name}`);
+  for (const name of files) second.write(name, first.read(name));
+  for (const shell of ['bash', 'zsh', 'fish'])
+    assert.equal(await second.plain('"$1" -lc "command -v git"', shell), `${second.wrappers}/git`);
+
+  second.write('../.bashrc', first.read('../.bashrc').replace(/~(\S+)/g, `'${first.home}$1'`));
+  assert.match(await second.ok('rw doctor'), /prompt hook +WARNING +missing from ~\/\.bashrc: run rw setup/);
+  await second.ok('rw setup');
+  assert.equal(second.read('../.bashrc'), first.read('../.bashrc'));
+});
+
+test('with read-only dotfiles, set-up is complete once the user has pasted its line', async (t) => {
+  const world = await bare(t);
+  const store = world.write('../store/bashrc', '').replace(/\/bashrc$/, '');
+  fs.rmSync(world.path('../.bashrc'));
+  fs.symlinkSync('store/bashrc', world.path('../.bashrc'));
+  const readOnly = (command) => ['unshare', '-m', 'sh', '-c', `mount -o bind,ro "$0" "$0" && ${command}`, store];
+  const { said } = await world.expectExit(1, readOnly('rw setup'));
+  world.write('../store/bashrc', `${/add this line at its end yourself: (.*)/.exec(said)[1]}\n`);
+  assert.doesNotMatch((await world.expectExit(0, readOnly('rw setup'))).all, /rw: /);
+  assert.match(await world.ok(['bash', '-ic', 'rw doctor']), /prompt hook +ok/);
+  assert.match(await world.ok(readOnly('rw uninstall')), /Take rw's line out of ~\/\.bashrc yourself/);
+});
+
+test('rw uninstall leaves what a team has committed, and takes out the rest', async (t) => {
+  const world = await World.create(t);
+  await world.ok('rw init --husky && rw agents cursor codex claude');
+  await world.plain('git add -A && git commit -qm team');
+  await world.ok('rw agents gemini');
+  assert.match(await world.ok('rw uninstall'), /Left .*\.cursor\/hooks\.json as it is/);
+  assert.equal(await world.plain('git status --porcelain --ignored'), '');
+});

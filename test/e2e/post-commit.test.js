@@ -38,6 +38,27 @@ for (const [name, [install, option = '']] of Object.entries(HOOKS)) {
   });
 }
 
+for (const [name, start] of Object.entries({
+  husky: startHusky,
+  'core.hooksPath': (world) => world.plain('git config core.hooksPath .husky'),
+})) {
+  test(`with ${name}, rw init leaves nothing for an agent to commit, and no tracked hook is changed`, async (t) => {
+    const world = await World.create(t, { init: false });
+    world.script('.husky/pre-commit', ':');
+    await start(world);
+    await world.plain('git add -A && git commit -qm hooks && git switch -qc team');
+    world.script('.husky/post-commit', ':');
+    await world.plain('git add -A && git commit -qm more');
+    assert.match(await world.ok('rw init'), /No post-commit hook.*git tracks \.husky\/post-commit/);
+    assert.equal(await world.plain('git status --porcelain && git switch -q main'), '');
+
+    assert.match(await world.ok('rw init'), /Post-commit hook: \.husky\/post-commit/);
+    assert.equal(await world.plain('git status --porcelain && git switch -q team'), '');
+    await world.ok('rw init --undo');
+    assert.equal(await world.plain('git status --porcelain'), '');
+  });
+}
+
 test('the husky line does nothing for a teammate without rw', async (t) => {
   const world = await World.create(t, { init: false });
   await world.ok('rw init --husky');

@@ -14,7 +14,7 @@ test('a linked worktree shares the trust, and queues in its own folder', async (
   assert.equal(await world.plain('git -C ../linked status --porcelain'), '');
 });
 
-test('an entry in the git directory outlives git clean and its worktree; one in a worktree does not', async (t) => {
+test('an entry outlives git clean, and one in the git directory its worktree too', async (t) => {
   const world = await World.create(t);
   await world.plain('git worktree add -q ../a && git worktree add -q ../b');
   await world.queue('git push origin a', { in: 'unshare', cwd: '../a' });
@@ -22,7 +22,7 @@ test('an entry in the git directory outlives git clean and its worktree; one in 
   assert.equal((await world.entries()).length, 2);
   await world.plain('git clean -qfdx && git worktree remove ../a && git -C ../b clean -qfdx');
   await world.ok('rw-flush');
-  assert.deepEqual(Object.keys(await world.remoteRefs()), ['refs/heads/a', 'refs/heads/main']);
+  assert.deepEqual(Object.keys(await world.remoteRefs()), ['refs/heads/a', 'refs/heads/b', 'refs/heads/main']);
 });
 
 test('a submodule has a queue and a trust of its own', async (t) => {

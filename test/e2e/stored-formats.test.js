@@ -50,7 +50,7 @@ test('everything stored in format 1 opens whole', async (t) => {
   assert.doesNotMatch(entries[0].reason, /not trusted|no remote of this repository/);
   assert.match(await world.ok('rw config'), /replay +ask.*\nqueuedExitCode +3.*\nautoPush +true/);
   assert.match(await world.ok('rw log'), /replayed +0a1b2c3d +my äpp +main \(0b8d1aa\) -> origin/);
-  assert.match(await world.ok('rw grant --dry-run'), /"git\.example\.test"/);
+  assert.match(await world.ok('rw grant --dry-run'), /rw grant git\.example\.test/);
   const file = "'/home/dev/.local/share/rw-flush/shell.sh'";
   world.write('../.bashrc', `mine\n\n# >>> rw-flush >>>\n[ ! -r ${file} ] || . ${file}\n# <<< rw-flush <<<\n`);
   await world.ok('rw uninstall');

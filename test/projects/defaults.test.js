@@ -53,10 +53,11 @@ for (const [name, { files, prepare = ':', says, note, isUnfamiliar = false }] of
     for (const [file, text] of Object.entries(files)) world.write(file, text);
     await world.ok(prepare);
     const proposal = await world.ok('rw grant --dry-run --agent cursor');
-    const rows = [...proposal.matchAll(/^([a-z][\w-]*\.[\w.-]+)( \(!\))? .*/gm)].filter(([row]) => row.includes(name));
+    const rows = [...proposal.matchAll(/^( *)([a-z][\w-]*\.[\w.-]+) +Cursor +(.*)/gm)].filter(([row]) =>
+      isUnfamiliar ? row.includes('rw grant') : row.includes(name),
+    );
     assert.notDeepEqual(rows, [], proposal);
-    assert.deepEqual(rows.map(([, host]) => host).sort(), hostsIn(await world.ok(says)), proposal);
-    for (const [, , mark] of rows) assert.equal(mark !== undefined, isUnfamiliar, proposal);
+    assert.deepEqual(rows.map(([, , host]) => host).sort(), hostsIn(await world.ok(says)), proposal);
     if (note) assert.match(proposal, note);
   });
 }

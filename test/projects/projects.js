@@ -16,12 +16,16 @@ function elsewhere(world, command) {
   return world.ok(command, { env: { HOME: home, RW_DISABLE: '1' } });
 }
 
-/** A monorepo. The user's mirror has one package, and the team's registry, with its files on a second host, the other. */
-function nodeProject(world, servers) {
+/** A monorepo. The user's mirror has one package, and the team's registry the other, with its files on `filesHost`. */
+function nodeProject(world, servers, filesHost = 'team') {
   servers.npmPackage('mirror', 'dep');
-  servers.npmPackage('team', '@team/lib', 'files');
-  world.write('../.npmrc', world.read('../.npmrc').replace(/^registry=.*/, `registry=${servers.url('mirror')}`));
-  world.write('.npmrc', `@team:registry=${servers.url('team')}\n`);
+  servers.npmPackage('team', '@team/lib', filesHost);
+  const scope = `@team:registry=${servers.url('team')}\n`;
+  world.write(
+    '../.npmrc',
+    world.read('../.npmrc').replace(/^registry=.*/, `registry=${servers.url('mirror')}`) + scope,
+  );
+  world.write('.npmrc', scope);
   world.write('.gitignore', 'node_modules\n.yarn\n');
   world.write(
     'package.json',
@@ -59,7 +63,8 @@ async function pythonWithDefaultIndex(world, servers) {
 
 /**
  * `prepare` makes the project, and `command` is its first install and test. `hosts` must each serve something for that,
- * and `caches` are the folders below the home folder that a grant may open.
+ * and `named` are those of them that only the project names. `caches` are the folders below the home folder that
+ * --shared-caches opens. With `worksWarm`, the command passes from such a cache alone, though it cannot write there.
  */
 export const PROJECTS = {
   npm: {
@@ -68,7 +73,19 @@ export const PROJECTS = {
       await elsewhere(world, 'npm install');
     },
     command: 'npm ci && npm test',
+    hosts: ['mirror', 'team'],
+    caches: ['.npm/_cacache'],
+    worksWarm: true,
+  },
+
+  'npm, with a host that only the lockfile names': {
+    async prepare(world, servers) {
+      nodeProject(world, servers, 'files');
+      await elsewhere(world, 'npm install');
+    },
+    command: 'npm ci && npm test',
     hosts: ['mirror', 'files'],
+    named: ['files'],
     alsoAllowed: ['team'],
     caches: ['.npm/_cacache'],
   },
@@ -81,8 +98,22 @@ export const PROJECTS = {
       await elsewhere(world, 'pnpm install');
     },
     command: 'pnpm install --frozen-lockfile && pnpm test',
-    hosts: ['mirror', 'files'],
-    alsoAllowed: ['team'],
+    hosts: ['mirror', 'team'],
+    caches: ['.local/share/pnpm/store', '.cache/pnpm'],
+  },
+
+  'pnpm 12': {
+    async prepare(world, servers) {
+      install(world, 'pnpm', join(projectModules, `@pnpm/exe.linux-${process.arch}/pnpm`));
+      nodeProject(world, servers);
+      // It ignores both.
+      world.env.npm_config_registry = servers.url('ignored');
+      world.write('../.npmrc', `${world.read('../.npmrc')}store-dir=${world.home}/ignored/store\n`);
+      world.write('pnpm-workspace.yaml', "packages: ['packages/*']\n");
+      await elsewhere(world, 'pnpm install');
+    },
+    command: 'pnpm install --frozen-lockfile && pnpm test',
+    hosts: ['mirror', 'team'],
     caches: ['.local/share/pnpm/store', '.cache/pnpm'],
   },
 
@@ -95,8 +126,7 @@ export const PROJECTS = {
       await elsewhere(world, 'yarn install');
     },
     command: 'yarn install --frozen-lockfile && yarn test',
-    hosts: ['mirror', 'files'],
-    alsoAllowed: ['team'],
+    hosts: ['mirror', 'team'],
     caches: ['.cache/yarn'],
   },
 
@@ -104,20 +134,18 @@ export const PROJECTS = {
     async prepare(world, servers) {
       install(world, 'yarn', join(projectModules, '.bin/yarn'));
       nodeProject(world, servers);
+      const scope = `npmScopes:\n  team:\n    npmRegistryServer: ${servers.url('team')}\n`;
       world.write(
         '../.yarnrc.yml',
-        `npmRegistryServer: ${servers.url('mirror')}\nenableTelemetry: false\nunsafeHttpWhitelist: ['*.example.test']\n`,
+        `npmRegistryServer: ${servers.url('mirror')}\nenableTelemetry: false\nunsafeHttpWhitelist: ['*.example.test']\n${scope}`,
       );
-      world.write(
-        '.yarnrc.yml',
-        `nodeLinker: node-modules\nnpmScopes:\n  team:\n    npmRegistryServer: ${servers.url('team')}\n`,
-      );
+      world.write('.yarnrc.yml', `nodeLinker: node-modules\n${scope}`);
       await elsewhere(world, 'yarn install');
     },
     command: 'yarn install --immutable && yarn test',
-    hosts: ['mirror', 'files'],
-    alsoAllowed: ['team'],
+    hosts: ['mirror', 'team'],
     caches: ['.yarn/berry'],
+    worksWarm: true,
     ignoresProxy: true,
   },
 
@@ -129,7 +157,7 @@ export const PROJECTS = {
       const trusted = ['index', 'files', 'team'].map((host) => `\n    ${host}.example.test`).join('');
       world.env.PIP_CONFIG_FILE = world.write(
         '../.config/pip/pip.conf',
-        `[global]\ndisable-pip-version-check = true\ntrusted-host =${trusted}\n`,
+        `[global]\ndisable-pip-version-check = true\nextra-index-url = ${servers.url('team', 'simple')}\ntrusted-host =${trusted}\n`,
       );
       world.write('.gitignore', 'installed\n');
       world.write('requirements.txt', 'dep==1.0\n-r deps/team.txt\n');
@@ -143,7 +171,7 @@ export const PROJECTS = {
 
   uv: {
     async prepare(world, servers) {
-      servers.wheel('index', 'dep', 'files');
+      servers.wheel('index', 'dep', 'index');
       world.write('../.config/uv/uv.toml', `[[index]]\nurl = "${servers.url('index', 'simple')}"\ndefault = true\n`);
       world.env.UV_PYTHON_DOWNLOADS = 'never';
       world.write('.gitignore', '.venv\n');
@@ -154,8 +182,7 @@ export const PROJECTS = {
       await elsewhere(world, 'uv lock');
     },
     command: 'uv sync --locked && uv run python -c "import dep"',
-    hosts: ['files'],
-    alsoAllowed: ['index'],
+    hosts: ['index'],
     caches: ['.cache/uv'],
   },
 
@@ -171,6 +198,7 @@ export const PROJECTS = {
     command: 'cd services/a && go build ./... && go mod verify',
     hosts: ['proxy'],
     caches: ['.cache/go-build', 'go/pkg/mod', 'go/pkg/sumdb'],
+    worksWarm: true,
   },
 
   cargo: {
@@ -198,6 +226,7 @@ export const PROJECTS = {
     command: 'cargo test --locked --lib',
     hosts: ['index', 'files'],
     caches: ['.cargo/registry', '.cargo/git'],
+    worksWarm: true,
   },
 
   Gradle: {
@@ -206,7 +235,8 @@ export const PROJECTS = {
       Object.assign(world.env, javaVariables(world));
       world.write('.gitignore', '.gradle\nbuild\n');
       const repositories = `repositories {\n    maven {\n      url = '${servers.url('maven')}'\n      allowInsecureProtocol = true\n    }\n  }`;
-      world.write('settings.gradle', `dependencyResolutionManagement {\n  ${repositories}\n}\n`);
+      world.write('../.gradle/init.d/mirror.gradle', `allprojects {\n  ${repositories}\n}\n`);
+      world.write('settings.gradle', '');
       world.write('build.gradle', "plugins { id 'java' }\ndependencies { implementation 'org.sample:dep:1.0' }\n");
       world.write('src/main/java/App.java', 'class App {}\n');
     },
@@ -238,5 +268,7 @@ export const PROJECTS = {
     hosts: ['browsers'],
     alsoAllowed: ['registry'],
     caches: ['.npm/_cacache', '.cache/ms-playwright'],
+    warmCommand: `test -e "$(playwright install --dry-run chromium-headless-shell | sed -n 's/.*Install location: *//p' | head -1)"`,
+    worksWarm: true,
   },
 };

@@ -44,6 +44,10 @@ export class Servers {
     return Object.assign(servers, { port: server.address().port });
   }
 
+  forgetAll() {
+    this.#answers.clear();
+  }
+
   url(host, path = '') {
     return `${this.scheme}://${host}.example.test:${this.port}/${path}`;
   }

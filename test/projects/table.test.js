@@ -1,10 +1,12 @@
-// Each kind of project, in each agent: after one yes to rw grant, its first install and test pass at the first try.
+// Each kind of project: after one y to rw grant, its first install and test pass at the first try in Claude Code and
+// Cursor. Codex has no safe setting for a host, so there it takes the wide options.
 import assert from 'node:assert/strict';
 import { readdirSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { changeSettings, DRIVERS, worldWithAgents } from '../world/agents/index.js';
+import { grant, listed } from '../world/grant.js';
 import { cursor } from './cursor.js';
 import { toolchains } from './installed.js';
 import { PROJECTS } from './projects.js';
@@ -12,6 +14,7 @@ import { Servers } from './servers.js';
 
 /** It only ends a test that would hang. */
 const LIMIT_MS = 600_000;
+const CLEAN = 'git clean -qffdx -e /.codex -e /.claude -e /.cursor';
 
 /** Claude Code asks whether a command may run at all, in its sandbox. Any other question is refused, and fails the test. */
 const isAboutRunning = ({ tool_name }) => tool_name === 'Bash';
@@ -62,23 +65,26 @@ async function arrange(t, project) {
 }
 
 for (const [name, project] of Object.entries(PROJECTS)) {
-  const { command, hosts, alsoAllowed = [], caches, ignoresProxy } = project;
+  const {
+    command,
+    hosts,
+    named = [],
+    alsoAllowed = [],
+    caches,
+    ignoresProxy,
+    worksWarm,
+    warmCommand = command,
+  } = project;
+  const hostNames = (some) => some.map((host) => `${host}.example.test`).sort();
   test(name, async (t) => {
     const { world, servers } = await arrange(t, project);
-    const { code, text } = await world.answer(['y'], 'rw grant');
-    assert.equal(code, 0, text);
+    const text = await grant(world, hostNames(named).join(' '));
+    const { networkPolicy, ...rest } = JSON.parse(world.read('.cursor/sandbox.json'));
+    assert.deepEqual([networkPolicy.allow.toSorted(), rest], [hostNames([...hosts, ...alsoAllowed]), {}], text);
 
-    const { networkPolicy, additionalReadwritePaths } = JSON.parse(world.read('.cursor/sandbox.json'));
-    assert.deepEqual(
-      additionalReadwritePaths.map((path) => relative(world.home, path)).sort(),
-      caches.toSorted(),
-      text,
-    );
-    assert.deepEqual(
-      networkPolicy.allow.toSorted(),
-      [...hosts, ...alsoAllowed].map((host) => `${host}.example.test`).sort(),
-      text,
-    );
+    await grant(world, '--agent codex --git --whole-network --shared-caches');
+    const shared = (await listed(world)).flatMap(({ kind, values }) => (kind === 'write' ? values : []));
+    assert.deepEqual(shared.map((path) => relative(world.home, path)).sort(), caches.toSorted());
 
     const script = world.write(
       join(world.tmp, 'first-try.sh'),
@@ -114,7 +120,19 @@ for (const [name, project] of Object.entries(PROJECTS)) {
       );
       // The next agent starts from a fresh clone and cold caches too.
       for (const path of allBelow(world, caches)) if (!before.has(path)) rmSync(path, { recursive: true, force: true });
-      await world.plain('git clean -qffdx -e /.codex -e /.claude -e /.cursor');
+      await world.plain(CLEAN);
     }
+
+    if (!worksWarm) return;
+    await t.test(`${name} works from the user's warm cache, as it does without rw`, async () => {
+      await world.ok(command);
+      servers.forgetAll();
+      for (const start of ['export RW_DISABLE=1', ':']) {
+        await world.plain(CLEAN);
+        const output = await cursor(world, `${start}; ${warmCommand}; echo "status $?"`);
+        assert.match(output, /status 0/, `${start}: ${output}`);
+      }
+      assert.ok(world.exists('.cache'));
+    });
   });
 }

@@ -30,9 +30,11 @@ for (const sandbox of ['codex', 'claude']) {
       '.cache/app',
     );
 
-    const { code, text } = await world.answer(['y'], 'rw grant');
+    const { code, text } = await world.answer(
+      ['y'],
+      `rw grant ~/.cache/app ${sandbox === 'codex' ? '--every-project --whole-network --git' : 'git.example.test'}`,
+    );
     assert.equal(code, 0, text);
-    assert.equal(/wide grant/.test(text), sandbox === 'codex');
     // The grant is a profile, which the world's own way into Codex's sandbox would override.
     const granted = (line) =>
       sandbox === 'codex' ? [[join(realTools, 'codex'), 'sandbox', '--', 'sh', '-c', line]] : [line, options()];

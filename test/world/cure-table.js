@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { test } from 'node:test';
-import { grantAll } from './grant.js';
+import { grant } from './grant.js';
 
 const node = (code) => `rw run -- node -e '${code}'`;
 
@@ -68,8 +68,8 @@ const CURES = {
   grant: {
     lasts: true,
     sign: /user can run rw grant/,
-    async apply(world, _, command) {
-      assert.match((await grantAll(world)).text, /Written/);
+    async apply(world, advice, command) {
+      assert.match(await grant(world, /user can run rw grant(.*?)(, which .*|\.)$/m.exec(advice)[1]), /Written|Done/);
       return command;
     },
   },

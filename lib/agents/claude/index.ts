@@ -1,10 +1,8 @@
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
 import { commandEntry } from '../hook-format.js';
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
 import { sessions } from './history.js';
-import { LOCAL_SETTINGS, readLayers, writable } from './settings.js';
+import { claudeHome, LOCAL_SETTINGS, readClaudeSettings, writable } from './settings.js';
 
 export const claude: Agent = {
   name: 'claude',
@@ -18,12 +16,11 @@ export const claude: Agent = {
   cures,
   sessions,
   writable,
-  home: (env) => resolve(env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')),
+  home: claudeHome,
   programs: ['claude'],
   signs: ['.claude', 'CLAUDE.md'],
   // A new CLAUDE.md would switch off the team's AGENTS.md.
   ruleFiles: async () => [{ path: '.claude/rules/rw-flush.md' }],
-  formerRuleFiles: ['CLAUDE.md'],
   asksForNetwork: 'allowed_domains in auto mode, or else dangerouslyDisableSandbox: true',
   hooks: {
     file: LOCAL_SETTINGS,
@@ -37,10 +34,17 @@ export const claude: Agent = {
       // The end of a background command arrives as a prompt.
       UserPromptSubmit: commandEntry(hook),
     }),
-    obstacle: async (situation) =>
-      (await readLayers(situation)).get('disableAllHooks') === true
+    async obstacle(situation) {
+      const { all, managed } = await readClaudeSettings(situation);
+      if (managed.get('allowManagedHooksOnly') === true)
+        return {
+          problem: `${managed.placeOf('allowManagedHooksOnly')} stops rw's hooks`,
+          cure: 'ask your administrator',
+        };
+      return all.get('disableAllHooks') === true
         ? { problem: 'its settings switch hooks off', cure: "take disableAllHooks out of Claude Code's settings" }
-        : undefined,
+        : undefined;
+    },
   },
   notes: [],
 };

@@ -1,7 +1,7 @@
 import type { Way } from '../cures.js';
-import { isLoopback, listsHost } from '../grants.js';
+import { isLoopback, listsHost } from '../../grant/access/match.js';
 import type { Need } from '../needs.js';
-import type { Layers } from '../read-settings.js';
+import type { Layers } from '../../settings/layers.js';
 
 /** `canBeAllowed` says whether putting a host on the allowlist would lift its denial. */
 export function once(

@@ -1,11 +1,8 @@
-import { join } from 'node:path';
-import type { Cures, Repair } from '../cures.js';
+import type { Cures } from '../cures.js';
 import type { Situation } from '../types.js';
-import { findRepair } from './git-rules.js';
-import { grantForCodex } from './grant.js';
 import { once } from './once.js';
-import { hostsWith, readCodexConfig, type CodexConfig } from './settings.js';
-import { trialOf } from './trial.js';
+import { policyOf } from './policy.js';
+import { hostsWith, readCodexConfig } from './settings.js';
 
 export { ESCALATION } from './once.js';
 
@@ -19,27 +16,16 @@ const NETWORK_KEYS = [
   'enable_socks5',
 ];
 
-function repairsOf({ layers, user, userFile, own, file, isForProject }: CodexConfig, { project }: Situation): Repair[] {
-  const inProject = isForProject ? findRepair(join(project, file), own, layers, false) : undefined;
-  return [inProject, findRepair(userFile, user, user, true)].flatMap((repair) => repair ?? []);
-}
-
-export async function cures(situation: Situation, isAhead = false): Promise<Cures> {
-  const config = await readCodexConfig(situation, isAhead);
-  const isOff = config.mode === 'danger-full-access';
+export async function cures(situation: Situation): Promise<Cures> {
+  const config = await readCodexConfig(situation);
+  const onceTrusted = config.isTrusted || !situation.commonDir ? config : await readCodexConfig(situation, true);
   return {
     once: () => once(config, situation),
-    forGood: (needs, choices) => grantForCodex(config, situation, needs, choices?.hostsOnly ?? false),
+    forGood: (choices) => policyOf(choices.everyProject ? config : onceTrusted, situation, choices),
+    fault: onceTrusted.layers.fault ?? config.required.fault,
     denyList: hostsWith(config, 'deny'),
+    onlyHosts: situation.env.CODEX_NETWORK_PROXY_ACTIVE ? hostsWith(config, 'allow') : undefined,
     unknownNetworkKey: config.layers.unknownKey(['permissions', config.profile ?? '', 'network'], NETWORK_KEYS),
-    isOff,
-    foreseen:
-      isOff || !situation.commonDir
-        ? []
-        : [{ need: { capability: 'git-write', resource: null }, why: 'to commit and tag' }],
-    repairs: repairsOf(config, situation),
-    trial: () => trialOf(config),
-    awaitsTrust: config.isForProject && !config.isTrusted,
-    onceTrusted: () => cures(situation, true),
+    isOff: config.mode === 'danger-full-access',
   };
 }

@@ -2,6 +2,7 @@
 
 import { sha256 } from '../../base/hash.js';
 import { realPath } from '../../gate/look.js';
+import { asTable } from '../hook-format.js';
 import type { AgentHooks, InstalledHook } from '../types.js';
 import { readCodexConfig } from './settings.js';
 
@@ -16,7 +17,12 @@ function hashOf({ event, matcher, handler }: InstalledHook): string {
 }
 
 export const obstacle: AgentHooks['obstacle'] = async (situation, hooks, scope) => {
-  const { layers, isForProject } = await readCodexConfig(situation);
+  const { layers, user, required, isForProject } = await readCodexConfig(situation);
+  if (required.get('allow_managed_hooks_only') === true)
+    return {
+      problem: `${required.placeOf('allow_managed_hooks_only')} stops rw's hooks`,
+      cure: 'ask your administrator',
+    };
   if (layers.get('features', 'hooks') === false)
     return { problem: 'its settings switch hooks off', cure: "take features.hooks = false out of Codex's config.toml" };
   if (!isForProject && scope === 'project')
@@ -24,12 +30,11 @@ export const obstacle: AgentHooks['obstacle'] = async (situation, hooks, scope) 
       problem: 'Codex does not trust this project, and so skips its hooks',
       cure: 'start Codex here, and trust it',
     };
-  // Only the user's own file counts, which is the first.
-  const [user] = layers.tables as { hooks?: { state?: Record<string, Record<string, unknown>> } }[];
+  // Only the user's own file counts.
   const states = hooks.map((hook) => {
     const keys = [hook.file, realPath(hook.file)].map((file) => [file, snakeCase(hook.event), ...hook.at].join(':'));
-    const state = keys.map((key) => user?.hooks?.state?.[key]).find(Boolean);
-    return { isTrusted: state?.trusted_hash === hashOf(hook), isOff: state?.enabled === false };
+    const state = asTable(keys.map((key) => user.get('hooks', 'state', key)).find(Boolean));
+    return { isTrusted: state.trusted_hash === hashOf(hook), isOff: state.enabled === false };
   });
   if (states.some(({ isTrusted }) => !isTrusted))
     return {

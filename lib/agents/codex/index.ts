@@ -29,7 +29,6 @@ export const codex: Agent = {
     ];
     return [{ path: names.find((name) => exists(join(situation.project, name))) ?? 'AGENTS.md' }];
   },
-  formerRuleFiles: ['AGENTS.md'],
   asksForNetwork: ESCALATION,
   hooks: {
     file: '.codex/hooks.json',

@@ -1,10 +1,13 @@
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { unique } from '../../base/lists.js';
+import { Layers } from '../../settings/layers.js';
 import { asTable, asText } from '../hook-format.js';
-import { Layers } from '../read-settings.js';
 import type { Situation } from '../types.js';
 
 export const codexHome = (env: NodeJS.ProcessEnv): string => resolve(env.CODEX_HOME || join(homedir(), '.codex'));
+
+const SYSTEM = '/etc/codex';
 
 /** Codex has two systems of settings: `sandbox_mode` with its table, and permission profiles, which switch the first off. */
 export interface CodexConfig {
@@ -16,54 +19,71 @@ export interface CodexConfig {
   /** The settings of that file alone. */
   own: Layers;
   user: Layers;
-  userFile: string;
+  /** An administrator's limits, which no other file overrides. */
+  required: Layers;
   /** Set where profiles are in force. The built-in ones start with a colon. */
   profile: string | undefined;
   mode: string | undefined;
 }
 
 /** `isAhead` reads them as they will be once the user trusts the project, unless they have said that they do not. */
-export async function readCodexConfig({ env, project, commonDir }: Situation, isAhead = false): Promise<CodexConfig> {
-  const [userFile, projectFile] = [join(codexHome(env), 'config.toml'), '.codex/config.toml'];
-  const user = await Layers.read(userFile);
+export async function readCodexConfig(situation: Situation, isAhead = false): Promise<CodexConfig> {
+  const { env, project, commonDir } = situation;
+  const [userFile, projectFile] = [join(codexHome(env), 'config.toml'), join(project, '.codex/config.toml')];
+  const read = (file: string): Promise<Layers> => Layers.read(situation, file);
+  const user = await read(userFile);
   const trust =
     user.get('projects', project, 'trust_level') ?? user.get('projects', dirname(commonDir ?? '/'), 'trust_level');
   const isTrusted = trust === 'trusted';
-  const isForProject = isTrusted || (isAhead && trust === undefined);
-  const own = isForProject ? await Layers.read(join(project, projectFile)) : user;
-  const layers = isForProject ? new Layers([...user.tables, ...own.tables]) : user;
-  const chooser = (own.get('default_permissions') ?? own.get('sandbox_mode')) ? own : user;
-  const profile = asText(chooser.get('default_permissions')) || undefined;
-  const mode = profile ? profile.match(/^:(.*)/)?.[1] : asText(chooser.get('sandbox_mode')) || undefined;
+  const isForProject = projectFile !== userFile && (isTrusted || (isAhead && trust === undefined));
+  const own = isForProject ? await read(projectFile) : user;
+  const files = [
+    await read(`${SYSTEM}/config.toml`),
+    ...unique([user, own]),
+    await read(`${SYSTEM}/managed_config.toml`),
+  ];
+  const chooser = files.findLast((one) => one.get('default_permissions') ?? one.get('sandbox_mode'));
+  const profile = asText(chooser?.get('default_permissions')) || undefined;
+  const mode = profile ? profile.match(/^:(.*)/)?.[1] : asText(chooser?.get('sandbox_mode')) || undefined;
   return {
-    layers,
+    layers: Layers.of(...files),
     file: isForProject ? projectFile : userFile,
-    isTrusted,
-    isForProject,
-    own,
-    user,
-    userFile,
-    profile,
-    mode,
+    required: await read(`${SYSTEM}/requirements.toml`),
+    ...{ isTrusted, isForProject, own, user, profile, mode },
   };
 }
 
 /** With these go the projects that the user has trusted in Codex, as it has been started in each. */
 export async function writable(situation: Situation): Promise<string[]> {
   const { layers } = await readCodexConfig(situation);
-  const opened = layers.tables.flatMap((table) =>
-    Object.values(asTable(asTable(table).permissions)).flatMap((profile) =>
-      Object.entries(asTable(asTable(profile).filesystem)).flatMap(([path, access]) =>
-        access === 'write' ? path : [],
-      ),
-    ),
-  );
-  const projects = layers.tables.flatMap((table) => Object.keys(asTable(asTable(table).projects)));
+  const opened = layers
+    .entries('permissions')
+    .flatMap(([, profile]) => Object.entries(asTable(asTable(profile).filesystem)))
+    .flatMap(([path, access]) => (access === 'write' ? path : []));
+  const projects = layers.entries('projects').map(([path]) => path);
   return [...layers.list('sandbox_workspace_write', 'writable_roots'), ...opened, ...projects];
 }
 
-export const hostsWith = ({ layers, profile = '' }: CodexConfig, access: 'allow' | 'deny'): string[] =>
-  [
-    ...layers.entries('permissions', profile, 'network', 'domains'),
-    ...(access === 'deny' ? layers.entries('features', 'network_proxy', 'domains') : []),
-  ].flatMap(([host, given]) => (given === access ? host : []));
+/** The profile in force, after those that it extends. */
+export function profilesOf({ layers, profile }: CodexConfig): string[] {
+  const chain = new Set(profile === undefined ? [] : [profile]);
+  for (const name of chain) chain.add(asText(layers.get('permissions', name, 'extends')) || name);
+  return [...chain].reverse();
+}
+
+export const PROXY = ['features', 'network_proxy'];
+export const MANAGED_NETWORK = 'experimental_network';
+
+export function hostsWith(config: CodexConfig, access: 'allow' | 'deny'): string[] {
+  const { layers, required } = config;
+  const rules = new Map([
+    ...profilesOf(config).flatMap((name) => layers.entries('permissions', name, 'network', 'domains')),
+    ...layers.entries(...PROXY, 'domains'),
+    ...required.entries(MANAGED_NETWORK, 'domains'),
+  ]);
+  const listed = required.list(MANAGED_NETWORK, access === 'allow' ? 'allowed_domains' : 'denied_domains');
+  // For Codex, `**.example.test` includes `example.test` itself.
+  return [...[...rules].flatMap(([host, given]) => (given === access ? host : [])), ...listed].flatMap((host) =>
+    unique([host, host.replace(/^\*\*\./, '')]),
+  );
+}

@@ -2,8 +2,8 @@
 // as LD_PRELOAD would run the project's code. So the trial gets a home of its own, in which no project is trusted, and
 // only the settings that are about the sandbox.
 
-import type { Trial } from '../cures.js';
-import type { Layers } from '../read-settings.js';
+import type { Trial } from '../../grant/access/types.js';
+import type { Layers } from '../../settings/layers.js';
 import { TABLE } from './git-rules.js';
 import type { CodexConfig } from './settings.js';
 
@@ -44,6 +44,7 @@ export function trialOf({ isForProject, own, user, profile, mode = 'workspace-wr
     command: start([...(isForProject ? settingsOf(own) : []), ...inMode]),
     control: start([]),
     homeVariable: 'CODEX_HOME',
+    proxyVariable: 'CODEX_NETWORK_PROXY_ACTIVE',
     files: { 'config.toml': settingsOf(user).join('\n') },
   };
 }

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { exists } from '../../gate/look.js';
-import { Layers } from '../read-settings.js';
+import { Layers } from '../../settings/layers.js';
 import type { Situation } from '../types.js';
 
 export const copilotHome = (env: NodeJS.ProcessEnv): string => resolve(env.COPILOT_HOME || join(homedir(), '.copilot'));
@@ -9,7 +9,7 @@ export const copilotHome = (env: NodeJS.ProcessEnv): string => resolve(env.COPIL
 export const settingsFile = ({ env }: Situation): string => join(copilotHome(env), 'settings.json');
 
 /** Those of Copilot CLI. Its sandbox hides them, from the hooks too. */
-export const readLayers = (situation: Situation): Promise<Layers> => Layers.read(settingsFile(situation));
+export const readLayers = (situation: Situation): Promise<Layers> => Layers.read(situation, settingsFile(situation));
 
 /** Copilot CLI writes this file at its first start. */
 export const seesOwnConfig = ({ env }: Pick<Situation, 'env'>): boolean =>

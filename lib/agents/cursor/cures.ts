@@ -1,61 +1,69 @@
-import type { Cures, GrantNeed } from '../cures.js';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { isWithin } from '../../base/paths.js';
 import {
-  grantByKeys,
-  isLinkedWorktree,
-  isLoopback,
-  listsHost,
+  allowedByKeys,
+  byKeys,
+  changeByKey,
+  fullPath,
   ON_DENY_LIST,
-  ownFolders,
   PRIVATE_LOOPBACK,
-  WORKS_ANYWAY,
-  type Verdict,
-} from '../grants.js';
+} from '../../grant/access/keys.js';
+import { isLoopback, listsHost } from '../../grant/access/match.js';
+import type { Access } from '../../grant/access/types.js';
+import type { Layers } from '../../settings/layers.js';
+import type { Cures, Policy } from '../cures.js';
 import type { Situation } from '../types.js';
 import { once } from './once.js';
 import { deniedHosts, readLayers, SETTINGS } from './settings.js';
 
-const READ_PATHS = 'additionalReadPaths';
+const LISTS = { host: ['networkPolicy', 'allow'], write: ['additionalReadwritePaths'] };
+const READ_PATHS = ['additionalReadPaths'];
 const ASK_FOR_IT = "The agent can ask for required_permissions: ['full_network']";
 
-export async function cures(situation: Situation): Promise<Cures> {
-  const settings = await readLayers(situation);
+function policyOf(settings: Layers, { project, gitDir, commonDir }: Situation): Policy {
+  const file = join(project, SETTINGS);
   const hasBoundary = settings.get('readBoundary') === 'workspace';
   const isOpen = settings.get('networkPolicy', 'default') === 'allow';
   // The project's list replaces the user's, where the other lists add up.
-  const readable = [settings.get(READ_PATHS)].flat().filter((path) => typeof path === 'string');
-  const list = (...key: string[]): Verdict => ({ key, has: settings.list(...key) });
+  const readable = [settings.get(...READ_PATHS)].flat().filter((path) => typeof path === 'string');
+  // Without the boundary, what cannot be read is what .cursorignore lists.
+  const keys = hasBoundary ? { ...LISTS, read: READ_PATHS } : LISTS;
+  return {
+    allowed: [
+      ...(isOpen ? [{ kind: 'network', place: settings.placeOf('networkPolicy', 'default') } as const] : []),
+      ...allowedByKeys(settings, LISTS),
+      ...(hasBoundary ? readable : []).map((path): Access => ({ kind: 'read', value: fullPath(path) })),
+    ],
+    opens(narrowest, { capability, resource }, all) {
+      if (capability === 'network' && isLoopback(resource)) return PRIVATE_LOOPBACK;
+      if (capability === 'network' && listsHost(deniedHosts(settings), resource ?? '')) return ON_DENY_LIST;
+      if (capability === 'write' && settings.get('type') === 'workspace_readonly')
+        return 'its type is workspace_readonly, under which no path can be made writable';
+      if (capability !== 'listen') return byKeys(keys, narrowest);
+      // Behind an allowlist, a command has a loopback of its own to listen on.
+      const getsHosts = all.some((need) => need.capability === 'network' && !isLoopback(need.resource));
+      if (isOpen || getsHosts || settings.list(...LISTS.host).length > 0) return undefined;
+      return `there is no setting for that alone. ${ASK_FOR_IT}`;
+    },
+    changesFor: (accesses) => [
+      ...(accesses.some(({ kind }) => kind === 'read') ? readable : []).map((add) => ({ file, key: READ_PATHS, add })),
+      ...accesses.map((access) => changeByKey(file, keys, access)),
+    ],
+    hides: (path) => hasBoundary && !/^\/(usr|bin)\//.test(path) && !isWithin(path, join(homedir(), '.local/bin')),
+    hasProxy: !isOpen,
+    isPerWorktree: gitDir !== commonDir,
+  };
+}
 
-  function permissionFor({ capability, resource, variables }: GrantNeed, mayListen: boolean): Verdict {
-    if (capability === 'network') {
-      if (isLoopback(resource)) return PRIVATE_LOOPBACK;
-      if (listsHost(deniedHosts(settings), resource ?? '')) return ON_DENY_LIST;
-      return isOpen ? WORKS_ANYWAY : list('networkPolicy', 'allow');
-    }
-    if (capability === 'listen') return mayListen ? WORKS_ANYWAY : `there is no setting for that alone. ${ASK_FOR_IT}`;
-    if (capability === 'write' && settings.get('type') === 'workspace_readonly')
-      return 'its type is workspace_readonly, under which no path can be made writable';
-    if (capability === 'write') return variables ? undefined : list('additionalReadwritePaths');
-    // Without the boundary, what cannot be read is what .cursorignore lists.
-    return capability === 'read' && hasBoundary ? { key: [READ_PATHS], has: readable } : undefined;
-  }
-
+export async function cures(situation: Situation): Promise<Cures> {
+  const settings = await readLayers(situation);
   return {
     once,
+    forGood: () => policyOf(settings, situation),
+    fault: settings.fault,
     denyList: deniedHosts(settings),
     unknownNetworkKey: settings.unknownKey(['networkPolicy'], ['version', 'default', 'allow', 'deny']),
     isOff: settings.get('type') === 'insecure_none',
-    foreseen: hasBoundary ? ownFolders() : [],
-    forGood(needs) {
-      // Behind an allowlist, a command has a loopback of its own to listen on.
-      const hasHosts =
-        settings.list('networkPolicy', 'allow').length > 0 ||
-        needs.some((need) => need.capability === 'network' && typeof permissionFor(need, false) === 'object');
-      const grant = grantByKeys(SETTINGS, needs, (need) => permissionFor(need, isOpen || hasHosts));
-      if (grant.changes.some(({ key }) => key[0] === READ_PATHS))
-        grant.changes.unshift(...readable.map((add) => ({ key: [READ_PATHS], add })));
-      if (needs.some((need) => need.capability === 'read' && need.isKnown && grant.opens.has(need)))
-        grant.remarks.push("rw's folders show which repositories you trust.");
-      return { ...grant, hasProxy: !isOpen, isPerWorktree: isLinkedWorktree(situation) };
-    },
   };
 }

@@ -1,11 +1,11 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { Layers } from '../read-settings.js';
+import { Layers } from '../../settings/layers.js';
 import type { Situation } from '../types.js';
 
 export const SETTINGS = '.cursor/sandbox.json';
-export const readLayers = ({ project }: Situation): Promise<Layers> =>
-  Layers.read(join(homedir(), SETTINGS), join(project, SETTINGS));
+export const readLayers = (situation: Situation): Promise<Layers> =>
+  Layers.read(situation, join(homedir(), SETTINGS), join(situation.project, SETTINGS));
 
 export async function writable(situation: Situation): Promise<string[]> {
   return (await readLayers(situation)).list('additionalReadwritePaths');

@@ -1,11 +1,10 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { exists } from '../../gate/look.js';
 import { commandEntry } from '../hook-format.js';
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
 import { sessions } from './history.js';
-import { readLayers, SETTINGS, writable } from './settings.js';
+import { geminiHome, readLayers, SETTINGS, writable } from './settings.js';
 import { addWrappers } from './wrappers.js';
 
 export const gemini: Agent = {
@@ -18,7 +17,7 @@ export const gemini: Agent = {
   cures,
   sessions,
   writable,
-  home: (env) => join(env.GEMINI_CLI_HOME || homedir(), '.gemini'),
+  home: geminiHome,
   programs: ['gemini'],
   signs: ['.gemini', 'GEMINI.md'],
   async ruleFiles(situation) {
@@ -27,7 +26,6 @@ export const gemini: Agent = {
       .filter((name) => typeof name === 'string');
     return [{ path: names.find((name) => exists(join(situation.project, name))) ?? names[0] ?? 'GEMINI.md' }];
   },
-  formerRuleFiles: ['GEMINI.md'],
   asksForNetwork: 'additional_permissions: {network: true}',
   ruleNote:
     'A script that commits or tags needs additional_permissions: {fileSystem: {write: [the full path of .git]}}.',

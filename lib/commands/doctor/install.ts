@@ -7,10 +7,10 @@ import { abbreviateHome, dataDir, wrappersDir } from '../../base/paths.js';
 import { findTool, holdsWrappers, pathFolders } from '../../gate/environment.js';
 import { exists, isExecutable } from '../../gate/look.js';
 import { hooksFolder } from '../../git/hook.js';
-import { hasBlock } from '../../install/blocks.js';
+import { isTracked } from '../../install/committed.js';
 import { readLedger } from '../../install/ledger.js';
 import { callsRw, initOwner, postCommitFile } from '../../install/post-commit.js';
-import { startupFiles } from '../../install/shells.js';
+import { startsRw, startupFiles } from '../../install/shells.js';
 import { readBytes } from '../../install/user-file.js';
 import { findSupervisingShell, wrappedTools } from '../../install/wrappers.js';
 import { doubtOf } from '../../reasons/holds.js';
@@ -27,7 +27,7 @@ const disabled = (): Obstacle | false => isDisabled() && { problem: 'RW_DISABLE 
 
 /** Some sandboxes show little of the home folder, and what cannot be seen is not missing. */
 export function isHomeHidden(): boolean {
-  const files = readLedger().flatMap(({ owner, change }) =>
+  const files = readLedger().changes.flatMap(({ owner, change }) =>
     owner === SETUP_OWNER && 'file' in change ? change.file : [],
   );
   return hasSandboxMarker() && files.length > 0 && files.every((file) => attempt(() => readBytes(file)) === undefined);
@@ -62,7 +62,7 @@ function wrappersCheck(): Check {
 async function promptCheck(): Promise<Check> {
   if (isHomeHidden()) return firstProblem('prompt hook', 'installed; this sandbox hides the start-up files');
   const files = (await startupFiles()).map(({ file }) => file);
-  const lacking = files.filter((file) => !hasBlock(attempt(() => readBytes(file)) ?? ''));
+  const lacking = files.filter((file) => !startsRw(file));
   return firstProblem(
     'prompt hook',
     'in the start-up files',
@@ -76,7 +76,7 @@ async function promptCheck(): Promise<Check> {
   );
 }
 
-function postCommitCheck({ repository, config }: Here): Check {
+async function postCommitCheck({ repository, config }: Here): Promise<Check> {
   const name = 'post-commit hook';
   if (hooksFolder(repository, config) === '/dev/null')
     return firstProblem(name, 'none, as core.hooksPath switches hooks off');
@@ -91,11 +91,19 @@ function postCommitCheck({ repository, config }: Here): Check {
       disabled(),
     );
   }
+  if (await isTracked(repository, postCommitFile(repository, config))) {
+    const cure = 'add the line that rw init prints';
+    const works = "none, as the project's own is committed, and only autoPush would need it";
+    return firstProblem(name, works, readSettings().autoPush && { problem: 'autoPush needs it', cure });
+  }
   // The answer `a` to a held push trusts the repository without it, and the prompt hook does the replaying.
   return firstProblem(
     name,
     'none, which only autoPush would need',
-    readLedger().some(({ owner }) => owner === initOwner(repository)) && { problem: 'it is gone', cure: 'run rw init' },
+    readLedger().changes.some(({ owner }) => owner === initOwner(repository)) && {
+      problem: 'it is gone',
+      cure: 'run rw init',
+    },
     readSettings().autoPush && { problem: 'not installed, and autoPush needs it', cure: 'run rw init' },
   );
 }
@@ -124,5 +132,5 @@ function trustCheck({ repository, config }: Here): Check {
 
 /** Whether rw is really in effect. */
 export async function installChecks(here: Here | undefined): Promise<Check[]> {
-  return [wrappersCheck(), await promptCheck(), ...(here ? [postCommitCheck(here), trustCheck(here)] : [])];
+  return [wrappersCheck(), await promptCheck(), ...(here ? [await postCommitCheck(here), trustCheck(here)] : [])];
 }

@@ -2,9 +2,9 @@
 
 import { errorMessage } from '../../base/errors.js';
 import { print, say } from '../../gate/show.js';
-import { findRepository, type Repository } from '../../git/repository.js';
+import { isVouched, type Repository } from '../../git/repository.js';
+import { listGranted, recordedGrants } from '../../grant/granted.js';
 import { hasAnything, propose } from '../../grant/proposal.js';
-import { listGranted } from '../../grant/undo.js';
 import { askForKey, isYes } from '../shared/keys.js';
 import { hasPersonAtTerminal } from '../shared/terminal.js';
 import { grantedLines, takeBack } from './granted.js';
@@ -17,8 +17,9 @@ const sayWhyNot = (error: unknown): void => say(`grants are left as they are: ${
 
 /** The end of `rw setup` and `rw init`. It says nothing where there is nothing to propose. */
 export async function offerGrant(repository: Repository | undefined): Promise<void> {
+  if (repository && !isVouched(repository)) return;
   const proposal = await propose(repository).catch(sayWhyNot);
-  if (!proposal || !hasAnything(proposal)) return;
+  if (!proposal || !hasAnything(proposal)) return say(...(proposal?.faults.values() ?? []));
   if (!hasPersonAtTerminal())
     return print(["Next: rw grant, as an agent's sandbox denies something that is needed here."]);
   print(['', "An agent's sandbox denies something that is needed here (rw grant):"]);
@@ -26,13 +27,11 @@ export async function offerGrant(repository: Repository | undefined): Promise<vo
 }
 
 async function askAboutUndo(): Promise<void> {
-  const mending = await propose(findRepository(), { repairsOnly: true });
-  if (hasAnything(mending)) await ask(mending, { dryRun: !hasPersonAtTerminal() });
   const granted = listGranted();
   if (granted.length > 0) {
     print(grantedLines(granted));
     const isWanted = hasPersonAtTerminal() && isYes(await askForKey('Take these grants back? [y/N]'));
-    if (isWanted) await takeBack(granted);
+    if (isWanted) await takeBack(recordedGrants());
     else print(['They stay. While the package is installed, rw grant --undo --all takes them back.']);
   }
 }

@@ -1,29 +1,25 @@
 // How a proposal, and what has been granted, are worded.
 
 import { relative } from 'node:path';
-import type { Access } from '../../agents/cures.js';
-import { groupBy, unique } from '../../base/lists.js';
-import { abbreviateHome, isWithin } from '../../base/paths.js';
-import { indent, table } from '../../base/text.js';
-import type { Draft } from '../../grant/draft.js';
+import type { Agent } from '../../agents/types.js';
+import { unique } from '../../base/lists.js';
+import { abbreviateHome, isWithin, wrappersDir } from '../../base/paths.js';
+import { indent, shortList, table } from '../../base/text.js';
+import { exists } from '../../gate/look.js';
+import { RISKS, wordsFor } from '../../grant/access/risks.js';
+import { wordAccess } from '../../grant/access/words.js';
+import { isCaches, placeInGit } from '../../grant/apply.js';
 import type { Item } from '../../grant/items.js';
+import { chosenFor, type Plan } from '../../grant/plan.js';
 import type { Proposal } from '../../grant/proposal.js';
+import { OWN_FILES } from '../../grant/wishes.js';
 
-const WHOLE: Partial<Record<Access['kind'], string>> = {
-  network: 'the whole network',
-  ports: 'every local port',
-  git: 'write .git',
-  project: "write the project's files",
-};
+const LEFT_OUT_LIMIT = 12;
 
 /** One line for each host or folder. */
-export function whatLines({ kind, values, unguarded }: Pick<Item, 'kind' | 'values' | 'unguarded'>): string[] {
-  if (unguarded) return unguarded.map((path) => `shut ${abbreviateHome(path)}`);
-  const whole = WHOLE[kind];
-  if (whole) return [whole];
-  return values.map((value) =>
-    kind === 'host' ? value : `${kind === 'variable' ? 'set' : kind} ${abbreviateHome(value)}`,
-  );
+export function whatLines({ id, kind, values }: Pick<Item, 'id' | 'kind' | 'values'>): string[] {
+  if (id === OWN_FILES) return [`read ${OWN_FILES}`];
+  return values.length > 0 ? values.map((value) => wordAccess({ kind, value })) : [wordAccess({ kind })];
 }
 
 /** A row whose first cell has several lines. */
@@ -32,71 +28,91 @@ export const tallRow = ([first = '', ...more]: readonly string[], ...cells: stri
   ...more.map((line) => [line]),
 ];
 
-export const UNFAMILIAR = 'Only files that an agent can write name this host. Accept it only if you know it.';
-export const UNUSUAL =
-  'It is no cache that rw knows, and the request comes from inside the sandbox. If anything outside runs or reads what is there, the agent is out of its sandbox.';
-const CACHE_WARNING =
-  'A writable cache holds code that you later run outside the sandbox. With c you can keep it in the project instead.';
-
-export const agentsOf = ({ needs }: Item): string => [...needs.keys()].map(({ title }) => title).join(', ');
-
-function rowsOf(item: Item): string[][] {
-  const [first = '', ...more] = whatLines(item);
-  const agents = agentsOf(item);
-  return tallRow(
-    [`${first}${item.isUnfamiliar && item.kind === 'host' ? ' (!)' : ''}`, ...more],
-    agents,
-    item.unguarded ? 'it has hooks or configuration, and is new since .git was opened' : item.why,
-  );
-}
-
-function leftOutLines(items: readonly Item[]): string[] {
-  const named = (own: readonly Item[]): string => own.flatMap(whatLines).join(', ');
-  const unusual = items.filter(({ isUnusual, wasDeclined }) => isUnusual && !wasDeclined);
-  const declined = items.filter((item) => !unusual.includes(item));
-  return [
-    ...(unusual.length > 0
-      ? [`Left out unless you choose it, as it is no cache that rw knows: ${named(unusual)}.`]
-      : []),
-    ...(declined.length > 0
-      ? [`Left out, as you said no here or to an agent: ${named(declined)}. To change that: rw grant --choose`]
-      : []),
-  ];
-}
+export const agentsOf = ({ lacks }: Item): string =>
+  unique([...lacks.keys()].map(({ agent }) => agent.title)).join(', ');
 
 export const showFile = (path: string, worktree: string | undefined): string =>
   worktree !== undefined && isWithin(path, worktree) ? relative(worktree, path) : abbreviateHome(path);
 
-/** For each agent, the files that change, and what else the user should know. */
-function agentLines({ repairs, repository }: Proposal, drafts: readonly Draft[]): string[] {
-  return [...groupBy(drafts, ({ agent }) => [agent])].flatMap(([agent, own]) => {
-    const remarks = [
-      ...repairs.flatMap((repair) => (repair.agent === agent ? repair.remarks : [])),
-      ...own.flatMap(({ shares }) => shares.flatMap(({ grant }) => grant.remarks)),
-    ];
-    const files = own.map(({ path }) => showFile(path, repository?.worktree));
-    return [`${agent.title}, in ${files.join(', ')}`, ...indent(unique(remarks))];
-  });
+function commandFor({ kind, values: [value], risks, lacks }: Item): string {
+  const canListHosts = kind === 'network' && [...lacks.keys()].some(({ policy }) => policy.trial);
+  const words = risks.includes('shared-cache') ? '--shared-caches' : wordsFor({ kind, value });
+  const options = [risks.includes('proxy') && '--hosts-only', risks.includes('every-project') && '--every-project'];
+  return ['rw grant', words, ...options.filter(Boolean)].join(' ') + (canListHosts ? ', or --hosts-only' : '');
 }
 
-/** Everything that a yes covers, in paragraphs. `onGit` says which files stay out of git. */
-export function proposalLines(proposal: Proposal, drafts: readonly Draft[], onGit: readonly string[]): string[] {
-  const { items, repairs, notes } = proposal;
+function leftOutLines(items: readonly Item[]): string[] {
+  const [declined, risky] = [true, false].map((was) => items.filter(({ wasDeclined }) => wasDeclined === was)) as [
+    Item[],
+    Item[],
+  ];
+  const rows = risky
+    .slice(0, LEFT_OUT_LIMIT)
+    .map((item) => [shortList(whatLines(item), 1), agentsOf(item), commandFor(item)]);
+  const more = risky.length > rows.length ? [`and ${risky.length - rows.length} more: rw grant --choose`] : [];
+  const names = declined.flatMap(whatLines).join(', ');
+  return [
+    ...(rows.length > 0
+      ? ['Left out, as each weakens the sandbox. To ask for one:', ...indent([...table(rows), ...more])]
+      : []),
+    ...(names ? [`Left out, as you said no here or to an agent: ${names}. To change that: rw grant --choose`] : []),
+  ];
+}
+
+/** The files that change, all that the sandbox may then do, and what else the user should know. */
+function agentLines(agent: Agent, { edits, after: [here] }: Plan, proposal: Proposal): string[] {
+  const files = edits
+    .filter(({ path }) => !isCaches(path))
+    .map(({ path }) => showFile(path, proposal.repository?.worktree));
+  if (files.length === 0) return [];
+  const own = proposal.items.filter(({ id }) => id === OWN_FILES).flatMap(({ values }) => values);
+  const allowed = (here?.policy.allowed ?? [])
+    .filter(({ kind }) => kind !== 'shut' && kind !== 'project')
+    .map((access) =>
+      access.kind === 'read' && own.includes(access.value ?? '') ? `read ${OWN_FILES}` : wordAccess(access),
+    );
+  const remarks = proposal.workplaces
+    .filter((workplace) => workplace.agent === agent)
+    .flatMap((workplace) => workplace.policy.remarksOn?.(chosenFor(workplace, proposal)) ?? []);
+  const policy = `With what its settings have already, it then has: ${unique(allowed).join(', ') || 'the project alone'}.`;
+  return [`${agent.title}, in ${files.join(', ')}`, ...indent([policy, ...unique(remarks)])];
+}
+
+async function gitLines(plans: Iterable<Plan>, proposal: Proposal): Promise<string[]> {
+  const found = await Promise.all([...plans].flatMap(({ edits }) => edits.map((edit) => placeInGit(edit, proposal))));
+  const names = (isTracked: boolean): string =>
+    unique(found.flatMap((place) => (place?.isTracked === isTracked ? place.name : []))).join(', ');
+  return [
+    ...(names(false) ? [`Kept out of git, by .git/info/exclude: ${names(false)}`] : []),
+    ...(names(true) ? [`Do not commit the change to ${names(true)}, unless your whole team is to have it.`] : []),
+  ];
+}
+
+function warningLines(chosen: readonly Item[]): string[] {
+  const risks = unique(chosen.flatMap((item) => item.risks));
+  const having = (risk: Item['risks'][number]): string[] =>
+    chosen.filter((one) => one.risks.includes(risk)).flatMap(whatLines);
+  const needs = exists(wrappersDir()) ? '' : " That takes rw's wrappers: run rw setup.";
+  return [
+    ...risks.map((risk) => `Warning: ${shortList(unique(having(risk)), 4)}. ${RISKS[risk]}`),
+    ...(chosen.some(({ kind }) => kind === 'cache')
+      ? [`Only sandboxed commands use a cache in the project, and git ignores it.${needs}`]
+      : []),
+  ];
+}
+
+/** Everything that a yes covers, in paragraphs. */
+export async function proposalLines(proposal: Proposal, plans: ReadonlyMap<Agent, Plan>): Promise<string[]> {
+  const { items, notes } = proposal;
   const chosen = items.filter(({ isChosen }) => isChosen);
-  const rows = [
-    ...repairs.map(({ file, agent, problem }) => [`mend ${abbreviateHome(file)}`, agent.title, problem]),
-    ...chosen.flatMap(rowsOf),
-  ];
-  const hasCache = chosen.some(({ kind, isUnusual }) => kind === 'write' && !isUnusual);
-  const warnings = [
-    ...(chosen.some(({ isUnfamiliar }) => isUnfamiliar) ? [`(!) ${UNFAMILIAR}`] : []),
-    ...(hasCache ? [CACHE_WARNING] : []),
-    ...chosen.filter(({ isUnusual }) => isUnusual).map((item) => `Warning: ${whatLines(item).join(', ')}. ${UNUSUAL}`),
-  ];
+  const rows = chosen.flatMap((item) => tallRow(whatLines(item), agentsOf(item), item.why));
   const paragraphs = [
     rows.length > 0 ? table([['WHAT', 'FOR', 'WHY'], ...rows]) : [],
-    warnings,
-    [...agentLines(proposal, drafts), ...onGit],
+    warningLines(chosen),
+    [
+      ...[...plans].flatMap(([agent, plan]) => agentLines(agent, plan, proposal)),
+      ...(await gitLines(plans.values(), proposal)),
+    ],
     [...leftOutLines(items.filter(({ isChosen }) => !isChosen)), ...notes],
   ];
   return paragraphs.flatMap((lines) => (lines.length > 0 ? [...lines, ''] : []));

@@ -1,5 +1,5 @@
 import type { CommandEvent } from '../../agents/events.js';
-import { listsHost } from '../../agents/grants.js';
+import { listsHost } from '../../grant/access/match.js';
 import type { Agent, Situation } from '../../agents/types.js';
 import type { Repository } from '../../git/repository.js';
 import { hasQueueFiles } from '../../queue/places.js';

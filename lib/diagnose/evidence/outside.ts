@@ -1,7 +1,7 @@
 // The evidence of an agent's hook, which runs outside the sandbox on text from inside it. It contacts no host, and
 // writes nothing. It compares: what was refused or missing there, and is to be had here, was the sandbox's doing.
 
-import { isLoopback } from '../../agents/grants.js';
+import { isLoopback } from '../../grant/access/match.js';
 import type { Confinement } from '../../agents/events.js';
 import type { Agent, Situation } from '../../agents/types.js';
 import { failureOf } from '../../base/errors.js';

@@ -1,6 +1,6 @@
 import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { isLoopback } from '../../agents/grants.js';
+import { isLoopback } from '../../grant/access/match.js';
 import { runningAgent } from '../../agents/index.js';
 import type { Capability, Detail } from '../../agents/needs.js';
 import type { Situation } from '../../agents/types.js';

@@ -1,4 +1,4 @@
-import { isLoopback } from '../../agents/grants.js';
+import { isLoopback } from '../../grant/access/match.js';
 import { addressIn } from '../extract.js';
 import type { Rule } from '../types.js';
 

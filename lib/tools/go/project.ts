@@ -18,7 +18,7 @@ import {
 } from '../project/settings.js';
 import type { Survey } from '../project/survey.js';
 import type { KnownCache, Reader } from '../project/types.js';
-import { GO_CACHE } from './index.js';
+import { GO_BUILD_CACHE, GO_MODULES } from './index.js';
 
 /** A variable, or what `go env -w` has stored. */
 async function usersSetting(name: string): Promise<Setting | undefined> {
@@ -26,15 +26,19 @@ async function usersSetting(name: string): Promise<Setting | undefined> {
   return variable(name) ?? settingAt([await userFile(process.env.GOENV || usual, PROPERTIES)], name);
 }
 
+/** The variable would hide the flags that `go env -w` has stored. */
+export const goFlagsWith = async (flag: string): Promise<string> =>
+  `${(await usersSetting('GOFLAGS'))?.value ?? ''} ${flag}`.trim();
+
 async function caches(): Promise<KnownCache[]> {
   const [build, modules, paths] = await Promise.all(['GOCACHE', 'GOMODCACHE', 'GOPATH'].map(usersSetting));
   // The rest of GOPATH holds programs.
   const gopath = placeOf('go', inHome('go'), paths && sayingAlso(paths, paths.value.split(':')[0] ?? ''));
   const below = modules?.isUsers ? ['pkg/sumdb'] : ['pkg/mod', 'pkg/sumdb'];
   return [
-    ...knownCache('go', GO_CACHE, placeOf('go', systemCache('go-build'), build)),
-    ...(modules?.isUsers ? knownCache('go', GO_CACHE, placeOf('go', '', modules)) : []),
-    ...knownCache('go', GO_CACHE, gopath, { below }),
+    ...knownCache('go', GO_BUILD_CACHE, placeOf('go', systemCache('go-build'), build)),
+    ...(modules?.isUsers ? knownCache('go', GO_MODULES, placeOf('go', '', modules)) : []),
+    ...knownCache('go', GO_MODULES, gopath, { below }),
   ];
 }
 

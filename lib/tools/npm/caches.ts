@@ -19,5 +19,5 @@ export const YARN_1_CACHE: Cache = {
 
 export const YARN_BERRY_CACHE: Cache = {
   path: /\/\.?yarn\/berry(\/|$)/,
-  ...inProject("Yarn's cache", 'yarn', { YARN_GLOBAL_FOLDER: '' }),
+  ...inProject("Yarn's cache", 'yarn-berry', { YARN_GLOBAL_FOLDER: '' }),
 };

@@ -61,7 +61,9 @@ function cacheOf({ tool, args }: Command, config: Json, kind: RegistryUse): Requ
   if (tool === 'yarn' || ['cache', 'store-dir'].some((name) => hasOption(args, name))) return undefined;
   if (tool === 'pnpm') {
     const usual = process.platform === 'darwin' ? join(homedir(), 'Library') : xdgDir('XDG_DATA_HOME', '.local/share');
-    return kind === 'install' ? { folder: text(config['store-dir']) ?? join(usual, 'pnpm/store') } : undefined;
+    return kind === 'install'
+      ? { folder: text(config['store-dir']) ?? text(config.storeDir) ?? join(usual, 'pnpm/store') }
+      : undefined;
   }
   const folder = text(config.cache);
   // A cache in the project would be packed into the tarball.

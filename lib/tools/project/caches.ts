@@ -10,14 +10,9 @@ interface Parts {
 }
 
 /** A list of one, or of none where the cache lies in each project anyway. */
-export function knownCache(
-  tool: string,
-  { cure, variables }: Cache,
-  { folder, source }: Place,
-  parts: Parts = {},
-): KnownCache[] {
+export function knownCache(tool: string, cache: Cache, { folder, source }: Place, parts: Parts = {}): KnownCache[] {
   if (folder === undefined) return [];
   const { below, why = `${tool}'s cache` } = parts;
   const folders = below?.map((name) => join(folder, name)) ?? [folder];
-  return [{ tool, why, source, folders, root: below && folder, inProject: cure, variables }];
+  return [{ tool, why, source, folders, root: below && folder, cache }];
 }

@@ -43,6 +43,7 @@ export class Survey {
   readonly #proxyCures = new Map<string, string>();
   readonly #toolsOf = new Map<string, Set<string>>();
   readonly #familiar = new Set<string>();
+  readonly #logins = new Set<string>();
   readonly #notes = new Set<string>();
   #bytesRead = 0;
 
@@ -105,6 +106,11 @@ export class Survey {
     for (const url of urls) if (url?.isUsers) this.#familiar.add(hostOf(url.value) ?? '');
   }
 
+  /** The user has a token for these, which a sandbox can read. */
+  noteLogins(urls: readonly string[]): void {
+    for (const url of urls) this.#logins.add(hostOf(url) ?? '');
+  }
+
   isFamiliar(url: Setting): boolean {
     return this.#familiar.has(hostOf(url.value) ?? '?');
   }
@@ -139,9 +145,9 @@ export class Survey {
       this.note(
         `${moved.source} puts a cache in ${moved.value.slice(0, 200)}. rw proposes no folder that a project's file names. Move that setting to your own, or the cache into the project.`,
       );
-    for (const { folders, tool, why, source, inProject, variables } of moved ? [] : caches) {
+    for (const { folders, tool, why, source, cache } of moved ? [] : caches) {
       for (const resource of folders.filter(isOutside))
-        this.#add({ capability: 'write', resource, tool, why, source, inProject, variables });
+        this.#add({ capability: 'write', resource, tool, why, source, cache });
     }
   }
 
@@ -171,7 +177,8 @@ export class Survey {
       const [tool, proxyCure] =
         [...this.#proxyCures].find(([one]) => this.#toolsOf.get(need.resource ?? '')?.has(one)) ?? [];
       const isUnfamiliar = !this.#familiar.has(need.resource ?? '');
-      return { ...need, isUnfamiliar, ...(proxyCure && { tool, ignoresProxy: true, proxyCure }) };
+      const login = this.#logins.has(need.resource ?? '') && { hasLogin: true as const };
+      return { ...need, isUnfamiliar, ...login, ...(proxyCure && { tool, ignoresProxy: true, proxyCure }) };
     });
     // Nobody can check a longer list, and one host could hide in it.
     const surplus = new Set(needs.filter(({ isUnfamiliar }) => isUnfamiliar).slice(UNFAMILIAR_HOSTS_LIMIT));

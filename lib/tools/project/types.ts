@@ -1,4 +1,4 @@
-import type { InProject } from '../types.js';
+import type { Cache } from '../types.js';
 import type { Survey } from './survey.js';
 
 export interface ProjectNeed {
@@ -12,9 +12,9 @@ export interface ProjectNeed {
   source: string;
   /** True of a host that only files which a sandbox can write name. */
   isUnfamiliar: boolean;
-  /** For a cache, how to do without it. */
-  inProject?: string;
-  variables?: InProject['variables'];
+  /** True of a registry that the user has a token for. */
+  hasLogin?: true;
+  cache?: Cache;
   /** True of a host whose tool reads no HTTP_PROXY, so that an allowlist behind such a proxy does not help it. */
   ignoresProxy?: true;
   /** With that, the command that changes the user's settings for the tool so that it does. */
@@ -35,8 +35,7 @@ export interface KnownCache {
   folders: string[];
   /** The tool's own folder around them. It also holds programs or settings, and so stays shut. */
   root?: string;
-  inProject: string;
-  variables: InProject['variables'];
+  cache: Cache;
 }
 
 /** What rw can learn about one tool, or a family that shares its files, without running anything of a project's. */

@@ -22,6 +22,7 @@ export const pipTool: Tool = {
 
 export const UV_CACHE: Cache = {
   path: /\/(\.cache|Caches)\/uv(\/|$)/,
+  isForBuilds: true,
   ...inProject("uv's cache", 'uv', { UV_CACHE_DIR: '' }),
 };
 

@@ -13,7 +13,12 @@ import { DENIALS, MACHINE } from './samples.js';
 
 const home = (process.env.HOME = mkdtempSync(join(tmpdir(), 'rw-advice-')));
 after(() => rmSync(home, { recursive: true }));
-const situation = { platform: 'linux', env: { GEMINI_CLI: '1' }, project: join(home, 'app') };
+const situation = {
+  platform: 'linux',
+  env: { GEMINI_CLI: '1' },
+  project: join(home, 'app'),
+  folder: join(home, 'app'),
+};
 const SAMPLES = DENIALS.flatMap(([text]) => scanText(text, MACHINE).suspicions);
 
 async function advise(sandbox, suspicions, asking) {

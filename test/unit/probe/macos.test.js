@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import dns from 'node:dns/promises';
 import { test } from 'node:test';
-import { grantableValue } from '../../../build/agents/grantable.js';
 import { birthOf } from '../../../build/gate/processes.js';
+import { narrowest } from '../../../build/grant/access/narrowest.js';
 import { usualTools } from '../../../build/install/wrappers.js';
 import { lookUp } from '../../../build/probe/dns.js';
 import { isKeychainDenied, probeIpc } from '../../../build/probe/services.js';
@@ -28,10 +28,10 @@ test("a name that only the system's resolver knows is found", async (t) => {
 });
 
 test('neither the temporary folder nor a whole disk is proposed', () => {
-  const judge = (resource) => grantableValue({ capability: 'write', resource, isFolder: true });
+  const judge = (resource) => narrowest({ capability: 'write', resource, isFolder: true }, []);
   for (const path of ['/private/tmp', '/Volumes/Data', '/Volumes', '/mnt/c', '/media/dev/disk', '/private/var/folders'])
-    assert.ok(judge(path).refusal, path);
-  assert.deepEqual(judge('/Volumes/Data/cache'), { value: '/Volumes/Data/cache', isUnusual: true });
+    assert.equal(typeof judge(path), 'string', path);
+  assert.deepEqual(judge('/Volumes/Data/cache'), { kind: 'write', value: '/Volumes/Data/cache' });
 });
 
 test('pytest is left unwrapped, as a wrapper would cost it its DYLD_* variables', () => {

@@ -3,13 +3,13 @@ import { attempt } from '../../../base/errors.js';
 import { groupBy } from '../../../base/lists.js';
 import { lineage } from '../../../base/paths.js';
 import { readPart } from '../../../gate/read.js';
-import { JSON_FORMAT } from '../../project/formats.js';
+import { INI, JSON_FORMAT } from '../../project/formats.js';
 import { keysAt, stringsAt, type Document, type Setting } from '../../project/settings.js';
 import { hostOf, urlsAt, type Survey } from '../../project/survey.js';
 import type { Reader } from '../../project/types.js';
 import { bun } from './bun.js';
 import { npm } from './npm.js';
-import { npmDefault, userNpmrc } from './npmrc.js';
+import { loginsIn, npmDefault, userNpmrc, variablesAsFiles } from './npmrc.js';
 import { pnpm } from './pnpm.js';
 import { registriesIn } from './scopes.js';
 import type { Manager } from './types.js';
@@ -57,12 +57,15 @@ async function readInstall(
   defaultOf: DefaultOf,
 ): Promise<void> {
   const { name } = manager;
-  const { registry, scoped, movedCache } = await manager.configuration(survey, folder);
+  const { registry, scoped, movedCache, logins = [] } = await manager.configuration(survey, folder);
   const lockfile = lockfileOf(survey, folder, manager);
   const locked = lockfile === undefined ? { packages: [], urls: [] } : await manager.readLockfile(survey, lockfile);
 
   survey.recognise(registry, ...scoped.map(([, url]) => url));
-  survey.needRegistry(name, `${name}'s registry`, registry ?? (await defaultOf(manager)));
+  const main = registry ?? (await defaultOf(manager));
+  survey.needRegistry(name, `${name}'s registry`, main);
+  const npmrcs = [...variablesAsFiles(), await survey.read(join(folder, '.npmrc'), INI), await userNpmrc()];
+  survey.noteLogins([...loginsIn(npmrcs), ...logins.map((url) => url ?? main?.value ?? '')]);
 
   // The user's settings may have the scopes of many projects.
   const packages = [...locked.packages, ...manifests.flatMap(dependenciesOf)];

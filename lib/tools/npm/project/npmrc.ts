@@ -1,7 +1,16 @@
 // The settings that npm, pnpm, Yarn 1 and Bun all read.
 
 import { INI } from '../../project/formats.js';
-import { ask, byDefault, inHome, userFile, type Document, type Setting } from '../../project/settings.js';
+import {
+  ask,
+  byDefault,
+  inHome,
+  keysAt,
+  stringsAt,
+  userFile,
+  type Document,
+  type Setting,
+} from '../../project/settings.js';
 
 const NPM_VARIABLE = /^npm_config_/i;
 
@@ -33,6 +42,14 @@ export function userNpmrc(): Promise<Document> {
   const name = ['NPM_CONFIG_USERCONFIG', 'npm_config_userconfig'].find((one) => process.env[one] && !isHandedOn(one));
   return userRc(process.env[name ?? ''] ?? inHome('.npmrc'));
 }
+
+/** The registries that these files hold a token or a password for. */
+export const loginsIn = (files: readonly Document[]): string[] =>
+  files.flatMap(({ data }) =>
+    keysAt(data)
+      .filter((key) => /^\/\/.*:[_-](authToken|auth|password)$/i.test(key) && stringsAt(data, key).some(Boolean))
+      .map((key) => `https:${key}`),
+  );
 
 /** The environment without anything that would make a package manager answer with a setting in place of its default. */
 export function withoutSettings(): NodeJS.ProcessEnv {

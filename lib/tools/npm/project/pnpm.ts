@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { xdgDir } from '../../../base/paths.js';
 import { knownCache } from '../../project/caches.js';
-import { INI, YAML } from '../../project/formats.js';
+import { INI, JSON_FORMAT, YAML } from '../../project/formats.js';
 import {
+  ask,
   inHome,
   isMac,
   keysAt,
@@ -24,11 +25,18 @@ function pnpmFolder(xdgVariable: string, onLinux: string, onMac: string): string
   return join(xdgDir(xdgVariable, isMac() ? onMac : onLinux), 'pnpm');
 }
 
-const variables = (): Document[] => [...variablesAsFiles(/^pnpm_config_/i), ...variablesAsFiles()];
+/** From version 12 on it reads no variable of npm's, and no folder from an .npmrc. It is asked only where that matters. */
+async function obeyed(npms: Document[], keys: string[], pinned = ''): Promise<Document[]> {
+  if (!keys.some((key) => settingAt(npms, key))) return npms;
+  return parseInt(pinned || (await ask(['pnpm', '--version']))) >= 12 ? [] : npms;
+}
 
-async function userFiles(): Promise<Document[]> {
+const FOLDER_KEYS = ['store-dir', 'cache-dir'];
+const ownVariables = (): Document[] => variablesAsFiles(/^pnpm_config_/i);
+
+async function ownFiles(): Promise<Document[]> {
   const folder = pnpmFolder('XDG_CONFIG_HOME', '.config', 'Library/Preferences');
-  return [await userNpmrc(), await userFile(join(folder, 'config.yaml'), YAML), await userRc(join(folder, 'rc'))];
+  return [await userFile(join(folder, 'config.yaml'), YAML), await userRc(join(folder, 'rc'))];
 }
 
 const folderSetting = (files: Document[], name: string): Setting | undefined =>
@@ -40,7 +48,11 @@ export const pnpm: Manager = {
   lockfiles: ['pnpm-lock.yaml', 'pnpm-workspace.yaml'],
 
   async caches() {
-    const files = [...variables(), ...(await userFiles())];
+    const files = [
+      ...ownVariables(),
+      ...(await obeyed([...variablesAsFiles(), await userNpmrc()], FOLDER_KEYS)),
+      ...(await ownFiles()),
+    ];
     const home = placeOf('pnpm', pnpmFolder('XDG_DATA_HOME', '.local/share', 'Library'), variable('PNPM_HOME'));
     const set = folderSetting(files, 'store');
     const metadata = placeOf(
@@ -62,7 +74,10 @@ export const pnpm: Manager = {
       await survey.read(join(folder, 'pnpm-workspace.yaml'), YAML),
       await survey.read(join(folder, '.npmrc'), INI),
     ];
-    const files = [...variables(), ...own, ...(await userFiles())];
+    const manifest = await survey.read(join(folder, 'package.json'), JSON_FORMAT);
+    const pinned = /^pnpm@(\d+)/.exec(settingAt([manifest], 'packageManager')?.value ?? '')?.[1];
+    const variables = [...ownVariables(), ...(await obeyed(variablesAsFiles(), ['registry'], pinned))];
+    const files = [...variables, ...own, await userNpmrc(), ...(await ownFiles())];
     const { registry, scoped } = registriesIn(files);
     return {
       registry: settingAt(files, 'registries', 'default') ?? registry,

@@ -9,6 +9,8 @@ export interface Configuration {
   scoped: [scope: string, registry: Setting][];
   /** Where the project's own files put the cache. */
   movedCache?: Setting;
+  /** The registries that its own files, and not an .npmrc, have a token for. Undefined stands for the main one. */
+  logins?: (string | undefined)[];
 }
 
 export interface Locked {

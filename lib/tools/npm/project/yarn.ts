@@ -13,6 +13,7 @@ import {
   stringsAt,
   systemCache,
   userFile,
+  valuesAt,
   variable,
   type Document,
   type Setting,
@@ -80,6 +81,18 @@ export const yarn1: Manager = {
 /** Yarn 2 and later read no HTTPS_PROXY. `yarn config set` would do, but that runs the project's Yarn. */
 const PROXY_CURE = `printf '\\n%s\\n' 'httpProxy: "\${HTTP_PROXY:-}"' 'httpsProxy: "\${HTTPS_PROXY:-}"' >>~/.yarnrc.yml`;
 
+function loginsOfBerry({ data }: Document): (string | undefined)[] {
+  const hasToken = (table: unknown): boolean => keysAt(table).some((key) => /^npmAuth(Token|Ident)$/.test(key));
+  return [
+    ...[data, ...valuesAt(data, 'npmScopes', '*')]
+      .filter(hasToken)
+      .map((one) => stringsAt(one, 'npmRegistryServer')[0]),
+    ...keysAt(data, 'npmRegistries')
+      .filter((url) => hasToken(valuesAt(data, 'npmRegistries', url)[0]))
+      .map((url) => url.replace(/^\/\//, 'https://')),
+  ];
+}
+
 /** Yarn 2 and later, which shares only its name and its lockfile's with Yarn 1. */
 export const yarnBerry: Manager = {
   ...yarn1,
@@ -102,6 +115,7 @@ export const yarnBerry: Manager = {
       registry: variable('YARN_NPM_REGISTRY_SERVER') ?? settingAt(files, 'npmRegistryServer'),
       scoped: scopesAt(files, ['npmScopes'], 'npmRegistryServer'),
       movedCache: settingAt([own], 'globalFolder'),
+      logins: files.flatMap(loginsOfBerry),
     };
   },
 

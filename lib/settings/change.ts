@@ -1,62 +1,60 @@
 import { parseTree, type Node } from 'jsonc-parser';
-import { putIntoJson } from './append-setting.js';
-import { BOM, isTable, lineAt, parseSettings, parseToml, refuse, type Table } from './parse-settings.js';
-import { removeFromJson, removeFromToml } from './remove-setting.js';
+import { putIntoJson } from './append.js';
+import { BOM, isTable, lineAt, parseSettings, parseToml, refuse, type Table } from './parse.js';
+import { removeFromJson, removeFromToml } from './remove.js';
 
-/** `add` and `without` are for a list's entries. `set` replaces what is there, or as undefined removes it. */
-export type SettingChange = { key: string[] } & ({ add: string } | { without: string } | { set: unknown });
+/** A number in it is a place in a list. */
+export type Key = readonly (string | number)[];
+
+/** `add` is for a list's entries. `set` replaces what is there, or as undefined removes it. */
+export type SettingChange = { key: Key } & ({ add: string | object } | { set: unknown });
 
 const AS_SECTIONS = { inlineTableStart: 9 };
 /** The header of a table that holds only the table after it. */
 const IDLE_HEADER = /^\[(.+)\]\r?\n\r?\n(?=\[\1\.)/gm;
 
-export function valueAt(data: unknown, key: readonly string[]): unknown {
-  return key.reduce((value, part) => (isTable(value) && Object.hasOwn(value, part) ? value[part] : undefined), data);
+export function valueAt(data: unknown, key: Key): unknown {
+  const inner = (value: unknown, part: Key[number]): unknown =>
+    typeof value === 'object' && value !== null && Object.hasOwn(value, part) ? (value as Table)[part] : undefined;
+  return key.reduce(inner, data);
 }
 
-/** The table that holds the key's last part. Missing tables are made. */
-function parentOf(file: string, data: Table, key: readonly string[]): Table {
-  return key.slice(0, -1).reduce((table, part) => {
-    const child = (table[part] ??= {});
-    if (!isTable(child)) throw refuse(file, `"${part}" is not a group of settings`);
-    return child;
+/** The table or list that holds the key's last part. Missing tables are made. */
+function parentOf(file: string, data: Table, key: Key): Table {
+  return key.slice(0, -1).reduce<Table>((table, part, depth) => {
+    const child = table[part] === undefined ? (table[part] = {}) : table[part];
+    const isList = Array.isArray(child) && typeof key[depth + 1] === 'number';
+    if (!isTable(child) && !isList) throw refuse(file, `"${part}" is not a group of settings`);
+    return child as Table;
   }, data);
 }
 
-export function listAt(file: string, data: Table, key: readonly string[]): unknown[] | undefined {
+export function listAt(file: string, data: Table, key: Key): unknown[] | undefined {
   const list = parentOf(file, data, key)[key.at(-1) ?? ''];
   if (list !== undefined && !Array.isArray(list)) throw refuse(file, `${key.join('.')} is not a list`);
   return list;
 }
 
 /** Applies the change to `data`, and returns where in the document the edit goes, unless it is already so. */
-function apply(
-  file: string,
-  data: Table,
-  change: SettingChange,
-): [path: (string | number)[], value: unknown] | undefined {
-  const { key } = change;
+function apply(file: string, data: Table, change: SettingChange): [path: Key[number][], value: unknown] | undefined {
+  const key = [...change.key];
   const name = key.at(-1) ?? '';
   if ('set' in change) {
     if (JSON.stringify(valueAt(data, key)) === JSON.stringify(change.set)) return undefined;
-    if (change.set === undefined) delete parentOf(file, data, key)[name];
-    else parentOf(file, data, key)[name] = change.set;
+    const parent = parentOf(file, data, key);
+    if (change.set !== undefined) parent[name] = change.set;
+    else if (Array.isArray(parent)) parent.splice(Number(name), 1);
+    else delete parent[name];
     return [key, change.set];
   }
   const list = listAt(file, data, key);
-  if ('without' in change) {
-    const index = list?.lastIndexOf(change.without) ?? -1;
-    if (index < 0) return undefined;
-    list?.splice(index, 1);
-    return [[...key, index], undefined];
-  }
   if (list?.includes(change.add)) return undefined;
   parentOf(file, data, key)[name] = [...(list ?? []), change.add];
   return list ? [[...key, -1], change.add] : [key, [change.add]];
 }
 
 /** Of two copies of a key the agent takes the last, and an edit would go to the first. */
-export function refuseDuplicates(file: string, text: string, key: readonly string[]): void {
+function refuseDuplicates(file: string, text: string, key: Key): void {
   let node: Node | undefined = parseTree(text, [], { allowTrailingComma: true });
   for (const part of key) {
     const copies: Node[] = node?.children?.filter(({ children }) => children?.[0]?.value === part) ?? [];
@@ -87,10 +85,9 @@ async function changeToml(file: string, text: string, changes: readonly SettingC
   for (const change of changes) {
     const edit = apply(file, data, change);
     if (!edit) continue;
-    const isRemoval = 'set' in change && change.set === undefined && !isBehind;
-    const rest: string | undefined = isRemoval
-      ? removeFromToml(edited, change.key.at(-1) ?? '', data, toml.parse)
-      : undefined;
+    const name = change.key.at(-1);
+    const isRemoval = 'set' in change && change.set === undefined && typeof name === 'string' && !isBehind;
+    const rest: string | undefined = isRemoval ? removeFromToml(edited, name, data, toml.parse) : undefined;
     if (rest === undefined) isBehind = true;
     else edited = rest;
   }

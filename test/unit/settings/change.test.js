@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parse } from '@decimalturn/toml-patch';
 import fc from 'fast-check';
-import { parseSettings } from '../../../build/agents/parse-settings.js';
-import { changeSettings } from '../../../build/agents/settings-text.js';
+import { parseSettings } from '../../../build/settings/parse.js';
+import { changeSettings } from '../../../build/settings/change.js';
 
 const CHANGES = [
   { key: ['box', 'on'], set: true },

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { parseAnySettings } from '../../../build/agents/parse-settings.js';
-import { changeSettings } from '../../../build/agents/settings-text.js';
-import { diffLines } from '../../../build/grant/diff.js';
-import { noteChanges, originalOf, seal, takeOut } from '../../../build/grant/edits.js';
+import { parseAnySettings } from '../../../build/settings/parse.js';
+import { changeSettings } from '../../../build/settings/change.js';
+import { diffLines } from '../../../build/settings/diff.js';
+import { noteChanges, originalOf, seal, takeOut } from '../../../build/settings/undo.js';
 
 const TOKEN = 'ghp_s3cret';
 
@@ -40,11 +40,11 @@ async function grant(path, { text, record }, id) {
     ...SHARED.map((one) => ({ ...one, owners: [] })),
     ...ITEMS[id].map((one) => ({ ...one, owners: [`r ${id}`] })),
   ];
-  const start = record ?? { path, items: [], edits: [], made: [] };
+  const start = record ?? { path, edits: [], made: [] };
   const original = record ? await originalOf(record, text) : text;
   const after = await changeSettings(path, text, changes);
   const noted = await noteChanges(start, text, changes);
-  const sealed = seal({ ...noted, items: [...start.items, { repository: 'r', id }] }, after, original);
+  const sealed = seal(noted, after, original);
   return { text: after, record: JSON.parse(JSON.stringify(sealed)) };
 }
 
@@ -59,7 +59,7 @@ for (const path of Object.keys(FILES)) {
       for (const id of granting) state = await grant(path, state, id);
       for (const [index, id] of undoing.entries()) {
         assert.ok(!JSON.stringify(state.record).includes('s3cret'));
-        state = await takeOut(state.record, state.text, [`r ${id}`]);
+        state = await takeOut(state.record, state.text, (owner) => owner === `r ${id}`);
         const { box, profile } = await dataOf(path, state.text);
         const left = undoing.slice(index + 1);
         assert.equal(box?.roots?.includes('/a') ?? false, left.includes('a'));
@@ -79,7 +79,7 @@ for (const path of Object.keys(FILES)) {
       let state = { text: before };
       for (const id of granting) state = await grant(path, state, id);
       state.text = await edit(state.text);
-      for (const id of undoing) state = await takeOut(state.record, state.text, [`r ${id}`]);
+      for (const id of undoing) state = await takeOut(state.record, state.text, (owner) => owner === `r ${id}`);
       const wanted = await edit(before);
       assert.deepEqual(await dataOf(path, state.text), await dataOf(path, wanted));
       for (const comment of wanted.match(/(#|\/\/|\/\*) \w+/g)) assert.ok(state.text.includes(comment), state.text);
@@ -97,6 +97,6 @@ for (const path of Object.keys(FILES)) {
 
 test('a profile that the user has added to stays, without what was granted in it', async () => {
   const { text, record } = await grant('a.toml', { text: 'mode = "old"\n' }, 'c');
-  const undone = await takeOut(record, `${text}"~/mine" = "write"\n`, ['r c']);
+  const undone = await takeOut(record, `${text}"~/mine" = "write"\n`, () => true);
   assert.deepEqual(await dataOf('a.toml', undone.text), { profile: { extends: 'base', paths: { '~/mine': 'write' } } });
 });

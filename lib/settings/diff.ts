@@ -1,4 +1,5 @@
 import { structuredPatch } from 'diff';
+import type { Key } from './change.js';
 
 /** A quoted string, a comment, or a bare word. */
 const WORD = /"(?:\\.|[^"\\])*"|'[^']*'|(?:#|\/\/|\/\*).*|[^\s"'#[\]{},.:=]+/g;
@@ -8,8 +9,8 @@ const HARMLESS = ['true', 'false', 'read', 'write', 'deny', 'read-only', 'worksp
  * The changed lines alone, with "…" for each word in them that is no part of the change. A settings file may hold
  * tokens, and one may share a line with what rw edits.
  */
-export function diffLines(before: string, after: string, changes: readonly { key: string[] }[]): string[] {
-  const own = changes.flatMap(({ key, ...value }) => [...key, ...Object.values(value).map(String)]);
+export function diffLines(before: string, after: string, changes: readonly { key: Key }[]): string[] {
+  const own = changes.flatMap(({ key, ...value }) => [...key, ...Object.values(value)].map(String));
   const shown = new Set([...HARMLESS, ...own].flatMap((word) => [word, JSON.stringify(word), `'${word}'`]));
   const mask = (line: string): string =>
     line.replace(WORD, (word) => (shown.has(word) ? word : word.startsWith('"') ? '"…"' : '…'));

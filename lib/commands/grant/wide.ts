@@ -1,0 +1,92 @@
+// For rw doctor: every grant in force that a y alone would not give today, and how to take it back.
+
+import { findAgent } from '../../agents/index.js';
+import { groupBy, unique } from '../../base/lists.js';
+import { abbreviateHome } from '../../base/paths.js';
+import { shortList } from '../../base/text.js';
+import { covers, showPath } from '../../grant/access/match.js';
+import {
+  accessesOf,
+  checkoutOf,
+  listGranted,
+  openWithoutRecord,
+  wordOpening,
+  type Granted,
+} from '../../grant/granted.js';
+import type { Proposal } from '../../grant/proposal.js';
+import { tryOut } from '../../grant/trial.js';
+import { OWN_FILES } from '../../grant/wishes.js';
+import type { Workplace } from '../../grant/workplace.js';
+import { isHomeReadOnly } from '../../probe/files.js';
+import type { Check } from '../doctor/check.js';
+import { namesOf } from './granted.js';
+import { whatLines } from './table.js';
+
+const name = 'wide grant';
+
+/** The first releases gave anything for a y, and did not note what took more. */
+function isWide({ isAsked, id, kind, values: [value], repository }: Granted, proposal: Proposal): boolean {
+  if (isAsked !== undefined) return isAsked && id !== OWN_FILES;
+  if (kind !== 'host') return true;
+  const isSafe = [...proposal.wished.values()].flat().some(({ resource, risk }) => resource === value && !risk);
+  return repository === proposal.repository?.commonDir && !isSafe;
+}
+
+/** The user may have taken it out by hand. */
+function isInForce(grant: Granted, { workplaces, repository }: Proposal): boolean {
+  const own = workplaces.filter(({ agent }) => agent.name === grant.agent);
+  if (grant.repository !== repository?.commonDir || own.length === 0 || grant.kind === 'variable') return true;
+  return own.some(({ policy }) => accessesOf(grant).some((access) => covers(policy.allowed, access)));
+}
+
+function recordedChecks(proposal: Proposal): Check[] {
+  const wide = listGranted().filter((grant) => isWide(grant, proposal) && isInForce(grant, proposal));
+  return [...groupBy(wide, ({ repository, id }) => [`${repository} ${id}`]).values()].map((same): Check => {
+    const [grant] = same as [Granted];
+    const isHere = grant.repository === proposal.repository?.commonDir;
+    const titles = same.map(({ agent }) => findAgent(agent)?.title ?? agent).join(', ');
+    const where = isHere || !grant.repository ? '' : ` in ${abbreviateHome(checkoutOf(grant.repository))}`;
+    const command = `rw grant --undo ${isHere ? '' : '--all '}${showPath(namesOf(grant)[0] ?? '')}`;
+    const detail = `${shortList(whatLines(grant), 2)}, for ${titles}${where}. To take it back: ${command}`;
+    // What the user has asked for on purpose is named, and is no next step.
+    return { name, status: 'warn', detail, ...(!grant.isAsked && { cure: `run ${command}` }) };
+  });
+}
+
+async function unrecordedChecks({ workplaces }: Proposal): Promise<Check[]> {
+  const lines = workplaces.map(async (workplace) =>
+    (await openWithoutRecord(workplace)).map(
+      (access) => `${workplace.agent.title} can ${wordOpening(access)}. To take it back, remove that by hand`,
+    ),
+  );
+  return unique((await Promise.all(lines)).flat()).map((detail) => ({ name, status: 'warn', detail }));
+}
+
+/** Where the proxy has been switched off, the hosts that were granted have become every host. */
+async function proxyCheck(here: Workplace): Promise<Check[]> {
+  const { agent, policy, situation } = here;
+  const granted = listGranted(situation.commonDir, agent.name).flatMap(({ kind, values }) =>
+    kind === 'host' ? values : [],
+  );
+  const hasList = policy.mayFallOpen && policy.allowed.some(({ kind }) => kind === 'host');
+  if (!policy.trial || (!hasList && granted.length === 0)) return [];
+  const command = granted.length > 0 ? `rw grant --undo --agent ${agent.name} ${granted.join(' ')}` : '';
+  const outcome = isHomeReadOnly()
+    ? { untried: 'this is a sandbox' }
+    : await tryOut(new Map([[here, [{ kind: 'host' }]]]));
+  const check = (status: Check['status'], detail: string, cure?: string): Check[] => [
+    { name: `${agent.title} proxy`, status, detail, cure },
+  ];
+  const cure = command ? `run ${command}` : `switch the network off in ${agent.title}'s settings`;
+  if ('failure' in outcome) return check('warn', `${outcome.failure}: ${cure}`, cure);
+  if (covers(policy.allowed, { kind: 'network' }))
+    return check('warn', `it is off, which leaves the whole network open: ${cure}`, cure);
+  return 'untried' in outcome
+    ? check('warn', `not tried, as ${outcome.untried}`)
+    : check('ok', 'tried: it enforces the list of hosts');
+}
+
+export async function wideChecks(proposal: Proposal): Promise<Check[]> {
+  const proxies = await Promise.all([...proposal.wished.keys()].map(proxyCheck));
+  return [...proxies.flat(), ...recordedChecks(proposal), ...(await unrecordedChecks(proposal))];
+}

@@ -1,0 +1,64 @@
+// The ledger goes by paths, and people move worktrees and whole repositories.
+
+import { basename, dirname } from 'node:path';
+import { attempt } from '../base/errors.js';
+import { isWithin } from '../base/paths.js';
+import { exists, stat } from '../gate/look.js';
+import { readSmallText } from '../gate/read.js';
+import { findRepository, isVouched, repositoryOf, vouchedWorktrees } from '../git/repository.js';
+import { unseal } from '../settings/undo.js';
+import type { Ledger, SettingsRecord } from './ledger-format.js';
+
+/** A move on one disk keeps it. The number alone is soon used again. */
+export function inodeOf(folder: string): string | undefined {
+  const stats = stat(folder);
+  return stats?.birthtimeMs ? `${stats.ino} ${stats.birthtimeMs}` : undefined;
+}
+
+/** These hold what stands in a user's file, which no move changes. */
+const VERBATIM = ['key', 'added', 'was', 'is', 'made', 'splices', 'values', 'body', 'header'];
+
+/** The same record, with every path below `from` now below `to`. An owner has its path between blanks. */
+function moved<T>(record: T, from: string, to: string): T {
+  const inText = (text: string): string =>
+    ` ${text} `
+      .replace(` ${from}/`, () => ` ${to}/`)
+      .replace(` ${from} `, () => ` ${to} `)
+      .slice(1, -1);
+  function walk(value: unknown): unknown {
+    if (typeof value === 'string') return inText(value);
+    if (Array.isArray(value)) return value.map(walk);
+    if (typeof value !== 'object' || value === null) return value;
+    const entries = Object.entries(value).map(([name, inner]) => [name, VERBATIM.includes(name) ? inner : walk(inner)]);
+    return Object.fromEntries(entries);
+  }
+  return walk(record) as T;
+}
+
+function followWorktree(record: SettingsRecord): SettingsRecord {
+  const { gitDir = '', top = '' } = record.worktree ?? {};
+  if (!record.worktree || exists(top)) return record;
+  const now = vouchedWorktrees(repositoryOf(top, gitDir)).find((other) => other.gitDir === gitDir)?.worktree;
+  return now === undefined ? record : moved(record, top, now);
+}
+
+/** Where this repository was when it got its grants, if it is there no longer. */
+function formerPlace({ grants, settings }: Ledger, commonDir: string): string | undefined {
+  const holdsSameText = (former: string): boolean =>
+    settings
+      .filter(({ path }) => isWithin(path, former))
+      .map((record) => moved(record, former, dirname(commonDir)))
+      .filter(({ path }) => !settings.some((other) => other.path === path))
+      .some((record) => unseal(record, readSmallText(record.path) ?? '') !== undefined);
+  return grants
+    .filter(({ repository }) => basename(repository) === '.git' && !exists(repository))
+    .map(({ repository, inode }) => ({ former: dirname(repository), inode }))
+    .find(({ former, inode }) => (inode && inode === inodeOf(commonDir)) || holdsSameText(former))?.former;
+}
+
+export function followMoves(ledger: Ledger): Ledger {
+  const here = ledger.grants.length > 0 ? attempt(findRepository) : undefined;
+  const former = here && isVouched(here) ? formerPlace(ledger, here.commonDir) : undefined;
+  const current = here && former ? moved(ledger, former, dirname(here.commonDir)) : ledger;
+  return { ...current, settings: current.settings.map(followWorktree) };
+}

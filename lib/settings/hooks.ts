@@ -1,0 +1,31 @@
+// Finding rw's own hook in an agent's list of hooks. The user may have changed it since, so it goes by its program.
+
+import { isTable, type Table } from './parse.js';
+import type { Key } from './change.js';
+
+const OWN_PROGRAM = /\/rw-flush\/(session-start|before-command|launch)/;
+
+/** An item of an event's list is a hook itself, or a group of hooks that share a matcher. */
+export interface OwnHook {
+  /** Its group in the event's list, and its place in the group. */
+  at: [number, number];
+  /** Below the event's list. */
+  path: Key;
+  matcher: unknown;
+  handler: Table;
+  /** The user has put no hook of their own into the same group. */
+  isAlone: boolean;
+}
+
+const tablesIn = (list: unknown[]): Table[] => list.map((item) => (isTable(item) ? item : {}));
+
+export function findOwnHook(list: unknown): OwnHook | undefined {
+  const hooks = tablesIn(Array.isArray(list) ? list : []).flatMap((item, group) => {
+    const members = Array.isArray(item.hooks) ? tablesIn(item.hooks) : undefined;
+    return (members ?? [item]).map((handler, member): OwnHook => {
+      const path = members ? [group, 'hooks', member] : [group];
+      return { at: [group, member], path, matcher: item.matcher, handler, isAlone: (members?.length ?? 1) === 1 };
+    });
+  });
+  return hooks.find(({ handler }) => OWN_PROGRAM.test(String(handler.command)));
+}

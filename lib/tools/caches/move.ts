@@ -1,0 +1,44 @@
+// For one command in a sandbox: the variables that point its tool at a cache in the project.
+
+import { join } from 'node:path';
+import { runningAgent } from '../../agents/index.js';
+import { attempt } from '../../base/errors.js';
+import { groupBy } from '../../base/lists.js';
+import { isWithin, lineage } from '../../base/paths.js';
+import { exists, realPath } from '../../gate/look.js';
+import { makeFolder, writeWhole } from '../../gate/write.js';
+import { findRepository } from '../../git/repository.js';
+import { isHomeReadOnly, isWriteDenied } from '../../probe/files.js';
+import { goFlagsWith } from '../go/project.js';
+import { knownCaches } from '../project.js';
+import { grantedCaches, usersOf } from './granted.js';
+import { isTiedElsewhere, LENDERS } from './lend.js';
+
+/** An agent that was started in a subfolder can write only there. */
+const highestWritable = (worktree: string): string | undefined =>
+  lineage(realPath(process.cwd()))
+    .filter((folder) => isWithin(folder, worktree))
+    .findLast((folder) => !isWriteDenied(folder));
+
+/** None for a command that the agent runs outside its sandbox, or whose usual cache is open to it. */
+export async function moveCaches(program: string): Promise<Record<string, string>> {
+  const [agent, repository] = [runningAgent(), findRepository()];
+  if (!agent || !repository) return {};
+  const names = grantedCaches(repository.commonDir, agent.name).filter((name) => usersOf(name).includes(program));
+  const top = names.length > 0 && isHomeReadOnly() ? highestWritable(repository.worktree) : undefined;
+  if (top === undefined) return {};
+  const variables: Record<string, string> = {};
+  const wanted = (await knownCaches()).filter(({ cache }) => names.includes(cache.name));
+  for (const [cache, parts] of groupBy(wanted, (part) => [part.cache])) {
+    const [own, folders] = [join(top, '.cache', cache.name), parts.flatMap((part) => part.folders)];
+    if (!folders.some(isWriteDenied) || isTiedElsewhere(cache.name, own)) continue;
+    if (!exists(join(own, '.gitignore'))) writeWhole(join(own, '.gitignore'), '*\n');
+    for (const [name, path] of Object.entries(cache.variables)) {
+      variables[name] ??= join(top, path);
+      makeFolder(variables[name]);
+    }
+    attempt(() => LENDERS[cache.name]?.(parts[0]?.root ?? folders[0] ?? '', own, parts));
+  }
+  // go makes its modules read-only, and then neither git clean nor git worktree remove could delete them.
+  return variables.GOMODCACHE ? { ...variables, GOFLAGS: await goFlagsWith('-modcacherw') } : variables;
+}

@@ -1,0 +1,68 @@
+// A granted cache lies in the project for a sandboxed command, and for no other.
+import assert from 'node:assert/strict';
+import { createHash } from 'node:crypto';
+import { test } from 'node:test';
+import { deny, grant, withProject } from '../world/grant.js';
+import { CURSOR } from '../world/sandboxes.js';
+
+const WHERE = 'npm exec --offline -c \'echo "$npm_config_cache"\'';
+
+test("npm's cache moves only in the sandbox of an agent that was granted it, and git does not see it", async (t) => {
+  const world = await withProject(t);
+  const usual = world.path('../.npm');
+  assert.equal(await world.ok(WHERE, { in: 'cursor' }), usual);
+  await grant(world, '--agent claude');
+  assert.equal(await world.ok(WHERE, { in: 'cursor' }), usual);
+  await grant(world);
+  assert.equal(await world.ok(WHERE, { in: 'cursor' }), world.path('.cache/npm'));
+  assert.equal(await world.plain('git status --porcelain'), '');
+  for (const env of [{}, CURSOR]) assert.equal(await world.ok(WHERE, { env }), usual);
+  await world.ok('rw grant --undo');
+  assert.equal(await world.ok(WHERE, { in: 'cursor' }), usual);
+});
+
+test('what the warm cache has still installs with no network', async (t) => {
+  const world = await withProject(t);
+  world.write('../dep/package.json', '{ "name": "dep", "version": "1.0.0" }');
+  await world.plain('cd ../dep && npm pack --silent && npm cache add ./dep-1.0.0.tgz');
+  const bytes = Buffer.from(await world.plain('base64 ../dep/dep-1.0.0.tgz'), 'base64');
+  const integrity = `sha512-${createHash('sha512').update(bytes).digest('base64')}`;
+  const root = { dependencies: { dep: '1.0.0' } };
+  const dep = { version: '1.0.0', resolved: 'http://registry.example.test:1/dep.tgz', integrity };
+  world.write('package.json', JSON.stringify(root));
+  world.write(
+    'package-lock.json',
+    JSON.stringify({ lockfileVersion: 3, packages: { '': root, 'node_modules/dep': dep } }, null, 2),
+  );
+  await grant(world);
+  await world.ok('npm ci && test -e node_modules/dep/package.json && test -d .cache/npm/_cacache', { in: 'cursor' });
+  assert.ok(!world.exists('.cache/npm/_cacache/index-v5'));
+});
+
+test('a tool that rw does not watch gets a wrapper for its cache alone, until that is taken back', async (t) => {
+  const world = await withProject(t);
+  world.script(
+    '../tools/cargo',
+    'echo "${CARGO_HOME-usual}"; cat "${CARGO_HOME-}/registry/cache/a/b.crate"; mkdir ~/a',
+  );
+  world.write('../.cargo/registry/cache/a/b.crate', 'warm');
+  world.env.PATH += `:${world.path('../tools')}`;
+  deny(world, [{ resource: world.path('../.cargo/registry/cache'), detail: 'cache' }]);
+  await grant(world);
+  await world.ok('rw setup');
+  const { stdout, said } = await world.expectExit(1, 'cargo fetch', { in: 'cursor' });
+  assert.deepEqual([stdout, said], [`${world.path('.cache/cargo')}\nwarm`, '']);
+  await world.ok('rw grant --undo .cache/cargo');
+  assert.ok(!world.exists(`${world.wrappers}/cargo`));
+});
+
+test('pnpm keeps the store that its packages were installed from', async (t) => {
+  const world = await withProject(t);
+  world.script('../tools/pnpm', 'echo "${pnpm_config_store_dir-usual}"');
+  world.env.PATH += `:${world.path('../tools')}`;
+  world.write('package.json', '{ "packageManager": "pnpm@10.0.0" }');
+  await grant(world);
+  assert.equal(await world.ok('pnpm test', { in: 'cursor' }), world.path('.cache/pnpm'));
+  world.write('node_modules/.modules.yaml', `storeDir: ${world.home}/.local/share/pnpm/store/v10\n`);
+  assert.equal(await world.ok('pnpm test', { in: 'cursor' }), 'usual');
+});
