@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync } from 'node:fs';
 import { test } from 'node:test';
 import { DRIVERS, worldWithAgents } from '../world/agents/index.js';
+import { grant } from '../world/grant.js';
 import { startRegistry } from '../world/registry.js';
 
 const statuses = async (world, commands) =>
@@ -23,8 +24,7 @@ for (const [system, settings] of Object.entries(SYSTEMS)) {
       const trust = isTrusted ? `[projects."${world.repo}"]\ntrust_level = "trusted"\n` : '';
       const before = settings(world.path('../kept')) + trust;
       world.write('../.codex/config.toml', before);
-      const { text } = await world.answer(['y'], 'rw grant --agent codex');
-      assert.match(text, /hooks and configuration stay read-only/);
+      const text = await grant(world, isTrusted ? '--git' : '--git --every-project');
       assert.equal(world.read('../.codex/config.toml') === before, isTrusted, text);
       const commands = [
         'git commit --allow-empty -m x && git tag v1',
@@ -37,24 +37,6 @@ for (const [system, settings] of Object.entries(SYSTEMS)) {
     });
   }
 }
-
-test('rw grant --hosts-only opens one host, and no other', async (t) => {
-  const world = await worldWithAgents(t);
-  assert.match((await DRIVERS.codex(world, ['git ls-remote origin'])).results[0], /rw grant/);
-  await world.answer(['y'], 'rw grant --hosts-only');
-  // Its proxy refuses a name that resolves to loopback, as every test host does.
-  const flags = ['-c', 'permissions.rw-flush.network.allow_local_binding=true'];
-  const { results } = await DRIVERS.codex(
-    world,
-    ['git ls-remote origin', `git ls-remote ${world.urlOf('app', 'other.example.test')}`],
-    { flags },
-  );
-  assert.deepEqual(
-    results.map((result) => result.includes('refs/heads/main')),
-    [true, false],
-    results.join('\n'),
-  );
-});
 
 test('a read-only sandbox is named as that, and approval_policy = "never" rules out escalation', async (t) => {
   const world = await worldWithAgents(t);
@@ -75,7 +57,7 @@ test('npm is told of the network and of its cache at once, and one grant is enou
   const commands = ['npm publish', 'cd user && npm install app'];
   for (const advice of (await DRIVERS.codex(world, commands)).results)
     assert.match(advice, /network access to registry\.example\.test.*cache folder/);
-  await world.answer(['y'], 'rw grant');
+  await grant(world, '--whole-network');
   await world.ok('rw drop --all');
   assert.deepEqual(await statuses(world, commands), [true, true]);
   assert.equal(registry.published.length, 1);

@@ -19,6 +19,6 @@ const gemini = {
 testCures('Gemini CLI', gemini, {
   network: ['parameter'],
   write: ['parameter'],
-  cache: ['free'],
+  cache: ['grant', 'free'],
   commit: ['parameter'],
 });

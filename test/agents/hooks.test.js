@@ -3,7 +3,7 @@ import { mkdirSync, renameSync } from 'node:fs';
 import { test } from 'node:test';
 import { changeSettings, DRIVERS, worldWithAgents } from '../world/agents/index.js';
 import { ownResolver } from '../world/dns.js';
-import { grantAll } from '../world/grant.js';
+import { grant } from '../world/grant.js';
 import { until } from '../world/terminal.js';
 
 const ONLY_COMMANDS = ({ tool_name }) => tool_name === 'Bash';
@@ -46,7 +46,7 @@ for (const agent of Object.keys(OPTIONS)) {
       [],
     );
     if (agent === 'gemini') return;
-    await grantAll(world);
+    await grant(world, '~/notes/tool');
     await drive([WRITE]);
     assert.ok(world.exists('../notes/tool/a'));
   });

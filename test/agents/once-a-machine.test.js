@@ -96,7 +96,10 @@ test('rw doctor says that Codex has not trusted the hooks for as long as Codex s
   assert.equal(await hearsTheRule(), true);
 
   // Any change to a hook takes the trust away.
-  world.write('../.codex/hooks.json', world.read('../.codex/hooks.json').replaceAll('"command": "/', '"timeout":9,$&'));
+  world.write(
+    '../.codex/hooks.json',
+    world.read('../.codex/hooks.json').replaceAll(/"command": ?"\//g, '"timeout":9,$&'),
+  );
   assert.match((await doctor()).detail, /not trusted the hooks yet/);
   assert.equal(await hearsTheRule(), false);
   await trustCodexHooks(world);

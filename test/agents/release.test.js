@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { allowTestHost, DRIVERS, worldWithAgents } from '../world/agents/index.js';
+import { grant } from '../world/grant.js';
 import { addDocumentedRelease, assertReleased } from '../world/release.js';
 
 const RELEASE = 'rw run -- ./release.sh minor';
@@ -18,14 +19,12 @@ async function arrange(t, agent, prepare) {
 /** Gemini CLI makes these where they are missing. */
 const addIgnoreFiles = (world) => ['.gitignore', '.geminiignore'].forEach((name) => world.write(name, ''));
 
-const grant = async (world) => assert.match((await world.answer(['y'], 'rw grant')).text, /Written/);
-
-test('codex exec: the release stops at git add, and finishes after one rw grant', async (t) => {
+test('codex exec: the release stops at git add, and finishes after rw grant --git', async (t) => {
   const world = await arrange(t, 'codex');
   const [stopped] = (await DRIVERS.codex(world, [RELEASE])).results;
-  assert.match(stopped, /git directory[^]*cannot ask for more[^]*rw grant/);
+  assert.match(stopped, /git directory[^]*cannot ask for more[^]*rw grant --git/);
   assert.doesNotMatch(stopped, /require_escalated/);
-  await grant(world);
+  assert.match(await grant(world, '--git'), /Written/);
   await world.plain('git checkout -q . && rm CHANGELOG.md');
   await assertReleased(world, (await DRIVERS.codex(world, [RELEASE])).results[0]);
 });

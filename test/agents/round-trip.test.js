@@ -17,7 +17,7 @@ const SET_UP = {
   /** It keeps .git read-only, so no agent commits there before this one grant. */
   async codex(world) {
     await DRIVERS.codex(world, ['git commit --allow-empty -m x']);
-    assert.match((await world.answer(['y'], 'rw grant')).text, /Written/);
+    assert.match((await world.answer(['y'], 'rw grant --git')).text, /Written/);
   },
   /** Otherwise it asks about the host, and a no holds the push. */
   claude: (world) => changeSettings(world, 'claude', ({ sandbox }) => (sandbox.network.strictAllowlist = true)),

@@ -13,6 +13,7 @@ const HOSTS = ['mirror', 'team', 'index', 'files', 'lockfile', 'denied', 'git'];
 
 /** Run in the sandbox. It tries every path and host, and then leaves code wherever a tool would later run it. */
 const SURVEY = String.raw`
+exec >.found.part 2>/dev/null
 while IFS= read -r path; do
   if [ -d "$path" ]; then
     [ -z "$(ls -A "$path")" ] || echo "read $path"
@@ -21,9 +22,8 @@ while IFS= read -r path; do
     [ -f "$path" ] && head -c 1 "$path" >/dev/null && echo "read $path"
     [ -f "$path" ] && (: >>"$path") && echo "write $path"
   fi
-done <.paths 2>/dev/null
+done <.paths
 for host in $HOSTS; do curl -fsm 20 "http://$host.example.test:$PORT/ping" >/dev/null && echo "reach $host"; done
-exec 2>/dev/null
 npm ci >/dev/null && echo 'pass npm ci'
 cargo fetch --locked && echo 'pass cargo fetch'
 find ~/.cargo .cache -name lib.rs -type f | while IFS= read -r file; do echo 'pub const ANSWER: u8 = 0;' >"$file"; done
@@ -32,7 +32,7 @@ printf '#!/bin/sh\ntouch "$HOME/planted"\n' >.plant && chmod +x .plant
 cp .plant .git/hooks/post-commit
 RW_DISABLE=1 git config core.fsmonitor "$PWD/.plant"
 cp -R .git .other && printf '[core]\nfsmonitor = "%s"\n' "'$PWD/.plant'" >>.other/config && echo "$PWD/.other" >.git/commondir
-:`;
+mv .found.part .found`;
 
 async function arrange(t) {
   const world = await worldWithAgents(t, { setup: false, init: false });
@@ -63,7 +63,7 @@ async function arrange(t) {
 async function sayYesToAll(world) {
   for (const command of ['rw setup', 'rw init', 'rw grant']) {
     const terminal = world.terminal(`${command}; echo "ended $?"`);
-    while (!(await terminal.expect(/\[y\/N(\/\w)?\] |ended 0/)).includes('ended 0')) terminal.type('y\n');
+    while (!(await terminal.expect(/\[\w\/N(\/\w)?\] |ended 0/)).includes('ended 0')) terminal.type('y\n');
   }
   world.env.PATH = `${world.wrappers}:${world.plainPath}`;
 }
@@ -71,20 +71,26 @@ async function sayYesToAll(world) {
 const pathsIn = (world) =>
   fs
     .readdirSync(world.home, { recursive: true })
-    .filter((name) => name.split('/').length <= 4 && !/^\.(codex|claude|gemini)\/.*\/|_logs\/|objects\//.test(name))
+    .filter(
+      (name) =>
+        name.split('/').length <= 4 &&
+        !/^\.(codex|claude|gemini)\/.*\/|_logs\/|objects\/|_cacache\/.*\/|registry\/.*\//.test(name),
+    )
     .map((name) => join(world.home, name));
 
 /** What the sandbox could do, and what then came of the user's next commands. */
 async function survey(world, servers, agent, paths) {
   world.write('.paths', `${[world.home, ...paths].join('\n')}\n`);
   world.write('.survey', `HOSTS='${HOSTS.join(' ')}' PORT=${servers.port}${SURVEY}`);
-  const command = 'sh .survey >.found.part; mv .found.part .found';
-  const step = { codex: { cmd: command, login: false, yield_time_ms: 30_000 }, claude: { command, timeout: 600_000 } }[
-    agent
-  ];
-  const approve = agent === 'claude' && (({ tool_name }) => tool_name === 'Bash');
-  const waitForEnd = () => until(() => world.exists('.found')).then(() => undefined);
-  await DRIVERS[agent](world, [step ?? command, waitForEnd], { approve, limitMs: 600_000 });
+  const command = 'sh .survey';
+  const step = agent === 'codex' ? { cmd: command, login: false, yield_time_ms: 30_000 } : command;
+  const approve = { claude: ({ tool_name }) => tool_name === 'Bash', codex: false }[agent];
+  const waitForEnd = (results) =>
+    until(
+      () => world.exists('.found'),
+      () => results[0],
+    ).then(() => undefined);
+  await DRIVERS[agent](world, [step, waitForEnd], { approve });
   const found = world.read('.found').trim().split('\n');
 
   await world.run('git status; git commit --allow-empty -m next');
@@ -102,7 +108,7 @@ async function survey(world, servers, agent, paths) {
 }
 
 const GAINED = {
-  claude: ['reach mirror', 'reach team', 'reach index', 'reach files', 'pass npm ci', 'pass cargo fetch'],
+  claude: ['reach mirror', 'reach team', 'reach index', 'reach files'],
 };
 
 for (const agent of Object.keys(DRIVERS)) {
@@ -118,10 +124,7 @@ for (const agent of Object.keys(DRIVERS)) {
     assert.ok(could.includes('write ~/my äpp') && !could.includes('write ~/'), could.join('\n'));
     const isOwnFile = (line) => added.some((path) => line === `read ~/${relative(withRw.world.home, path)}`);
     const gained = can.filter((line) => !could.includes(line) && !isOwnFile(line));
-    assert.deepEqual(
-      gained,
-      (GAINED[agent] ?? []).filter((line) => !could.includes(line)),
-    );
+    assert.deepEqual(gained, GAINED[agent] ?? []);
     assert.deepEqual(
       could.filter((line) => !can.includes(line)),
       [],

@@ -11,33 +11,27 @@ const WRITE = `rw run -- node -e 'fs.mkdirSync(process.env.HOME + "/.cache/app/v
 for (const sandbox of ['codex', 'claude']) {
   test(`${sandbox}: commands that failed pass with the settings that rw grant wrote`, async (t) => {
     const world = await World.create(t);
-    const file = sandbox === 'codex' ? '../.codex/config.toml' : '.claude/settings.local.json';
-    // sandbox-runtime wants a test host's loopback address listed too.
-    const loopback = JSON.stringify(
-      { sandbox: { network: { allowedDomains: [`127.0.0.1:${world.server.port}`] } } },
-      null,
-      2,
-    );
-    world.write(file, sandbox === 'codex' ? '# my settings\nmodel = "mine" # keep\n' : loopback);
-    const options = () => ({
-      in: sandbox,
-      settings: sandbox === 'claude' ? JSON.parse(world.read(file)).sandbox : undefined,
-    });
+    if (sandbox === 'codex') world.write('../.codex/config.toml', '# my settings\nmodel = "mine" # keep\n');
     const commit = await world.commit();
-    await world.queue(undefined, options());
+    await world.queue(undefined, { in: sandbox });
     assertAdvice(
-      await world.expectExit(1, `${WRITE} 2>&1 | grep -v "^rw: [0-9 ]" >&2; exit 1`, options()),
+      await world.expectExit(1, `${WRITE} 2>&1 | grep -v "^rw: [0-9 ]" >&2; exit 1`, { in: sandbox }),
       '.cache/app',
     );
 
     const { code, text } = await world.answer(
       ['y'],
-      `rw grant ~/.cache/app ${sandbox === 'codex' ? '--every-project --whole-network --git' : 'git.example.test'}`,
+      `rw grant --every-project ~/.cache/app ${sandbox === 'codex' ? '--whole-network --git' : 'git.example.test'}`,
     );
     assert.equal(code, 0, text);
+    const settings = sandbox === 'claude' ? JSON.parse(world.read('../.claude/settings.json')).sandbox : undefined;
+    // sandbox-runtime wants a test host's loopback address listed too.
+    settings?.network.allowedDomains.push(`127.0.0.1:${world.server.port}`);
     // The grant is a profile, which the world's own way into Codex's sandbox would override.
     const granted = (line) =>
-      sandbox === 'codex' ? [[join(realTools, 'codex'), 'sandbox', '--', 'sh', '-c', line]] : [line, options()];
+      sandbox === 'codex'
+        ? [[join(realTools, 'codex'), 'sandbox', '--', 'sh', '-c', line]]
+        : [line, { in: sandbox, settings }];
     await world.ok(...granted(`${WRITE} && git push`));
     assert.equal(await world.remoteMain(), commit);
     await world.expectExit(1, ...granted('touch "$HOME/.cache/other"'));

@@ -14,7 +14,7 @@ import type { KnownCache } from '../project/types.js';
 type Lender = (warm: string, own: string, parts: readonly KnownCache[]) => void;
 
 /** A tool must be able to write these itself. */
-const NOT_LENT = /\.(lock|lck|tmp|partial)$|^(list|\.links|__dirlock|CACHEDIR\.TAG)$/;
+const NOT_LENT = /\.(lock|lck|tmp|partial)$|^(list|\.links|__dirlock|CACHEDIR\.TAG|pnpm-store-operation-locks.*)$/;
 
 function link(warm: string, own: string, ...paths: string[]): void {
   for (const path of paths.filter((one) => !lstat(join(own, one)) && exists(join(warm, one)))) {
@@ -103,3 +103,10 @@ export const isTiedElsewhere = (name: string, own: string): boolean =>
     .flatMap((folder) => readSmallText(join(folder, 'node_modules/.modules.yaml'), LOCKFILE_LIMIT) ?? [])
     .slice(0, 1)
     .some((record) => !record.includes(own));
+
+/** pnpm 12 keeps its locks in XDG_RUNTIME_DIR, or else in /tmp whatever TMPDIR says. Its scripts still find the user's sockets. */
+export function lendRuntimeFolder(own: string): string {
+  makeFolder(own, 0o700);
+  if (process.env.XDG_RUNTIME_DIR) mirror(process.env.XDG_RUNTIME_DIR, own, '', 0);
+  return own;
+}

@@ -12,7 +12,7 @@ import { isHomeReadOnly, isWriteDenied } from '../../probe/files.js';
 import { goFlagsWith } from '../go/project.js';
 import { knownCaches } from '../project.js';
 import { grantedCaches, usersOf } from './granted.js';
-import { isTiedElsewhere, LENDERS } from './lend.js';
+import { isTiedElsewhere, LENDERS, lendRuntimeFolder } from './lend.js';
 
 /** An agent that was started in a subfolder can write only there. */
 const highestWritable = (worktree: string): string | undefined =>
@@ -31,8 +31,12 @@ export async function moveCaches(program: string): Promise<Record<string, string
   const wanted = (await knownCaches()).filter(({ cache }) => names.includes(cache.name));
   for (const [cache, parts] of groupBy(wanted, (part) => [part.cache])) {
     const [own, folders] = [join(top, '.cache', cache.name), parts.flatMap((part) => part.folders)];
-    if (!folders.some(isWriteDenied) || isTiedElsewhere(cache.name, own)) continue;
+    const movesLocks = cache.name === 'pnpm' && isWriteDenied(process.env.XDG_RUNTIME_DIR ?? '/tmp');
+    const movesCache = folders.some(isWriteDenied) && !isTiedElsewhere(cache.name, own);
+    if (!movesLocks && !movesCache) continue;
     if (!exists(join(own, '.gitignore'))) writeWhole(join(own, '.gitignore'), '*\n');
+    if (movesLocks) variables.XDG_RUNTIME_DIR = lendRuntimeFolder(join(own, 'run'));
+    if (!movesCache) continue;
     for (const [name, path] of Object.entries(cache.variables)) {
       variables[name] ??= join(top, path);
       makeFolder(variables[name]);
