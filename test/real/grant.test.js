@@ -24,7 +24,11 @@ for (const sandbox of ['codex', 'claude']) {
       `rw grant --every-project ~/.cache/app ${sandbox === 'codex' ? '--whole-network --git' : 'git.example.test'}`,
     );
     assert.equal(code, 0, text);
-    const settings = sandbox === 'claude' ? JSON.parse(world.read('../.claude/settings.json')).sandbox : undefined;
+    const sandboxIn = (file) => JSON.parse(world.read(file)).sandbox;
+    const settings =
+      sandbox === 'claude'
+        ? { ...sandboxIn('../.claude/settings.json'), ...sandboxIn('.claude/settings.local.json') }
+        : undefined;
     // sandbox-runtime wants a test host's loopback address listed too.
     settings?.network.allowedDomains.push(`127.0.0.1:${world.server.port}`);
     // The grant is a profile, which the world's own way into Codex's sandbox would override.
