@@ -97,3 +97,17 @@ test("Codex's requirements and managed settings rule a grant out", async (t) => 
     /overrules the grant of the whole network/,
   );
 });
+
+test("under --hosts-only the wrappers take a host that is not listed past Codex's proxy, and no other", async (t) => {
+  const world = await withProject(t);
+  world.script('../tools/gh', 'echo "$no_proxy"');
+  world.env.PATH = `${world.wrappers}:${world.path('../tools')}:${world.plainPath}`;
+  await world.ok('rw setup');
+  await grant(world, '--agent codex --hosts-only api.git.example.test a.example.test');
+  await world.plain('git remote add a http://a.example.test/a.git && git remote add b http://b.example.test/b.git');
+  const env = { CODEX_THREAD_ID: 'a', CODEX_NETWORK_PROXY_ACTIVE: '1' };
+  assert.equal(
+    await world.ok('gh pr list', { in: 'unmarked', env }),
+    'api.a.example.test,b.example.test,api.b.example.test',
+  );
+});

@@ -119,3 +119,14 @@ test('a grant that would wake any other setting is refused', async (t) => {
     assert.deepEqual([code, world.read(CODEXS)], [1, before]);
   }
 });
+
+test('a file that changes while the question is open is left as it is', async (t) => {
+  const world = await withProject(t);
+  const terminal = world.terminal('rw grant --agent cursor');
+  await terminal.expect(/\[y\/N\] /);
+  const changed = '{ "additionalReadwritePaths": ["~/notes"] }';
+  world.write(CURSORS, changed);
+  terminal.type('y\n');
+  assert.deepEqual([await terminal.exit, world.read(CURSORS)], [1, changed]);
+  assert.match(terminal.text, /changed meanwhile/);
+});

@@ -66,3 +66,29 @@ test('pnpm keeps the store that its packages were installed from', async (t) => 
   world.write('node_modules/.modules.yaml', `storeDir: ${world.home}/.local/share/pnpm/store/v10\n`);
   assert.equal(await world.ok('pnpm test', { in: 'cursor' }), 'usual');
 });
+
+test("pnpm's locks move where their folder is shut, and its scripts still find what is in that", async (t) => {
+  const world = await withProject(t);
+  world.script('../tools/pnpm', 'mkdir "$XDG_RUNTIME_DIR/pnpm-store-operation-locks-0" && cat "$XDG_RUNTIME_DIR/bus"');
+  world.write('../run/bus', 'there');
+  world.write('../run/pnpm-store-operation-locks-0/a', '');
+  world.env.PATH += `:${world.path('../tools')}`;
+  world.write('package.json', '{ "packageManager": "pnpm@12.0.0" }');
+  await grant(world);
+  assert.equal(await world.ok('pnpm test', { in: 'cursor', env: { XDG_RUNTIME_DIR: world.path('../run') } }), 'there');
+});
+
+test('a cache that the sandbox can write to stays where it is', async (t) => {
+  const world = await withProject(t);
+  await grant(world);
+  const env = { npm_config_cache: `${world.tmp}/npm` };
+  assert.equal(await world.ok(WHERE, { in: 'cursor', env }), env.npm_config_cache);
+});
+
+test("a command outside the sandbox never gets the project's cache, even where its own is read-only", async (t) => {
+  const world = await withProject(t);
+  await grant(world);
+  const env = { ...CURSOR, npm_config_cache: world.path('../shut') };
+  const command = `mkdir ~/shut && unshare -m sh -c 'mount -t tmpfs -o ro none ~/shut && "$@"' sh ${WHERE}`;
+  assert.equal(await world.ok(command, { env }), env.npm_config_cache);
+});
