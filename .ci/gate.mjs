@@ -10,7 +10,8 @@ const PART_OF_A_COMMAND = [
   /^wrap\/(?!(advise|in-script|queued|tell)$)/,
   /^operations\/[^/]+\/capture\//,
   /^why\//,
-  /^commands\/(run|runner|why|hook\/push-from-sandbox)$/,
+  /^tools\/caches\/(cargo|move)$/,
+  /^commands\/(caches|run|runner|why|hook\/push-from-sandbox)$/,
 ];
 
 /** The only imports of such code by other code: [from, to]. */

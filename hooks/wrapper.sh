@@ -152,7 +152,7 @@ fi
 # Where rw grant keeps this tool's cache in the project, that is done here, for a sandboxed command alone.
 rw_agent="@AGENT_VARIABLES@" rw_data=@DATA@
 if [ -n "$rw_agent" ] && [ "$rw_tool" != git ] && [ -e @CACHES@ ]; then
-  eval "$("$rw_data/launch" caches "${rw_real##*/}" </dev/null 2>/dev/null)"
+  eval "$("$rw_data/launch" caches "${rw_real##*/}" "$@" </dev/null 2>/dev/null)"
 fi
 [ "$rw_watches" = yes ] || rw_step_aside 'it is wrapped only for its cache' "$@"
 

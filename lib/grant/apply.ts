@@ -9,7 +9,7 @@ import { exists, realPath } from '../gate/look.js';
 import { makeFolder, removeIfEmpty } from '../gate/write.js';
 import { findRepository, type Repository } from '../git/repository.js';
 import { isTracked } from '../install/committed.js';
-import { excludeFromGit } from '../install/exclude.js';
+import { excludeFromGit, excludeFromPackage } from '../install/exclude.js';
 import { ownerOf, type Grant } from '../install/ledger-format.js';
 import { readLedger } from '../install/ledger.js';
 import { installWrappers } from '../install/runtime.js';
@@ -71,8 +71,9 @@ export async function applyPlan(agent: Agent, proposal: Proposal, shown: Plan): 
     for (const edit of edits) {
       const place = await placeInGit(edit, proposal);
       const own = grants.filter((grant) => edit.record && ownersOf(edit.record).includes(ownerOf(grant)));
-      if (place && !place.isTracked)
-        for (const grant of own) await excludeFromGit(place.repository, place.name, ownerOf(grant));
+      for (const exclude of [excludeFromGit, excludeFromPackage])
+        for (const grant of own)
+          if (place && !place.isTracked) await exclude(place.repository, place.name, ownerOf(grant));
       await writeEdit(edit, own);
       written.push(edit);
     }

@@ -1,6 +1,8 @@
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Repository } from '../git/repository.js';
+import { exists } from '../gate/look.js';
 import { writablePath } from '../gate/writable.js';
+import { isTracked } from './committed.js';
 import { creationOf } from './edit.js';
 import type { Change, Exclusion } from './ledger-format.js';
 import { noteChange, readLedger } from './ledger.js';
@@ -12,8 +14,20 @@ export const isSameExclusion = (one: Change, other: Change): boolean =>
   one.type === 'exclude' && other.type === 'exclude' && one.file === other.file && one.pattern === other.pattern;
 
 /** Keeps a file of this machine out of `git status` and `git add -A`, in every worktree of the repository. */
-export async function excludeFromGit({ commonDir }: Repository, name: string, owner: string): Promise<void> {
-  const file = writablePath(join(commonDir, 'info/exclude'));
+export const excludeFromGit = ({ commonDir }: Repository, name: string, owner: string): Promise<void> =>
+  addPattern(join(commonDir, 'info/exclude'), name, owner);
+
+/** npm packs what only info/exclude hides. A .npmignore would take the place of the team's own rules in that folder. */
+export async function excludeFromPackage(repository: Repository, name: string, owner: string): Promise<void> {
+  const [folder, ignoreFile] = [join(repository.worktree, dirname(name)), join(dirname(name), '.npmignore')];
+  const hasRules = exists(join(folder, '.gitignore')) || (await isTracked(repository, join(folder, '.npmignore')));
+  if (hasRules || !exists(join(repository.worktree, 'package.json'))) return;
+  await excludeFromGit(repository, ignoreFile, owner);
+  await addPattern(join(repository.worktree, ignoreFile), basename(name), owner);
+}
+
+async function addPattern(path: string, name: string, owner: string): Promise<void> {
+  const file = writablePath(path);
   const before = readBytes(file) ?? '';
   const pattern = patternFor(name);
   const lead = before === '' || before.endsWith('\n') ? '' : '\n';

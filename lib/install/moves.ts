@@ -7,7 +7,7 @@ import { exists, stat } from '../gate/look.js';
 import { readSmallText } from '../gate/read.js';
 import { findRepository, isVouched, repositoryOf, vouchedWorktrees } from '../git/repository.js';
 import { unseal } from '../settings/undo.js';
-import type { Ledger, SettingsRecord } from './ledger-format.js';
+import type { Ledger } from './ledger-format.js';
 
 /** A move on one disk keeps it. The number alone is soon used again. */
 export function inodeOf(folder: string): string | undefined {
@@ -35,11 +35,14 @@ function moved<T>(record: T, from: string, to: string): T {
   return walk(record) as T;
 }
 
-function followWorktree(record: SettingsRecord): SettingsRecord {
-  const { gitDir = '', top = '' } = record.worktree ?? {};
-  if (!record.worktree || exists(top)) return record;
-  const now = vouchedWorktrees(repositoryOf(top, gitDir)).find((other) => other.gitDir === gitDir)?.worktree;
-  return now === undefined ? record : moved(record, top, now);
+/** Each linked worktree that git has moved: where it was, and where it is. */
+function movedWorktrees({ settings }: Ledger): [from: string, to: string][] {
+  return settings.flatMap(({ worktree }): [string, string][] => {
+    if (!worktree || exists(worktree.top)) return [];
+    const { gitDir, top } = worktree;
+    const now = vouchedWorktrees(repositoryOf(top, gitDir)).find((other) => other.gitDir === gitDir)?.worktree;
+    return now === undefined ? [] : [[top, now]];
+  });
 }
 
 /** Where this repository was when it got its grants, if it is there no longer. */
@@ -60,5 +63,5 @@ export function followMoves(ledger: Ledger): Ledger {
   const here = ledger.grants.length > 0 ? attempt(findRepository) : undefined;
   const former = here && isVouched(here) ? formerPlace(ledger, here.commonDir) : undefined;
   const current = here && former ? moved(ledger, former, dirname(here.commonDir)) : ledger;
-  return { ...current, settings: current.settings.map(followWorktree) };
+  return [...new Map(movedWorktrees(current))].reduce((all, [from, to]) => moved(all, from, to), current);
 }

@@ -12,7 +12,7 @@ import { ownersOf, revert } from '../settings/undo.js';
 import { hasBlock, takeBlock } from './blocks.js';
 import { committedText } from './committed.js';
 import { isSameExclusion, takeExclusion } from './exclude.js';
-import type { Change, Ledger, Row, SettingsRecord } from './ledger-format.js';
+import { isGrantOwner, type Change, type Ledger, type Row, type SettingsRecord } from './ledger-format.js';
 import { changeLedger, readLedger } from './ledger.js';
 import { planRemoval, saveRecord, saveText } from './settings-file.js';
 import { readBytes, writeBytes } from './user-file.js';
@@ -75,7 +75,19 @@ async function restore(file: string, undo: () => Promise<void>): Promise<boolean
   }
 }
 
-const sayCommitted = (file: string): void => print([`Left ${abbreviateHome(file)} as it is: rw's part is committed.`]);
+const sayCommitted = (file: string): void => print([`Left rw's part in ${abbreviateHome(file)}, as it is committed.`]);
+
+/** Those whose settings are in the committed text too. */
+async function ownersCommitted(
+  record: SettingsRecord,
+  theirs: string,
+  isGone: (owner: string) => boolean,
+): Promise<string[]> {
+  const found: string[] = [];
+  for (const edit of record.edits.filter(({ owners }) => owners.some(isGone)))
+    if ((await revert({ ...record, made: [] }, theirs, [edit])) !== theirs) found.push(...edit.owners);
+  return found;
+}
 
 async function undoSettings(record: SettingsRecord, isChosen: Choice, { keepsCommitted }: Manner): Promise<string[]> {
   const { path } = record;
@@ -84,16 +96,15 @@ async function undoSettings(record: SettingsRecord, isChosen: Choice, { keepsCom
   const restored: string[] = [];
   if (owner === undefined) return restored;
   await restore(path, async () => {
-    const edit = await planRemoval(record, isGone);
     const theirs = keepsCommitted ? await committedText(path, owner) : undefined;
-    const going = record.edits.filter(({ owners }) => owners.some(isGone));
-    if (theirs && (await revert({ ...record, made: [] }, theirs, going)) !== theirs) sayCommitted(path);
-    else if (edit.before !== undefined) {
-      // The file comes first: a record of edits that are gone does no harm.
-      saveText(edit);
-      restored.push(path);
-    }
-    await saveRecord(edit);
+    const committed = theirs ? await ownersCommitted(record, theirs, isGone) : [];
+    const edit = await planRemoval(record, (one) => isGone(one) && !committed.includes(one));
+    const { record: rest } = await planRemoval(record, isGone);
+    // The file comes first: a record of edits that are gone does no harm.
+    if (edit.after !== undefined || theirs === undefined) saveText(edit);
+    if (committed.length > 0) sayCommitted(path);
+    else if (edit.before !== undefined) restored.push(path);
+    await saveRecord({ ...edit, record: rest });
   });
   return restored;
 }
@@ -153,10 +164,27 @@ export async function undoChanges(isChosen: Choice, manner: Manner = {}): Promis
   const ledger = readLedger();
   const restored: string[] = [];
   for (const record of ledger.settings) restored.push(...(await undoSettings(record, isChosen, manner)));
-  // A file that could not be restored stays out of git.
+  // A file that could not be restored does not come back into git.
   const stuck = readLedger().settings.flatMap(ownersOf);
   const isDue: Choice = (owner, file) => isChosen(owner, file) && !(file.endsWith('/exclude') && stuck.includes(owner));
-  restored.push(...(await undoRows(ledger.changes, isDue, manner)));
+  // Nor does one that rw made, and in which the user has since put settings of their own, such as a token.
+  const outlived = ledger.settings.filter(
+    (record) => record.created && lstat(record.path) && !readLedger().settings.some(({ path }) => path === record.path),
+  );
+  const hidesOutlived = ({ owner, change }: Row): boolean =>
+    isGrantOwner(owner) &&
+    change.type === 'exclude' &&
+    change.file.endsWith('/exclude') &&
+    outlived.some((record) => record.path.endsWith(change.pattern) && ownersOf(record).includes(owner));
+  if (ledger.changes.some(hidesOutlived))
+    await changeLedger(({ changes }) => ({ changes: changes.filter((row) => !hidesOutlived(row)) }));
+  restored.push(
+    ...(await undoRows(
+      ledger.changes.filter((row) => !hidesOutlived(row)),
+      isDue,
+      manner,
+    )),
+  );
   await removeFolders(ledger, restored);
   return unique(restored);
 }

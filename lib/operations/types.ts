@@ -47,8 +47,8 @@ export interface Blocked<E extends Entry = Entry> {
 
 /** The half of an operation that runs inside the sandbox. */
 export interface Capture<E extends Entry = Entry> {
-  /** Holds the command back, so that it does not run at all. */
-  before?(call: Call): Promise<Blocked<E> | undefined>;
+  /** Holds the command back, so that it does not run at all. With a `cause`, rw has already decided that. */
+  before?(call: Call, cause?: string): Promise<Blocked<E> | undefined>;
   /** Undefined leaves a failure to the general diagnosis; 'handled' means that there is no more to say. */
   after(call: Call, ended: Ended): Promise<Blocked<E> | 'handled' | undefined>;
 }

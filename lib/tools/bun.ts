@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { readSmallText } from '../gate/read.js';
-import { inProject } from './in-project.js';
+import { inProject, UNPACKED } from './in-project.js';
 import type { Cache, Tool } from './types.js';
 
 export const BUN_CACHE: Cache = {
   path: /\/\.bun(\/install|$)/,
-  ...inProject("Bun's cache", 'bun', { BUN_INSTALL_CACHE_DIR: '/install', BUN_TMPDIR: '' }),
+  ...inProject("Bun's cache", 'bun', { BUN_INSTALL_CACHE_DIR: UNPACKED, BUN_TMPDIR: '' }),
 };
 
 export const bunTool: Tool = {

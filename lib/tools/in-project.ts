@@ -18,3 +18,6 @@ export function inProject(what: string, name: string, below: Record<string, stri
 
 /** For a tool that rw does not know. */
 export const ANY_CACHE = inProject("most tools' caches", 'tools', { XDG_CACHE_HOME: '' });
+
+/** Where other people's source is unpacked in a cache. Test runners, linters and formatters pass over a folder of this name. */
+export const UNPACKED = '/node_modules';

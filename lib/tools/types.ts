@@ -51,6 +51,8 @@ export interface Tool {
   repositoryOf?(args: string[]): Repository | undefined;
   /** Whether this command line goes to a registry or a forge, and so could be left to the user with `rw defer`. */
   needsNetwork?(command: Command): boolean;
+  /** Whether it publishes, withdraws or otherwise changes something there. */
+  changesRegistry?(command: Command): boolean;
   /** What to probe when it has failed in a sandbox and its output could not be read, as on a terminal. */
   guesses?(command: Command): Capability[];
   /** The hosts that such a command is for, and the cache that it will write to. They are probed before it runs. */

@@ -14,3 +14,14 @@ export function hasRunSetup(): boolean {
   const Owners = v.object({ changes: v.array(v.object({ owner: v.string() })) });
   return attempt(() => readStored(Owners, ledgerFile()))?.changes.some(({ owner }) => owner === SETUP_OWNER) ?? false;
 }
+
+/** The hosts that a plain y has opened to this agent here. Nobody who said that y meant more than installing. */
+export function hostsForInstalling(commonDir: string, agent: string): string[] {
+  const Grant = v.looseObject({ values: v.array(v.string()) });
+  const { grants = [] } = attempt(() => readStored(v.object({ grants: v.array(Grant) }), ledgerFile())) ?? {};
+  return grants
+    .filter(
+      (one) => one.repository === commonDir && one.agent === agent && one.kind === 'host' && one.isAsked === false,
+    )
+    .flatMap(({ values }) => values);
+}

@@ -2,10 +2,12 @@
 
 import { debug, swallow } from '../base/debug.js';
 import { EXIT } from '../base/errors.js';
+import { capitalized } from '../base/text.js';
+import { deferHint } from '../diagnose/defer.js';
 import { thisMachine } from '../diagnose/machine.js';
 import { Scanner } from '../diagnose/scanner.js';
 import type { Finding, Scanned } from '../diagnose/types.js';
-import { noteUnfinishedLine } from '../gate/show.js';
+import { noteUnfinishedLine, say } from '../gate/show.js';
 import { OPERATIONS } from '../operations/index.js';
 import type { Blocked, Call, Capture, Ended, Operation } from '../operations/types.js';
 import { hasFailed, type Additions, type Ending } from '../process/launch.js';
@@ -41,9 +43,16 @@ export async function beforeTool(call: Call): Promise<Plan | Ending> {
     : undefined;
   Object.assign(call.env, direct);
   const [operation, capture] = await findCapture(call);
-  const heldBack = await capture?.before?.(call).catch(swallow);
+  const notOpen = tool?.changesRegistry?.(call)
+    ? await import('./install-only.js').then(({ whyNotOpenFor }) => whyNotOpenFor(call, tool)).catch(swallow)
+    : undefined;
+  const heldBack = await capture?.before?.(call, notOpen).catch(swallow);
   if (operation && heldBack)
     return (await queue(operation, heldBack).catch(swallow)) ?? { code: EXIT.failed, signal: null };
+  if (notOpen) {
+    say(notOpen, `NOT run. ${capitalized(deferHint(call) ?? 'ask the user to run it.')}`);
+    return { code: EXIT.failed, signal: null };
+  }
 
   const preflight =
     tool?.requirements && tool.needsNetwork?.(call)

@@ -130,3 +130,10 @@ test('a file that changes while the question is open is left as it is', async (t
   assert.deepEqual([await terminal.exit, world.read(CURSORS)], [1, changed]);
   assert.match(terminal.text, /changed meanwhile/);
 });
+
+test('a host that only a denial names is left out of a y', async (t) => {
+  const world = await withProject(t);
+  deny(world, [{ capability: 'network', resource: 'denied.example.test' }]);
+  assert.match(await grant(world), /Left out[^]*rw grant denied\.example\.test/);
+  assert.doesNotMatch(world.read(CURSORS), /denied/);
+});

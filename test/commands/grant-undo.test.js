@@ -122,8 +122,7 @@ test('what b2fb537 granted and installed is listed, named as wide, and taken out
     const world = await World.create(t, { setup: false, init: false });
     await world.plain('git clone -q . ../app');
     const files = Object.entries(JSON.parse(stored));
-    for (const [name, text] of files)
-      world.write(`../${name}`, name.startsWith('.config') ? text.replaceAll('/home/dev', world.home) : text);
+    for (const [name, text] of files) world.write(`../${name}`, text.replaceAll('/home/dev', world.home));
     const cwd = '../app';
     const wide = (await checksNamed(world, 'wide grant', { cwd })).map(({ detail }) => /--undo (.*)/.exec(detail)?.[1]);
     for (const name of ['network', '.git', '~/.npm/_cacache']) assert.ok(wide.includes(name), wide.join());
@@ -134,7 +133,7 @@ test('what b2fb537 granted and installed is listed, named as wide, and taken out
     assert.equal(world.read('../app/.gemini/settings.json'), '{ "ui": {} /* mine */ }\n');
     assert.equal(world.read('../app/.git/info/exclude'), '');
     assert.deepEqual(
-      ['app/.codex', '.config/rw-flush/grants.json'].filter((name) => world.exists(`../${name}`)),
+      ['app/.codex', `app/${CURSORS}`, '.config/rw-flush/grants.json'].filter((name) => world.exists(`../${name}`)),
       [],
     );
   }
@@ -147,4 +146,17 @@ test("an earlier release's record that is broken is named, kept, and stops no ot
   for (const command of ['init', 'doctor', 'uninstall'])
     assert.match((await world.expectExit(0, `rw ${command}`)).all, /grants\.json: it is cut short/);
   assert.ok(world.exists('../.config/rw-flush/grants.json'));
+});
+
+test("--undo leaves a team's committed file, and does not hand git one that has the user's own settings", async (t) => {
+  const world = await withProject(t);
+  await grant(world);
+  await world.plain(`git add -f ${CURSORS} && git commit -qm shared`);
+  const shared = world.read(CURSORS);
+  await grant(world, '--agent cursor mine.example.test');
+  world.write(CLAUDES, JSON.stringify({ ...JSON.parse(world.read(CLAUDES)), env: { TOKEN: 'mine' } }));
+  assert.match(await world.ok('rw grant --undo'), /Left rw's part in .*sandbox\.json[^]*You can delete \.cache\/npm/);
+  assert.deepEqual([world.read(CURSORS), JSON.parse(world.read(CLAUDES))], [shared, { env: { TOKEN: 'mine' } }]);
+  assert.equal(await world.plain('git status --porcelain'), '');
+  assert.deepEqual(await listed(world), []);
 });

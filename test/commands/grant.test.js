@@ -177,3 +177,33 @@ test('options that do not go together, and words that name nothing, are refused'
   assert.match((await world.expectExit(2, "rw grant '*.test'")).said, /no single host/);
   assert.match(await world.ok('rw grant --agent cursor ~/.ssh'), /Not proposed.*holds keys[^]*nothing to add/);
 });
+
+test('after a later login, a registry that a y opened still takes a yes for each change, and rw doctor names it', async (t) => {
+  const world = await withProject(t);
+  await grant(world);
+  world.write('../.npmrc', `${world.read('../.npmrc')}\n//registry.example.test:1/:_authToken=\${UNSET}\n`);
+  world.write('package.json', '{ "name": "app", "version": "1.0.0", "dependencies": { "a": "1" } }');
+  const online = { in: 'cursorOnline' };
+  assert.match((await world.expectExit(75, 'npm publish', online)).said, /for installing[^]*NOT published\. Queued/);
+  for (const words of ['unpublish app@1.0.0', 'dist-tag add app@1.0.0 next', 'owner rm dev app'])
+    assert.match((await world.expectExit(1, `npm ${words}`, online)).said, /for installing[^]*NOT run.*rw defer/);
+  await world.ok('npm publish --dry-run --offline', online);
+  const [{ detail }] = await checksNamed(world, 'wide grant');
+  assert.match(detail, /rw grant --undo registry\.example\.test/);
+});
+
+test("a token in a package's own .npmrc is a login too", async (t) => {
+  const world = await withProject(t);
+  world.write('lib/package.json', '{}');
+  world.write('lib/.npmrc', '//registry.example.test:1/:_authToken=a');
+  assert.match(await world.ok('rw grant --dry-run'), /Left out[^]*rw grant registry\.example\.test/);
+});
+
+test('npm packs no file of a grant', async (t) => {
+  const world = await withProject(t);
+  world.write('package.json', '{ "name": "app", "version": "1.0.0", "dependencies": { "a": "1" } }');
+  await grant(world);
+  assert.doesNotMatch(await world.plain('npm pack --dry-run --json'), /\.cursor|\.claude/);
+  await world.ok('rw grant --undo');
+  assert.ok(!world.exists('.cursor') && !world.exists('.claude'));
+});

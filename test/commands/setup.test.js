@@ -127,6 +127,6 @@ test('rw uninstall leaves what a team has committed, and takes out the rest', as
   await world.ok('rw init --husky && rw agents cursor codex claude');
   await world.plain('git add -A && git commit -qm team');
   await world.ok('rw agents gemini');
-  assert.match(await world.ok('rw uninstall'), /Left .*\.cursor\/hooks\.json as it is/);
+  assert.match(await world.ok('rw uninstall'), /Left rw's part in .*\.cursor\/hooks\.json/);
   assert.equal(await world.plain('git status --porcelain --ignored'), '');
 });

@@ -1,6 +1,6 @@
 // A granted cache lies in the project for a sandboxed command, and for no other.
 import assert from 'node:assert/strict';
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { test } from 'node:test';
 import { deny, grant, withProject } from '../world/grant.js';
 import { CURSOR } from '../world/sandboxes.js';
@@ -51,7 +51,7 @@ test('a tool that rw does not watch gets a wrapper for its cache alone, until th
   await grant(world);
   await world.ok('rw setup');
   const { stdout, said } = await world.expectExit(1, 'cargo fetch', { in: 'cursor' });
-  assert.deepEqual([stdout, said], [`${world.path('.cache/cargo')}\nwarm`, '']);
+  assert.deepEqual([stdout, said], [`${world.path('.cache/cargo/node_modules')}\nwarm`, '']);
   await world.ok('rw grant --undo .cache/cargo');
   assert.ok(!world.exists(`${world.wrappers}/cargo`));
 });
@@ -91,4 +91,51 @@ test("a command outside the sandbox never gets the project's cache, even where i
   const env = { ...CURSOR, npm_config_cache: world.path('../shut') };
   const command = `mkdir ~/shut && unshare -m sh -c 'mount -t tmpfs -o ro none ~/shut && "$@"' sh ${WHERE}`;
   assert.equal(await world.ok(command, { env }), env.npm_config_cache);
+});
+
+/** A tool that runs this script, with its cache granted. */
+async function withTool(t, name, script, cache) {
+  const world = await withProject(t);
+  world.script(`../tools/${name}`, script);
+  world.env.PATH = `${world.wrappers}:${world.path('../tools')}:${world.plainPath}`;
+  world.write(`../${cache}/a`, '');
+  deny(world, [{ resource: world.path(`../${cache}`), detail: 'cache' }]);
+  await grant(world);
+  return world;
+}
+
+test("no secret and no source of the user's can be reached through a cache in the project", async (t) => {
+  const secret = randomUUID();
+  const cargo = await withTool(t, 'cargo', 'echo "$CARGO_REGISTRIES_OUR_OWN_TOKEN"', '.cargo/registry');
+  cargo.write('../.cargo/credentials.toml', `[registries.our-own]\ntoken = "${secret}"\n`);
+  cargo.write('../.cargo/registry/src/a/b-1.0.0/lib.rs', secret);
+  assert.equal(await cargo.ok('cargo fetch', { in: 'cursor' }), secret);
+  assert.equal(await cargo.ok('cargo publish', { in: 'cursor' }), '');
+
+  const script = 'echo "$ORG_GRADLE_PROJECT_repoPassword"; cat "$GRADLE_USER_HOME/gradle.properties"';
+  const gradle = await withTool(t, 'gradle', script, '.gradle/caches');
+  gradle.write(
+    '../.gradle/gradle.properties',
+    `repoPassword = ${secret}\r\nrepoUser=dev\r\nurl=http://a:${secret}@b.test`,
+  );
+  gradle.write('../.gradle/init.d/a.gradle', `password = '${secret}'`);
+  assert.equal(await gradle.ok('gradle build', { in: 'cursor' }), `${secret}\nrepoUser=dev`);
+  for (const world of [cargo, gradle]) await world.expectExit(1, ['grep', '-R', secret, '.cache']);
+});
+
+test('cargo keeps its home, and so its builds, while that has all that is locked', async (t) => {
+  const script = `case $1 in -vV) echo 'host: a-b-c' ;; fetch) test -e warm ;; *) echo "\${CARGO_HOME-usual}" ;; esac`;
+  const world = await withTool(t, 'cargo', script, '.cargo/registry');
+  const moved = world.path('.cache/cargo/node_modules');
+  assert.equal(await world.ok('cargo test', { in: 'cursor' }), moved);
+  world.write('warm', '');
+  assert.equal(await world.ok('cargo test; cargo add a', { in: 'cursor' }), `usual\n${moved}`);
+});
+
+test("the user's test runner passes over a dependency's tests, and go installs no program into the cache", async (t) => {
+  const script = `echo 'process.exit(1)' >"$GOMODCACHE/a.test.js"; echo "$GOBIN"`;
+  const world = await withTool(t, 'go', script, 'go/pkg/mod');
+  assert.equal(await world.ok('go install a', { in: 'cursor' }), world.path('../go/bin'));
+  assert.match(await world.plain('find .cache -name a.test.js'), /a\.test\.js/);
+  await world.plain('node --test');
 });

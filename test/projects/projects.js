@@ -226,6 +226,8 @@ export const PROJECTS = {
     command: 'cargo test --locked --lib',
     hosts: ['index', 'files'],
     caches: ['.cargo/registry', '.cargo/git'],
+    // A fetch moves cargo's home. A build does not, and so has nothing to compile again.
+    warmCommand: 'cargo fetch --locked && RW_DISABLE=1 cargo test --lib && ! cargo test --lib 2>&1 | grep Compiling',
     worksWarm: true,
   },
 

@@ -95,12 +95,14 @@ async function showRemoval(grants: readonly Granted[]): Promise<void> {
 export async function takeBack(grants: readonly Granted[]): Promise<void> {
   const [owners, files] = [grants.map(ownerOf), unique(grants.flatMap((grant) => grant.files))];
   const gone = files.filter((path) => !exists(path));
-  const restored = await undoChanges((owner) => owners.includes(owner));
+  const restored = await undoChanges((owner) => owners.includes(owner), { keepsCommitted: true });
   const left = readLedger().settings.map(({ path }) => path);
+  const caches = unique(grants.filter(({ kind }) => kind === 'cache').flatMap(namesOf));
   const verb = (path: string): string => (!exists(path) ? 'Removed' : left.includes(path) ? 'Changed' : 'Restored');
   print([
     ...files.filter((path) => restored.includes(path)).map((path) => `${verb(path)} ${abbreviateHome(path)}.`),
     ...gone.map((path) => `${abbreviateHome(path)} is gone. If you moved it, take rw's lines out by hand.`),
+    ...(caches.length > 0 ? [`You can delete ${caches.join(', ')} in each worktree: git does not show them.`] : []),
   ]);
   if (files.some(isCaches)) renewWrappers();
 }

@@ -24,12 +24,14 @@ import { whatLines } from './table.js';
 
 const name = 'wide grant';
 
-/** The first releases gave anything for a y, and did not note what took more. */
+/** The first releases gave anything for a y, and did not note what took more. A host may have got a login or a remote since. */
 function isWide({ isAsked, id, kind, values: [value], repository }: Granted, proposal: Proposal): boolean {
-  if (isAsked !== undefined) return isAsked && id !== OWN_FILES;
-  if (kind !== 'host') return true;
-  const isSafe = [...proposal.wished.values()].flat().some(({ resource, risk }) => resource === value && !risk);
-  return repository === proposal.repository?.commonDir && !isSafe;
+  if (isAsked === true || kind !== 'host') return isAsked !== false && id !== OWN_FILES;
+  if (repository !== proposal.repository?.commonDir) return false;
+  const risks = [...proposal.wished.values()]
+    .flat()
+    .flatMap(({ resource, risk }) => (resource === value ? [risk] : []));
+  return isAsked === false ? risks.includes('login') || risks.includes('remote') : !risks.includes(undefined);
 }
 
 /** The user may have taken it out by hand. */

@@ -1,17 +1,22 @@
 // A sandbox can read the user's warm cache, and some tools work from that alone. So a cache in the project gets links to
-// what is there, and only adds to it.
+// what is there, and only adds to it. No link leads to a secret or to source: an archiver or `grep -R` would follow it.
 
 import { basename, dirname, join } from 'node:path';
 import { attempt } from '../../base/errors.js';
 import { isWithin, lineage } from '../../base/paths.js';
-import { exists, listFolder, listWithTypes, lstat } from '../../gate/look.js';
-import { readSmallText } from '../../gate/read.js';
-import { copyFiles, makeFolder, makeLink } from '../../gate/write.js';
+import { exists, listFolder, listWithTypes, lstat, realPath } from '../../gate/look.js';
+import { MIB, readPlainFile, readSmallText } from '../../gate/read.js';
+import { copyFiles, makeFolder, makeLink, removeFile, writeQuickly, writeWhole } from '../../gate/write.js';
+import { goVariables } from '../go/project.js';
+import { PROPERTIES, TOML } from '../project/formats.js';
+import { keysAt, stringsAt, userFile } from '../project/settings.js';
 import { LOCKFILE_LIMIT } from '../project/survey.js';
 import type { KnownCache } from '../project/types.js';
 
-/** `warm` is the user's folder for the tool, and `own` the project's. */
-type Lender = (warm: string, own: string, parts: readonly KnownCache[]) => void;
+type Variables = Record<string, string>;
+
+/** `warm` is the user's folder for the tool, and `own` the project's. It may give more variables for the command. */
+type Lender = (warm: string, own: string, parts: readonly KnownCache[]) => void | Promise<Variables>;
 
 /** A tool must be able to write these itself. */
 const NOT_LENT = /\.(lock|lck|tmp|partial)$|^(list|\.links|__dirlock|CACHEDIR\.TAG|pnpm-store-operation-locks.*)$/;
@@ -65,25 +70,64 @@ const lendToBerry: Lender = (warm, own) => {
   }
 };
 
-const lendToGo: Lender = (_, own, parts) => {
+const lendToGo: Lender = (warm, own, parts) => {
   const modules = parts.flatMap(({ folders }) => folders).find((folder) => basename(folder) !== 'sumdb');
   if (modules) mirror(modules, join(own, 'pkg/mod'), 'cache/download', Infinity);
-  for (const { root } of parts) if (root) link(root, own, 'bin', 'src');
+  return goVariables(parts.findLast(({ root }) => root)?.root ?? warm);
 };
 
-const lendToCargo: Lender = (warm, own) => {
+const SECRET = /^[^=:]*(token|passw|secret|key)[\w.-]*["']?\s*[=:]|:\/\/[^/\s]+@/i;
+
+/** Gives the lines that it has left out. */
+function copyWithoutSecrets(warm: string, own: string, name: string): string[] {
+  const text = attempt(() => readPlainFile(realPath(join(warm, name)), MIB).toString('latin1'));
+  const lines = text?.split(/(?<=[^\\\r]\r?\n)/) ?? [];
+  const kept = lines.filter((line) => !SECRET.test(line));
+  removeFile(join(own, name));
+  if (text !== undefined) writeQuickly(join(own, name), Buffer.from(kept.join(''), 'latin1'));
+  return lines.filter((line) => SECRET.test(line));
+}
+
+const lendToCargo: Lender = async (warm, own) => {
   // cargo reads the .cargo of each folder above the project by itself, and would add up its lists twice.
   const isReadAnyway = basename(warm) === '.cargo' && isWithin(process.cwd(), dirname(warm));
-  link(warm, own, 'bin', 'credentials', 'credentials.toml', ...(isReadAnyway ? [] : ['config', 'config.toml']));
-  mirror(warm, own, 'registry/index', Infinity);
-  for (const path of ['registry/cache', 'registry/src', 'git/checkouts']) mirror(warm, own, path, 1);
-  mirror(warm, own, 'git/db', 0);
+  if (!isReadAnyway) for (const name of ['config', 'config.toml']) copyWithoutSecrets(warm, own, name);
+  link(warm, own, 'bin');
+  for (const path of ['registry/index', 'registry/cache']) mirror(warm, own, path, Infinity);
+  const locked = nearbyFiles('Cargo.lock').join('').toLowerCase();
+  for (const name of listFolder(join(warm, 'git/db'))) {
+    const [path, repository] = [join('git/db', name), name.replace(/-\w+$/, '').toLowerCase()];
+    if (locked.includes(`/${repository}`) && !exists(join(own, path))) copyFiles(join(warm, path), join(own, path));
+  }
+  // A private registry may want its token for a download.
+  const { data } = await userFile(join(warm, 'credentials.toml'), TOML);
+  const variableOf = (name: string): string => `CARGO_REGISTRIES_${name.toUpperCase().replaceAll('-', '_')}_TOKEN`;
+  return Object.fromEntries(
+    keysAt(data, 'registries').flatMap((name) =>
+      stringsAt(data, 'registries', name, 'token').map((token) => [
+        variableOf(name),
+        process.env[variableOf(name)] ?? token,
+      ]),
+    ),
+  );
 };
 
-const lendToGradle: Lender = (warm, own) => {
-  link(warm, own, 'gradle.properties', 'init.d', 'init.gradle', 'init.gradle.kts');
+const lendToGradle: Lender = async (warm, own) => {
   mirror(warm, own, 'wrapper/dists', 2);
   mirror(warm, own, 'jdks', 0);
+  const scripts = [
+    'init.gradle',
+    'init.gradle.kts',
+    ...listFolder(join(warm, 'init.d')).map((name) => `init.d/${name}`),
+  ]
+    .map((name) => join(warm, name))
+    .filter((file) => /\.gradle(\.kts)?$/.test(file) && exists(file));
+  const lines = scripts.map((file) => `apply from: new File('${file.replace(/[\\']/g, '\\$&')}')\n`);
+  writeWhole(join(own, 'init.gradle'), lines.join(''));
+  const secrets = await PROPERTIES.parse(copyWithoutSecrets(warm, own, 'gradle.properties').join(''));
+  return Object.fromEntries(
+    keysAt(secrets).map((name) => [`ORG_GRADLE_PROJECT_${name}`, stringsAt(secrets, name).join('')]),
+  );
 };
 
 /** By the cache's name. The other tools make no use of a cache that they cannot write to. */

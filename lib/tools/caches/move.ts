@@ -2,15 +2,16 @@
 
 import { join } from 'node:path';
 import { runningAgent } from '../../agents/index.js';
-import { attempt } from '../../base/errors.js';
+import { swallow } from '../../base/debug.js';
 import { groupBy } from '../../base/lists.js';
 import { isWithin, lineage } from '../../base/paths.js';
 import { exists, realPath } from '../../gate/look.js';
 import { makeFolder, writeWhole } from '../../gate/write.js';
 import { findRepository } from '../../git/repository.js';
 import { isHomeReadOnly, isWriteDenied } from '../../probe/files.js';
-import { goFlagsWith } from '../go/project.js';
+import { UNPACKED } from '../in-project.js';
 import { knownCaches } from '../project.js';
+import { keepsCargoHome } from './cargo.js';
 import { grantedCaches, usersOf } from './granted.js';
 import { isTiedElsewhere, LENDERS, lendRuntimeFolder } from './lend.js';
 
@@ -21,12 +22,12 @@ const highestWritable = (worktree: string): string | undefined =>
     .findLast((folder) => !isWriteDenied(folder));
 
 /** None for a command that the agent runs outside its sandbox, or whose usual cache is open to it. */
-export async function moveCaches(program: string): Promise<Record<string, string>> {
+export async function moveCaches(program: string, args: readonly string[]): Promise<Record<string, string>> {
   const [agent, repository] = [runningAgent(), findRepository()];
   if (!agent || !repository) return {};
   const names = grantedCaches(repository.commonDir, agent.name).filter((name) => usersOf(name).includes(program));
   const top = names.length > 0 && isHomeReadOnly() ? highestWritable(repository.worktree) : undefined;
-  if (top === undefined) return {};
+  if (top === undefined || (program === 'cargo' && (await keepsCargoHome(args)))) return {};
   const variables: Record<string, string> = {};
   const wanted = (await knownCaches()).filter(({ cache }) => names.includes(cache.name));
   for (const [cache, parts] of groupBy(wanted, (part) => [part.cache])) {
@@ -41,8 +42,9 @@ export async function moveCaches(program: string): Promise<Record<string, string
       variables[name] ??= join(top, path);
       makeFolder(variables[name]);
     }
-    attempt(() => LENDERS[cache.name]?.(parts[0]?.root ?? folders[0] ?? '', own, parts));
+    const home = Object.values(cache.variables).some((path) => path.endsWith(UNPACKED)) ? own + UNPACKED : own;
+    const lend = async (): Promise<unknown> => LENDERS[cache.name]?.(parts[0]?.root ?? folders[0] ?? '', home, parts);
+    Object.assign(variables, await lend().catch(swallow));
   }
-  // go makes its modules read-only, and then neither git clean nor git worktree remove could delete them.
-  return variables.GOMODCACHE ? { ...variables, GOFLAGS: await goFlagsWith('-modcacherw') } : variables;
+  return variables;
 }

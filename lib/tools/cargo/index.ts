@@ -1,9 +1,9 @@
-import { inProject } from '../in-project.js';
+import { inProject, UNPACKED } from '../in-project.js';
 import type { Cache, Tool } from '../types.js';
 
 export const CARGO_CACHE: Cache = {
   path: /\/\.cargo(\/(registry|git|\.package-cache|\.global-cache)|$)/,
-  ...inProject("cargo's downloads", 'cargo', { CARGO_HOME: '' }, ', and leaves out ~/.cargo/config.toml'),
+  ...inProject("cargo's downloads", 'cargo', { CARGO_HOME: UNPACKED }, ', and leaves out ~/.cargo/config.toml'),
 };
 
 export const cargoTool: Tool = {

@@ -1,4 +1,4 @@
-import { inProject } from '../in-project.js';
+import { inProject, UNPACKED } from '../in-project.js';
 import type { Cache, Tool } from '../types.js';
 
 export const GO_BUILD_CACHE: Cache = {
@@ -9,7 +9,7 @@ export const GO_BUILD_CACHE: Cache = {
 
 export const GO_MODULES: Cache = {
   path: /\/go(\/pkg\/(mod|sumdb)\b|$)/,
-  ...inProject("go's caches", 'go', { GOCACHE: '/build', GOMODCACHE: '/pkg/mod', GOPATH: '' }),
+  ...inProject("go's caches", 'go', { GOCACHE: '/build', GOMODCACHE: `${UNPACKED}/pkg/mod`, GOPATH: UNPACKED }),
 };
 
 export const goTool: Tool = {

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { attempt } from '../../base/errors.js';
 import { knownCache } from '../project/caches.js';
 import { PROPERTIES, TEXT } from '../project/formats.js';
@@ -26,9 +27,14 @@ async function usersSetting(name: string): Promise<Setting | undefined> {
   return variable(name) ?? settingAt([await userFile(process.env.GOENV || usual, PROPERTIES)], name);
 }
 
-/** The variable would hide the flags that `go env -w` has stored. */
-export const goFlagsWith = async (flag: string): Promise<string> =>
-  `${(await usersSetting('GOFLAGS'))?.value ?? ''} ${flag}`.trim();
+/**
+ * For a go whose GOPATH has moved. It makes its modules read-only, and then neither git clean nor git worktree remove could
+ * delete them. A program must not be installed where nobody looks for it.
+ */
+export async function goVariables(gopath: string): Promise<Record<string, string>> {
+  const [flags, bin] = await Promise.all(['GOFLAGS', 'GOBIN'].map(usersSetting));
+  return { GOFLAGS: `${flags?.value ?? ''} -modcacherw`.trim(), GOBIN: bin?.value ?? join(gopath, 'bin') };
+}
 
 async function caches(): Promise<KnownCache[]> {
   const [build, modules, paths] = await Promise.all(['GOCACHE', 'GOMODCACHE', 'GOPATH'].map(usersSetting));

@@ -1,9 +1,14 @@
-import { inProject } from '../in-project.js';
+import { inProject, UNPACKED } from '../in-project.js';
 import type { Cache, Tool } from '../types.js';
 
 export const GRADLE_CACHE: Cache = {
   path: /\/\.gradle(\/|$)/,
-  ...inProject("Gradle's files", 'gradle', { GRADLE_USER_HOME: '' }, ', and leaves out ~/.gradle/gradle.properties'),
+  ...inProject(
+    "Gradle's files",
+    'gradle',
+    { GRADLE_USER_HOME: UNPACKED },
+    ', and leaves out ~/.gradle/gradle.properties',
+  ),
 };
 
 export const gradleTool: Tool = {

@@ -1,6 +1,6 @@
 import type { Tool } from '../types.js';
 import { NPM_CACHE, PNPM_CACHE, YARN_1_CACHE, YARN_BERRY_CACHE } from './caches.js';
-import { registryUseOf } from './verbs.js';
+import { changesRegistry, registryUseOf } from './verbs.js';
 
 const READING_COMMANDS = [
   'help',
@@ -22,6 +22,7 @@ export const npmTool: Tool = {
   onlyReads: (name) => ['-v', '-h', ...(name === 'npx' ? [] : READING_COMMANDS)],
   caches: [NPM_CACHE, PNPM_CACHE, YARN_1_CACHE, YARN_BERRY_CACHE],
   needsNetwork: (command) => registryUseOf(command) !== undefined,
+  changesRegistry,
   requirements: async (...given) => (await import('./registries.js')).requirementsOf(...given),
   failFast: async (...given) => (await import('./fail-fast.js')).failFast(...given),
   scriptFailure: /npm (error|ERR!) (command failed|Lifecycle script)|ELIFECYCLE|error Command failed/,

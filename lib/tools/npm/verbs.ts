@@ -13,6 +13,8 @@ const PUBLISH = /^pu(b(l(i(sh?)?)?)?)?$/;
 const LEADS_TO_A_VERB = /^(sta(ge?)|npm|recursive|workspaces?)$/;
 const RUNS_SOMETHING = /^(run|run-script|exec|x|test|start|dlx)$/;
 const FETCH = /^(dlx|create|init|view|info|show|outdated|audit|search|whoami|ping|fetch|dist-tag|deprecate|unpublish)$/;
+const CHANGE =
+  /^(npm )?(unpub\w*|(un)?deprecate|(dist-tags?|tag|owner|author|access|team|org|token|trust) (?!(ls|list|get)\b)\w+)\b/;
 const TAKES_VALUE =
   /^(-w|-C|-F|-p|--(workspace|prefix|dir|cwd|filter|package|registry|userconfig|cache|loglevel|tag|access|otp|@[^=]*))$/;
 
@@ -48,6 +50,12 @@ export function registryUseOf({ tool, args }: Command): RegistryUse | undefined 
 
 export function isDryRun({ args, env }: Command): boolean {
   return args.some((arg) => /^--dry-run(=true)?$/.test(arg)) || env.npm_config_dry_run === 'true';
+}
+
+export function changesRegistry(command: Command): boolean {
+  const words = positions(command.args).map((index) => command.args[index]);
+  const isChange = command.tool !== 'npx' && CHANGE.test(words.join(' '));
+  return !isDryRun(command) && (isChange || registryUseOf(command) === 'publish');
 }
 
 export function hasOption(args: readonly string[], name: string): boolean {

@@ -1,4 +1,4 @@
-import { inProject } from '../in-project.js';
+import { inProject, UNPACKED } from '../in-project.js';
 import type { Cache, Tool } from '../types.js';
 
 export const PIP_CACHE: Cache = {
@@ -23,7 +23,7 @@ export const pipTool: Tool = {
 export const UV_CACHE: Cache = {
   path: /\/(\.cache|Caches)\/uv(\/|$)/,
   isForBuilds: true,
-  ...inProject("uv's cache", 'uv', { UV_CACHE_DIR: '' }),
+  ...inProject("uv's cache", 'uv', { UV_CACHE_DIR: UNPACKED }),
 };
 
 export const uvTool: Tool = {

@@ -24,20 +24,17 @@ async function pinPublish(call: Call, repository: Repository, hasRunScript: bool
 }
 
 /** Inside `rw run` a queued push looked like a success, so the publish that follows it must not go out first. */
-export async function before(call: Call): Promise<Blocked<PublishEntry> | undefined> {
-  const repository = runJournal() && !isDryRun(call) ? findRepository() : undefined;
-  if (!repository) return undefined;
-  const push = (await readQueue(repository, [pushKind])).entries.find(
-    ({ worktree }) => worktree === repository.worktree,
-  );
-  return (
-    push && {
-      repository,
-      cause: `push ${push.id} has not gone out, and a publish must not overtake it.`,
-      otherwise: deferHint(call),
-      pin: () => pinPublish(call, repository, false),
-    }
-  );
+async function whyNotYet(repository: Repository): Promise<string | undefined> {
+  const { entries } = await readQueue(repository, [pushKind]);
+  const push = entries.find(({ worktree }) => worktree === repository.worktree);
+  return push && `push ${push.id} has not gone out, and a publish must not overtake it.`;
+}
+
+export async function before(call: Call, given?: string): Promise<Blocked<PublishEntry> | undefined> {
+  const repository = (given ?? runJournal()) && !isDryRun(call) ? findRepository() : undefined;
+  const cause = repository && (given ?? (await whyNotYet(repository)));
+  if (!repository || !cause) return undefined;
+  return { repository, cause, otherwise: deferHint(call), pin: () => pinPublish(call, repository, false) };
 }
 
 export async function after(call: Call, { cutOff, wasRead }: Ended): Promise<Blocked<PublishEntry> | undefined> {

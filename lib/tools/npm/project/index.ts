@@ -97,6 +97,7 @@ export const nodeReader: Reader = {
     };
     for (const [folder, members] of installFolders(survey)) {
       survey.recognise(registriesIn([await userNpmrc()]).registry);
+      survey.noteLogins(loginsIn(await Promise.all(members.map((one) => survey.read(join(one, '.npmrc'), INI)))));
       const manifests = await Promise.all(members.map((one) => survey.read(join(one, 'package.json'), JSON_FORMAT)));
       for (const manager of await managersOf(survey, folder))
         await readInstall(survey, manager, folder, manifests, defaultOf);

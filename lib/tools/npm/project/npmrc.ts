@@ -1,16 +1,7 @@
 // The settings that npm, pnpm, Yarn 1 and Bun all read.
 
 import { INI } from '../../project/formats.js';
-import {
-  ask,
-  byDefault,
-  inHome,
-  keysAt,
-  stringsAt,
-  userFile,
-  type Document,
-  type Setting,
-} from '../../project/settings.js';
+import { ask, byDefault, inHome, keysAt, userFile, type Document, type Setting } from '../../project/settings.js';
 
 const NPM_VARIABLE = /^npm_config_/i;
 
@@ -43,11 +34,11 @@ export function userNpmrc(): Promise<Document> {
   return userRc(process.env[name ?? ''] ?? inHome('.npmrc'));
 }
 
-/** The registries that these files hold a token or a password for. */
+/** The registries that these files hold a token or a password for. One from a variable may be set for the agent alone. */
 export const loginsIn = (files: readonly Document[]): string[] =>
   files.flatMap(({ data }) =>
     keysAt(data)
-      .filter((key) => /^\/\/.*:[_-](authToken|auth|password)$/i.test(key) && stringsAt(data, key).some(Boolean))
+      .filter((key) => /^\/\/.*:[_-](authToken|auth|password)$/i.test(key))
       .map((key) => `https:${key}`),
   );
 
