@@ -4,7 +4,6 @@ import { buildSync } from 'esbuild';
 
 // Installed wrappers and hooks name these paths, so they never change.
 const ENTRY_POINTS = [
-  'wrap/main',
   'commands/runner',
   'commands/cli',
   'commands/hook',
@@ -57,10 +56,11 @@ const { TRIGGERS } = await import('../build/diagnose/triggers.js');
 
 const own = buildSync({
   ...bundled,
+  outbase: 'lib',
   define: { TRIGGER_WORDS: JSON.stringify(TRIGGERS.map((word) => word.toLowerCase())) },
-  entryPoints: [...ENTRY_POINTS, 'commands/agent-answers', 'commands/agent-news'].map((name) => `lib/${name}.ts`),
+  entryPoints: ENTRY_POINTS.map((name) => `lib/${name}.ts`),
   alias: Object.fromEntries(LOADED_ON_USE.map((name) => [name, `../${vendorName(name)}.js`])),
-  external: ['../vendor/*', './agent-answers.js', './agent-news.js'],
+  external: ['../vendor/*'],
   // import() becomes a require() at the moment of use, which spares a start of Node's ES module loader.
   supported: { 'dynamic-import': false },
 });

@@ -1,7 +1,7 @@
 // What happened in an agent's session, as far as a person's no is concerned. No sandbox can write these records.
 
 import { attempt } from '../base/errors.js';
-import { sha256OfShort } from '../base/short-hash.js';
+import { sha256 } from '../base/hash.js';
 import { MIB, readPlainFile } from '../gate/read.js';
 
 const SIZE_LIMIT = 256 * MIB;
@@ -41,7 +41,7 @@ export interface Sessions {
 export function markOf(command: string): CommandMark {
   const bare = command.replace(/^export PATH=[^;]*; |\brw run (-- )?|\s*2>&1.*/g, '').trim();
   const pushes = /\bgit\b/.test(bare) && /(?<!\bstash )\bpush\b/.test(bare);
-  return { key: sha256OfShort(bare.slice(0, 2000)).slice(0, 16), isPush: pushes || MAY_PUSH.test(bare) };
+  return { key: sha256(bare.slice(0, 2000)).slice(0, 16), isPush: pushes || MAY_PUSH.test(bare) };
 }
 
 /** The lines of a JSON Lines file that have one of these marks. Throws where the file cannot be read whole. */

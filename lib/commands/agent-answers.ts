@@ -1,4 +1,4 @@
-// The larger part of an agent's hook. It is built into a file of its own.
+// The larger part of an agent's hook. None of it is evaluated while there is nothing to say.
 export { requireAgent } from '../agents/index.js';
 export { isFirstTime } from '../user/once.js';
 export { afterBackground, afterCommand } from './hook/after-command.js';

@@ -7,7 +7,7 @@ import { asText } from '../agents/hook-format.js';
 import type { Agent, Situation } from '../agents/types.js';
 import { swallow } from '../base/debug.js';
 import { isDisabled } from '../base/disabled.js';
-import { sha256OfShort } from '../base/short-hash.js';
+import { sha256 } from '../base/hash.js';
 import { clipped } from '../base/text.js';
 import { readStandardInput } from '../gate/read.js';
 import { printable, writeAll } from '../gate/show.js';
@@ -76,9 +76,9 @@ async function keepQueue(occasion: Occasion): Promise<void> {
 
 async function newsOf(project: string): Promise<string[]> {
   const repository = findRepository(project);
-  const hasNews = ({ commonDir }: Repository): boolean => newsIn(newsFolder(sha256OfShort(commonDir))).length > 0;
+  const hasNews = ({ commonDir }: Repository): boolean => newsIn(newsFolder(sha256(commonDir))).length > 0;
   return repository && withSubmodules(repository).some(hasNews)
-    ? (await import('./agent-news.js')).takeNews(repository)
+    ? (await import('../queue/news.js')).takeNews(repository)
     : [];
 }
 

@@ -6,7 +6,6 @@ import { packageRoot } from '../base/paths.js';
 import { realPath } from '../gate/look.js';
 import { readSmallText } from '../gate/read.js';
 import { say, writeAll } from '../gate/show.js';
-import { refreshInstalledFiles } from '../install/refresh.js';
 import { defineDiagnose } from './definitions/diagnose.js';
 import { defineGrant } from './definitions/grant.js';
 import { defineInstall } from './definitions/install.js';
@@ -57,7 +56,6 @@ function explainError(error: unknown): string {
 export async function main(argv: string[]): Promise<void> {
   restoreVariables();
   try {
-    refreshInstalledFiles();
     const program = buildProgram();
     // What the shells' completion calls. It is no command, so that it is neither listed nor suggested.
     if (argv[0] === 'complete') await (await import('./complete.js')).complete(program, argv.slice(2));

@@ -2,7 +2,6 @@
 //   before|after --NAME=VALUE… -- ARG…    round a watched command; before goes on to stand by if a failure is likely
 //   stand-by --NAME=VALUE… -- ARG…        after, for a command that has yet to end
 //   --prepare-run run [--] PROGRAM …      prints the wrapper that starts the command of `rw run`
-//   refresh                               replaces an earlier release's wrappers
 import { restoreVariables } from '../base/aside.js';
 import { swallow } from '../base/debug.js';
 import { EXIT } from '../base/errors.js';
@@ -10,7 +9,6 @@ import { after, before, endWithRunner, parseStep, standBy } from '../wrap/steps.
 
 async function main([step, ...argv]: string[]): Promise<void> {
   restoreVariables();
-  if (step === 'refresh') return (await import('../install/refresh.js')).refreshInstalledFiles();
   if (step === '--prepare-run') return (await import('./run.js')).printStarter(argv[argv[1] === '--' ? 2 : 1] ?? '');
   const { facts, call } = parseStep(argv);
   endWithRunner(facts);

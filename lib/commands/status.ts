@@ -1,9 +1,11 @@
 import { hasAgentSign } from '../agents/index.js';
 import { attempt } from '../base/errors.js';
 import { unique } from '../base/lists.js';
+import { wrappersDir } from '../base/paths.js';
 import { count } from '../base/text.js';
-import { print, printJson } from '../gate/show.js';
+import { print, printJson, say } from '../gate/show.js';
 import { findRepository } from '../git/repository.js';
+import { isOutdated, OUTDATED } from '../install/wrappers.js';
 import { operationOf } from '../operations/index.js';
 import { isHomeReadOnly } from '../probe/files.js';
 import { takeNews } from '../queue/news.js';
@@ -47,6 +49,7 @@ function whenReplayed(): string {
 }
 
 export async function status(options: { all?: boolean; json?: boolean }): Promise<void> {
+  if (isOutdated(wrappersDir())) say(`the wrappers are ${OUTDATED}, so nothing is queued. Run rw setup.`);
   const repositories = chooseRepositories(options.all);
   // From now on its ids work from any folder, trusted or not.
   if (!isHomeReadOnly()) for (const repository of repositories) attempt(() => makeKnown(repository));

@@ -6,7 +6,6 @@ import { isWithin } from '../base/paths.js';
 import { isAbandoned } from '../gate/processes.js';
 import { printable } from '../gate/show.js';
 import type { Repository } from '../git/repository.js';
-import { refreshInstalledFiles } from '../install/refresh.js';
 import { pruneCopies } from '../operations/fetch/prune.js';
 import { planAutoPush, queueAutoPush } from '../operations/push/auto-push.js';
 import { isHomeReadOnly } from '../probe/files.js';
@@ -29,7 +28,6 @@ function notifyIfLate(report: Report, owner: string): void {
 }
 
 async function work(occasion: string, owner: string, worktrees: string[]): Promise<void> {
-  refreshInstalledFiles();
   const repositories = repositoriesAt(occasion === 'prompt' ? [...trustedWorktrees(), ...worktrees] : worktrees);
   await learnWhatIsExposed(worktrees);
   const [committed] = occasion === 'commit' && readSettings().autoPush ? repositories : [];

@@ -5,12 +5,11 @@ import { homedir, tmpdir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
 import { isWithin, lineage } from '../base/paths.js';
 import { follow, lstat, realPath } from './look.js';
-import { memory } from './memory.js';
 
 const TEMPORARY = ['/tmp', '/var/tmp', '/dev/shm'];
 const HOMEBREW = /^\/(opt\/homebrew|usr\/local|home\/linuxbrew\/\.linuxbrew)(\/Homebrew)?(\/Library\/Taps\/.*)?$/;
 
-const named = memory.exposed;
+const named = new Set<string>();
 const realFolders = new Map<string, string>();
 
 /** For the home folder and the temporary ones, which every question needs and no sandbox can move. */

@@ -5,16 +5,18 @@ import { UserError } from '../base/errors.js';
 import { abbreviateHome, isWithin, stateDir } from '../base/paths.js';
 import { isExposedLink } from './exposed.js';
 import { follow, realPath } from './look.js';
-import { memory } from './memory.js';
 
 const RULE_FILE = /\.(md|mdc|markdown)$|\/\.cursorrules$/i;
+
+/** Undefined until writes are confined. */
+let writable: string[] | undefined;
 
 /** It has an error code, so that a caller with a second place to write to goes on to that. */
 const refusal = (message: string, code: string): UserError => Object.assign(new UserError(message), { code });
 
 /** From now on this process writes only below these folders and rw's state folder. An agent's hook starts with this. */
 export function confineWritesTo(folders: readonly string[]): void {
-  memory.writable = [stateDir(), ...folders].map(realPath);
+  writable = [stateDir(), ...folders].map(realPath);
 }
 
 /** Gives the real path that a write would reach, or throws. */
@@ -25,7 +27,7 @@ export function writablePath(path: string): string {
     const cure = 'Replace it with a plain file or folder';
     throw refusal(`${abbreviateHome(link)} is a link, which a sandbox may have made. ${cure}.`, 'ELOOP');
   }
-  if (memory.writable && !memory.writable.some((folder) => isWithin(end, folder)))
+  if (writable && !writable.some((folder) => isWithin(end, folder)))
     throw refusal(`${abbreviateHome(path)} is not in this session's repository.`, 'EACCES');
   return end;
 }

@@ -6,7 +6,7 @@ import { quoteForShell } from '../base/text.js';
 import { findTool } from '../gate/environment.js';
 import { listFolder, realPath } from '../gate/look.js';
 import { readSmallText } from '../gate/read.js';
-import { remove, writeIfChanged } from '../gate/write.js';
+import { remove, TEMPORARY_SUFFIX, writeIfChanged } from '../gate/write.js';
 import { findSupervisingShell } from '../probe/shell.js';
 import { programsWithCaches } from '../tools/caches/granted.js';
 import { findKnownTool, TOOLS } from '../tools/index.js';
@@ -18,8 +18,6 @@ export function usualTools(platform: NodeJS.Platform): string[] {
   return names.filter((name) => platform !== 'darwin' || name !== 'pytest');
 }
 
-/** What earlier releases kept beside their wrappers. */
-const OLD_HELPERS = ['.supervise.sh', '.start.cjs', '.queues.sh'];
 /** The wrapper that starts the command of `rw run`. */
 export const STARTER = '.run';
 export const LAUNCHERS = ['rw', 'rw-flush'];
@@ -94,16 +92,17 @@ export function writeWrappers(folder: string, root: string, { extra = [], only, 
   const quiet = withCaches.filter((tool) => !tools.includes(tool) && findTool(tool, path));
   writeEach(folder, root, withStarter ? [...tools, STARTER] : tools);
   writeEach(folder, root, quiet, 'no');
-  for (const name of [...allWrappers(folder), ...OLD_HELPERS])
-    if (![...tools, ...quiet].includes(name)) remove(join(folder, name));
+  const wanted = [...tools, ...quiet, ...LAUNCHERS, STARTER, WRAPPERS_MARK];
+  for (const name of listFolder(folder))
+    if (!wanted.includes(name) && !name.endsWith(TEMPORARY_SUFFIX)) remove(join(folder, name));
   return tools;
 }
 
-/** The same wrappers anew, whatever the PATH. A command that is under way may still need the other old helpers. */
-export function rewriteWrappers(folder: string, root: string): void {
-  writeEach(folder, root, wrappedTools(folder));
-  remove(join(folder, '.supervise.sh'));
-}
+/** A global upgrade leaves the wrappers as they are. One that finds no part of this package to start runs the real tool. */
+export const isOutdated = (folder: string): boolean =>
+  readSmallText(join(realPath(folder), 'git'))?.includes('/hooks/runner.sh') === false;
+
+export const OUTDATED = 'those of an earlier release, which only pass commands on';
 
 export function writeLaunchers(folder: string, root: string): void {
   const script = keepingOddNames(renderHook('launch.sh', root), findSupervisingShell() ?? '');

@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import { attempt } from '../base/errors.js';
 import { stateDir } from '../base/paths.js';
-import { sha256OfShort } from '../base/short-hash.js';
+import { sha256 } from '../base/hash.js';
 import { listFolder, lstat } from '../gate/look.js';
 import { readSmallText } from '../gate/read.js';
 import { makeFolder, removeFile, rename, writeQuickly } from '../gate/write.js';
@@ -18,7 +18,7 @@ export class Note<Value> {
   private readonly file: string;
 
   constructor(...key: string[]) {
-    this.file = join(notesFolder(), `${sha256OfShort(JSON.stringify(key)).slice(0, 32)}.json`);
+    this.file = join(notesFolder(), `${sha256(JSON.stringify(key)).slice(0, 32)}.json`);
   }
 
   /** Undefined if there is none, or it cannot be used. Only advice is lost by that. */

@@ -11,11 +11,7 @@ import { answer, readCopy, thisRunner, wordsFor } from '../process/runner.js';
 import { afterTool, beforeTool } from './handle.js';
 
 const STATUS_FD = 7;
-const NAMES = [
-  ...['runner', 'shell', 'tool', 'program', 'kind', 'place', 'ignored', 'since', 'read', 'status'],
-  // Only from the second release's supervisor.
-  ...['fifos', 'tapped', 'started', 'ended'],
-] as const;
+const NAMES = ['runner', 'shell', 'tool', 'program', 'kind', 'place', 'ignored', 'since', 'read', 'status'] as const;
 
 /** What the runner says of a command. */
 export type Facts = Record<(typeof NAMES)[number], string>;

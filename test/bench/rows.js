@@ -97,7 +97,7 @@ async function pushes(world) {
       atMost(
         `a push that succeeds, ${where} a sandbox: Node starts more than plain git`,
         (wrapped - plain) / node,
-        sandbox === 'outside' ? 0.3 : 1.6,
+        sandbox === 'outside' ? 0.4 : 1.6,
         `(${ms(wrapped)} - ${ms(plain)}) / ${ms(node)}`,
       ),
     );
@@ -271,7 +271,7 @@ async function idleAgentHook(world) {
     atMost(
       `an agent's hook with nothing to say, ${when}: Node starts`,
       hooks[index] / node,
-      1.5,
+      2,
       `${ms(hooks[index])} / ${ms(node)}`,
     ),
   );

@@ -1,9 +1,8 @@
 // Cursor's editor cannot run here. Its sessionStart event is the one that its documentation gives.
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
-import { checkout } from '../world/paths.js';
-import { installed, World } from '../world/world.js';
+import { World } from '../world/world.js';
 
 const wordsIn = (text) => text.split(/\s+/).length;
 
@@ -83,16 +82,6 @@ test('however much waits, it stays under 180 words', async (t) => {
   const text = await start();
   assert.ok(wordsIn(text) < 180, text);
   assert.match(text, /b1[^]*rw status/);
-});
-
-test("a new session replaces an earlier release's wrappers", async (t) => {
-  const { world, start } = await arrange(t);
-  const wrapper = `${world.wrappers}/git`;
-  const current = world.read(wrapper);
-  const earlier = readFileSync(`${checkout}/test/fixtures/installed-08002be/wrapper.sh`, 'utf8');
-  world.write(wrapper, earlier.replace('@ROOT@', `'${installed}'`));
-  assert.match(await start(), /Exit code 75/);
-  assert.equal(world.read(wrapper), current);
 });
 
 test('of many entries that the remote had already, the last five are told and the others counted', async (t) => {

@@ -7,20 +7,9 @@ import { until } from '../world/terminal.js';
 import { installed, World } from '../world/world.js';
 
 // What each release's `rw setup` installed. A global upgrade replaces the package under these files.
-const COMMON = { 'bin/git': 'wrapper.sh', 'bin/npm': 'wrapper.sh', 'bin/.start.cjs': 'start.cjs', launch: 'launch.sh' };
 const asThemselves = (...names) => Object.fromEntries(names.map((name) => [name, name]));
 const HOOKS = { 'post-commit': 'post-commit.sh', ...asThemselves('shell.sh', 'prompt.sh', 'prompt.bash') };
 const RELEASES = {
-  0.1: { ...COMMON, ...HOOKS },
-  '08002be': {
-    ...COMMON,
-    ...HOOKS,
-    ...asThemselves('queues.sh', 'prompt.zsh'),
-    'bin/rw': 'launch.sh',
-    'bin/rw-flush': 'launch.sh',
-    'bin/.supervise.sh': 'supervise.sh',
-    'bin/.queues.sh': 'queues.sh',
-  },
   e913347: {
     'bin/git': 'wrapper.sh',
     'bin/npm': 'wrapper.sh',
@@ -75,17 +64,15 @@ for (const release of Object.keys(RELEASES)) {
   });
 }
 
-for (const release of ['0.1', '08002be']) {
-  test(`the wrappers of ${release} are replaced by the first command that they watch outside a sandbox`, async (t) => {
-    const world = await World.create(t);
-    const files = ['bin/git', 'bin/npm', 'launch'].map((name) => `${dirname(world.wrappers)}/${name}`);
-    const current = files.map((file) => world.read(file));
-    installerOf(release, world)();
-    assert.equal(await world.ok('git fetch 2>&1 | cat'), '');
-    assert.deepEqual(
-      files.map((file) => world.read(file)),
-      current,
-    );
-    assert.ok(!world.exists(`${world.wrappers}/.supervise.sh`));
-  });
-}
+test('rw status and rw doctor say to run rw setup for wrappers that know no runner, and nothing else replaces them', async (t) => {
+  const world = await World.create(t);
+  const current = world.read(`${world.wrappers}/git`);
+  world.script(`${world.wrappers}/git`, `PATH='${world.plainPath}' exec git "$@"`);
+  world.write(`${world.wrappers}/.start.cjs`, '');
+  assert.match((await world.run('rw status')).said, /earlier release.*Run rw setup/);
+  assert.match((await world.run('rw doctor')).stdout, /wrappers +WARNING +.*earlier release.*run rw setup/);
+  await world.ok('rw setup');
+  assert.equal(world.read(`${world.wrappers}/git`), current);
+  assert.ok(!world.exists(`${world.wrappers}/.start.cjs`));
+  assert.equal((await world.run('rw status')).said, '');
+});

@@ -30,7 +30,7 @@ for (const [way, bin] of Object.entries(BINS)) {
 
 test('the tarball holds only what runs', () => {
   const names = readFileSync(`${folder}/contents`, 'utf8').trim().split('\n');
-  assert.ok(names.includes('package/dist/wrap/main.js'));
+  assert.ok(names.includes('package/dist/commands/runner.js'));
   assert.deepEqual(
     names.filter(
       (name) => !/^package\/(bin\/|hooks\/|dist\/.*\.js$|dist\/vendor\/|package\.json$|README\.md$)/.test(name),

@@ -5,8 +5,6 @@ import { test } from 'node:test';
 import { Linter } from 'eslint';
 import fc from 'fast-check';
 import { gate } from '../../.ci/gate.mjs';
-import { sha256 } from '../../build/base/hash.js';
-import { sha256OfShort } from '../../build/base/short-hash.js';
 import { maskPasswords } from '../../build/base/text.js';
 import { safeEnv } from '../../build/gate/environment.js';
 import { expose } from '../../build/gate/exposed.js';
@@ -85,9 +83,4 @@ test('following a path names a link exactly where the kernel would pass one, and
   });
   fc.assert(property, { seed: 1, numRuns: 300 });
   assert.deepEqual(follow(`${top}/a/a/link/x`), { links: [`${top}/a/a/link`], end: `${top}/a/a/new/x` });
-});
-
-test('the hash for short texts is the usual one', () => {
-  const property = fc.property(fc.string({ unit: 'binary' }), (text) => sha256OfShort(text) === sha256(text));
-  fc.assert(property, { seed: 1 });
 });

@@ -5,7 +5,7 @@ import { isAbsolute, join } from 'node:path';
 import { attempt } from '../../base/errors.js';
 import { groupBy, unique } from '../../base/lists.js';
 import { lineage } from '../../base/paths.js';
-import { sha256OfShort } from '../../base/short-hash.js';
+import { sha256 } from '../../base/hash.js';
 import { exists, realPath } from '../../gate/look.js';
 import { append } from '../../gate/write.js';
 import { notesFolder } from '../../user/notes.js';
@@ -24,7 +24,7 @@ type Step =
   | { step: 'stopped'; isAborted: boolean };
 type Row = Step & { version: 1; at: number; conversation: string };
 
-const idOf = (root: string): string => sha256OfShort(root).slice(0, 16);
+const idOf = (root: string): string => sha256(root).slice(0, 16);
 const fileOf = (id: string, time: number): string =>
   join(notesFolder(), `cursor-${id}-${Math.floor(time / DAY_MS)}.jsonl`);
 

@@ -12,7 +12,7 @@ import { readLedger } from '../../install/ledger.js';
 import { callsRw, initOwner, postCommitFile } from '../../install/post-commit.js';
 import { startsRw, startupFiles } from '../../install/shells.js';
 import { readBytes } from '../../install/user-file.js';
-import { findSupervisingShell, wrappedTools } from '../../install/wrappers.js';
+import { findSupervisingShell, isOutdated, OUTDATED, wrappedTools } from '../../install/wrappers.js';
 import { doubtOf } from '../../reasons/holds.js';
 import { wordReason } from '../../reasons/index.js';
 import { untrustedUrls } from '../../trust/find-repositories.js';
@@ -42,6 +42,7 @@ function wrappersCheck(): Check {
     'wrappers',
     tools.join(', '),
     tools.length === 0 && { problem: 'not installed', cure: SETUP },
+    isOutdated(wrappersDir()) && { problem: OUTDATED, cure: SETUP },
     disabled(),
     !findSupervisingShell(process.platform) && {
       problem: 'they need bash 5 or zsh, and only pass commands on until then',

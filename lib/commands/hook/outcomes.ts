@@ -1,6 +1,6 @@
 // How a command ended where no rule could say why. One that fails inside and then passes outside points to the sandbox.
 
-import { sha256OfShort } from '../../base/short-hash.js';
+import { sha256 } from '../../base/hash.js';
 import { linesOf } from '../../base/text.js';
 import type { CommandLine } from '../../diagnose/command.js';
 import { Note } from '../../user/notes.js';
@@ -26,7 +26,7 @@ export const outcomeOf = (project: string, line: CommandLine): Note<Outcome> =>
   new Note('outcome', project, line.essence);
 
 const failureOf = (output: string): string =>
-  sha256OfShort(
+  sha256(
     linesOf(output.slice(-2000).trim())
       .slice(-3)
       .join('\n')

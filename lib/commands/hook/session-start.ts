@@ -4,13 +4,9 @@ import type { HookEvents, HookInput } from '../../agents/events.js';
 import { sessionRule } from '../../agents/rule.js';
 import type { Agent, Situation } from '../../agents/types.js';
 import { attempt } from '../../base/errors.js';
-import { dataDir } from '../../base/paths.js';
 import { printable } from '../../gate/show.js';
-import { confineWritesTo } from '../../gate/writable.js';
 import { findRepository, type Repository } from '../../git/repository.js';
 import { hasRuleFile } from '../../install/has-rule.js';
-import { refreshInstalledFiles } from '../../install/refresh.js';
-import { wrappersHome } from '../../install/runtime.js';
 import { sessionNews } from '../../replay/news.js';
 import { findTrust } from '../../trust/repository.js';
 import { policyLine } from '../../trust/wording.js';
@@ -69,8 +65,5 @@ export async function beforeWork(
   const isOff = (await events.sandboxState?.(input, situation)) === 'no';
   if (input.hook_event_name === 'BeforeTool') return isOff ? undefined : agent.hooks.addWrappers?.(input);
   const lines = await atSessionStart(agent, input, situation, isOff);
-  // This is the one change that a hook makes to rw's own folders, so they are opened last.
-  confineWritesTo([dataDir(), wrappersHome()]);
-  refreshInstalledFiles();
   return lines.length > 0 ? events.tellModel(lines.map(printable).join('\n'), input) : undefined;
 }
