@@ -17,13 +17,15 @@ export const pathFolders = (path = process.env.PATH ?? ''): string[] => path.spl
 
 export const holdsWrappers = (folder: string): boolean => exists(join(folder, WRAPPERS_MARK));
 
-/** Whether an exposed path stands anywhere in the text, as in `--require /tmp/a.js`. A path may hold blanks. */
-export function namesExposedPath(text: string): boolean {
+/** Whether such a path stands anywhere in the text, as in `--require /tmp/a.js`. A path may hold blanks. */
+export function namesPath(text: string, isSuch: (path: string) => boolean): boolean {
   return [...text.matchAll(PATH_START)].some(({ index }) => {
     const rest = text.slice(index, index + 1024);
-    return unique([rest, ...[/['":\n]/, /[\s,;]/].map((end) => rest.split(end, 1)[0] ?? '')]).some(isExposed);
+    return unique([rest, ...[/['":\n]/, /[\s,;]/].map((end) => rest.split(end, 1)[0] ?? '')]).some(isSuch);
   });
 }
+
+export const namesExposedPath = (text: string): boolean => namesPath(text, isExposed);
 
 /** What the programs that rw starts go on to look up on the PATH by themselves. */
 const STARTED_IN_TURN = ['git', 'ssh', 'gh', 'node', 'npm', 'python3', 'sh', 'bash'];

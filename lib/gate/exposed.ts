@@ -3,7 +3,7 @@
 
 import { homedir, tmpdir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
-import { isWithin, lineage } from '../base/paths.js';
+import { dataDir, isWithin, lineage } from '../base/paths.js';
 import { follow, lstat, realPath } from './look.js';
 
 const TEMPORARY = ['/tmp', '/var/tmp', '/dev/shm'];
@@ -19,10 +19,11 @@ function realFolder(folder: string): string {
   return real;
 }
 
-/** A sandbox that may write to the whole home folder has the shell's start-up files, and there is nothing left to guard. */
+/** A sandbox that may write to the shell's start-up files, rw's hooks or the system's shell leaves nothing to guard. */
 export function expose(...folders: string[]): void {
-  const home = realFolder(homedir());
-  for (const folder of folders.filter(isAbsolute).map(realPath)) if (!isWithin(home, folder)) named.add(folder);
+  const vital = [homedir(), dataDir(), '/bin/sh', '/usr/bin/env'].map(realFolder);
+  for (const folder of folders.filter(isAbsolute).map(realPath))
+    if (!vital.some((one) => isWithin(one, folder))) named.add(folder);
 }
 
 /** The folders that rw knows a sandbox to have: repositories, where agents were started, and what their settings open. */
@@ -36,10 +37,15 @@ function isProject(folder: string, home: string): boolean {
   return !dotGit.isDirectory() || (!isInstaller && lstat(folder)?.uid === process.getuid?.());
 }
 
+const temporaryFolders = (): string[] => [...TEMPORARY, tmpdir()].filter(isAbsolute).map(realFolder);
+
+export const isTemporary = (path: string): boolean =>
+  isExposed(path) && temporaryFolders().some((folder) => [path, realPath(path)].some((one) => isWithin(one, folder)));
+
 /** For a path that is taken as it stands, whatever links are in it. */
 export function liesInExposedPlace(path: string): boolean {
   const home = realFolder(homedir());
-  const temporary = [...TEMPORARY, tmpdir()].filter(isAbsolute).map(realFolder);
+  const temporary = temporaryFolders();
   return lineage(path)
     .filter((folder) => !(isWithin(path, home) && isWithin(home, folder)))
     .some((folder) => named.has(folder) || temporary.includes(folder) || isProject(folder, home));

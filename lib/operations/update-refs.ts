@@ -1,8 +1,11 @@
 import { join } from 'node:path';
+import { errorMessage } from '../base/errors.js';
 import { linesOf } from '../base/text.js';
 import { findLink, listFolder, lstat } from '../gate/look.js';
-import { complaintOf } from '../git/command.js';
+import { complaintOf, type Git } from '../git/command.js';
+import { isHomeReadOnly } from '../probe/files.js';
 import { usesReftable, type Workspace } from '../trust/workspace.js';
+import { writeRefs } from './write-refs.js';
 
 export function firstLink({ repository: { commonDir } }: Workspace, names: readonly string[]): string | undefined {
   return names.map((name) => findLink(commonDir, join(commonDir, name))).find(Boolean);
@@ -24,8 +27,19 @@ async function symbolicTargets(workspace: Workspace, names: readonly string[]): 
   return new Map(rows.filter(([, target]) => target));
 }
 
+async function updateByGit(
+  view: Git,
+  moves: ReadonlyMap<string, string | null>,
+  message: string,
+): Promise<string | undefined> {
+  const input = [...moves].map(([ref, oid]) => (oid === null ? `delete ${ref}\n` : `update ${ref} ${oid}\n`)).join('');
+  // Detached, so that a kill of rw cannot leave git's lock file behind.
+  const { ok, stderr } = await view(['update-ref', '--no-deref', '-m', message, '--stdin'], { input, detached: true });
+  return ok ? undefined : complaintOf(stderr);
+}
+
 /**
- * Moves remote-tracking branches or adds tags, in one transaction; null deletes. Like git it moves what a symbolic ref
+ * Moves remote-tracking branches or adds tags; null deletes. Like git it moves what a symbolic ref
  * leads to, but never a local branch. Resolves to what went wrong, if anything.
  */
 export async function updateRefs(
@@ -41,10 +55,11 @@ export async function updateRefs(
   const moves = new Map([...asked].map(([ref, oid]) => [targets.get(ref) ?? ref, oid]));
   const link = firstLink(workspace, filesBehind(workspace, [...moves.keys()]));
   if (link) return `${link} is a link`;
-  const input = [...moves].map(([ref, oid]) => (oid === null ? `delete ${ref}\n` : `update ${ref} ${oid}\n`)).join('');
-  // Detached, so that a kill of rw cannot leave git's lock file behind.
-  const { ok, stderr } = await view(['update-ref', '--no-deref', '-m', message, '--stdin'], { input, detached: true });
-  if (!ok) return complaintOf(stderr);
+  const problem =
+    usesReftable(workspace.config) || isHomeReadOnly()
+      ? await updateByGit(view, moves, message)
+      : await writeRefs(workspace, moves, message).then(() => undefined, errorMessage);
+  if (problem) return problem;
   for (const [ref, oid] of [...asked, ...moves]) {
     if (oid === null) refs.delete(ref);
     else refs.set(ref, oid);

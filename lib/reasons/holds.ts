@@ -53,9 +53,11 @@ export const HOLDS = {
       3,
     )})`,
   'names-workspace': ({ name }: { name: string }) =>
-    `${quoted(name)} names a file in the workspace, which a sandbox can edit`,
+    `${quoted(name)} names a file in the workspace or a temporary folder, which a sandbox can edit`,
   'runs-program': ({ key }: { key: string }) =>
     `the repository's ${quoted(key)} runs a program that a sandbox may be able to edit (in your global git settings it would be trusted)`,
+  'unlisted-setting': ({ key }: { key: string }) =>
+    `rw does not know the repository's ${quoted(key)} to be harmless (in your global git settings it would be trusted)`,
   'linked-objects': ({ path }: { path: string }) =>
     `${quoted(path)} is a link, and could bring in another repository's commits`,
   alternates: ({ path }: { path: string }) =>
@@ -146,6 +148,7 @@ const DOUBTS: Partial<Record<Hold['code'], Doubt>> = {
   'new-url': 'changed',
   'names-workspace': 'exposed',
   'runs-program': 'exposed',
+  'unlisted-setting': 'exposed',
   'linked-objects': 'exposed',
   alternates: 'unaccepted',
   'url-in-workspace': 'exposed',

@@ -50,7 +50,8 @@ async function registryChecks(): Promise<Check[]> {
   const program = findProgram('npm');
   if (!program) return [];
   // npm runs away from the project, where a version manager's shim would pick a program by the project's files.
-  const args = ['install', `--prefix=${situationAt().project}`];
+  // Outside a sandbox it does not read the project's .npmrc either: a host's name there could carry a variable out.
+  const args = ['install', ...(isHomeReadOnly() ? [`--prefix=${situationAt().project}`] : [])];
   const required = await requirementsOf({ tool: 'npm', program, args, env: process.env }, throughTheGate()).catch(
     swallow,
   );

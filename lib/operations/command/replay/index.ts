@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { commandLine, indent } from '../../../base/text.js';
-import { findProgram, findTool, safeEnv } from '../../../gate/environment.js';
+import { findProgram, findTool } from '../../../gate/environment.js';
 import { isExposed } from '../../../gate/exposed.js';
 import { runApprovedInForeground } from '../../../gate/run.js';
 import { repositoryAt } from '../../../git/repository.js';
@@ -24,7 +24,7 @@ async function checkoutLines({ checkout, worktree }: CommandEntry): Promise<stri
 }
 
 export function openCommands({ workspace, all }: ReplayContext<CommandEntry>): Replayer<CommandEntry> {
-  const { env, scratch } = workspace;
+  const { scratch } = workspace;
   /** What is run is the very path that the question has shown. */
   const programs = new Map<CommandEntry, string>();
   return {
@@ -51,7 +51,8 @@ export function openCommands({ workspace, all }: ReplayContext<CommandEntry>): R
     async perform(entry) {
       const { argv, cwd } = entry;
       const command = [programs.get(entry) ?? '', ...argv.slice(1)];
-      const [recorder, place] = [findRecorder(), { cwd, env: { ...safeEnv(env), PWD: cwd, RW_DISABLE: '1' } }];
+      // It is as if the person had typed it: a variable that was dropped could send it to another cluster or account.
+      const [recorder, place] = [findRecorder(), { cwd, env: { ...process.env, PWD: cwd, RW_DISABLE: '1' } }];
       const { problem, output } = recorder
         ? await runRecorded(recorder, command, place, scratch)
         : { problem: await runApprovedInForeground(command, place), output: [] };

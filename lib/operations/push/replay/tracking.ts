@@ -1,4 +1,8 @@
 import { join } from 'node:path';
+import { errorMessage } from '../../../base/errors.js';
+import { changePinned } from '../../../gate/pinned.js';
+import { MIB, readPlainFile } from '../../../gate/read.js';
+import { writeQuickly } from '../../../gate/write.js';
 import { complaintOf } from '../../../git/command.js';
 import { contains } from '../../../git/history.js';
 import { isBranch, isFullRefName } from '../../../git/refs.js';
@@ -8,6 +12,8 @@ import { firstLink, updateRefs } from '../../update-refs.js';
 import type { PushEntry, Update } from '../entry.js';
 import { upstreamSettings } from '../upstream.js';
 import { liveRemote } from './transport.js';
+
+const CONFIG_LIMIT = 16 * MIB;
 
 async function moveTrackingRefs(
   workspace: Workspace,
@@ -33,17 +39,25 @@ async function setUpstreams(
   entry: PushEntry,
   updates: readonly Update[],
 ): Promise<string | undefined> {
-  const { view, config, repository, refs } = workspace;
+  const { view, config, repository, refs, scratch } = workspace;
   const settings = updates
     .filter(({ setUpstream, source }) => setUpstream && source !== null && isBranch(source) && refs.has(source))
     .flatMap((update) => upstreamSettings(config, liveRemote(workspace, entry) ?? entry.url, update));
-  const link = settings.length > 0 ? firstLink(workspace, ['config']) : undefined;
+  if (settings.length === 0) return undefined;
+  const link = firstLink(workspace, ['config']);
   if (link) return `${link} is a link`;
+  // Git would follow a link that appears meanwhile, so it edits a copy.
+  const [file, copy] = [join(repository.commonDir, 'config'), join(scratch, 'config')];
+  const before = readPlainFile(file, CONFIG_LIMIT);
+  writeQuickly(copy, before);
   for (const setting of settings) {
-    const file = join(repository.commonDir, 'config');
-    const { ok, stderr } = await view(['config', '--file', file, '--replace-all', ...setting], { detached: true });
+    const { ok, stderr } = await view(['config', '--file', copy, '--replace-all', ...setting]);
     if (!ok) return complaintOf(stderr);
   }
+  changePinned(repository.commonDir, file, (text) => {
+    if (text !== before.toString('latin1')) throw new Error(`${file} changed meanwhile`);
+    return readPlainFile(copy, CONFIG_LIMIT).toString('latin1');
+  });
   return undefined;
 }
 
@@ -55,7 +69,7 @@ export async function recordPush(
   remoteRefs: ReadonlyMap<string, string>,
 ): Promise<string[]> {
   const refsProblem = await moveTrackingRefs(workspace, entry, updates, remoteRefs);
-  const upstreamProblem = await setUpstreams(workspace, entry, updates);
+  const upstreamProblem = await setUpstreams(workspace, entry, updates).catch(errorMessage);
   return [
     ...(refsProblem ? [`the tracking ref was not updated: ${refsProblem}`] : []),
     ...(upstreamProblem ? [`the upstream was not set: ${upstreamProblem}`] : []),
