@@ -6,10 +6,17 @@
 # shellcheck disable=SC2154,SC2034,SC2317
 
 rw_kept_bytes=$((32 * 1024 * 1024))
-rw_own_fds=() rw_taps=() rw_relays=() rw_copy='' rw_tapped='' rw_read='' rw_is_merged='' rw_reads_back='' rw_tee_option=''
+rw_own_fds=() rw_taps=() rw_relays=() rw_copy='' rw_tapped='' rw_read='' rw_is_merged='' rw_reads_back='' rw_keeps_file=''
+rw_tee_option=''
 
 rw_is_pipe() { [ -p "/dev/fd/$1" ] || [ -S "/dev/fd/$1" ]; }
 rw_is_device() { [ -t "$1" ] || { [ -c "/dev/fd/$1" ] && [ ! "/dev/fd/$1" -ef /dev/null ]; }; }
+rw_is_stderr_a_file() {
+  [ "$rw_shell" = zsh ] || { [ -f /dev/fd/2 ]; return; }
+  zmodload -F zsh/stat b:zstat && zstat -A rw_stat -f 2 +mode && [ $((rw_stat[1] >> 12)) = 8 ]
+}
+# Node's process.exit() cuts off what it wrote to a pipe. These two lose nothing, and what they say decides what is queued.
+rw_may_relay_a_file() { case $rw_tool:$rw_kind in git:* | gh:* | *:hook) ;; *) return 1 ;; esac }
 # Programs carry on where only their stderr cannot be written.
 rw_carries_stdout() { [ "$1" = "$rw_stdout" ] || [ -n "$rw_is_merged" ]; }
 
@@ -20,9 +27,11 @@ rw_choose_outputs() {
   [ ! /dev/fd/1 -ef /dev/fd/2 ] || rw_is_merged=yes
   if [ "$rw_kind" = hook ] || ! rw_is_device 2; then rw_read=2; fi
   if [ -z "$rw_is_merged" ] && [ "$rw_tool" != git ] && { [ "$rw_kind" = hook ] || rw_is_pipe 1; }; then rw_read=1$rw_read; fi
-  [ "$rw_shell" != zsh ] || return 0
-  # Under bash a file is read back, so that the command keeps it: Node's process.exit() cuts off what it wrote to a pipe.
+  if ! rw_may_relay_a_file && rw_is_stderr_a_file; then rw_read=2 rw_keeps_file=yes; fi
+  [ "$rw_shell" != zsh ] || { [ -z "$rw_keeps_file" ] || rw_read=''; return 0; }
+  # Under bash a file is read back. What cannot be is left to the agent's hook.
   if [ "$rw_read" = 2 ] && [ -f /dev/fd/2 ] && [ -h /dev/fd/2 ] && [ -r /dev/fd/2 ]; then rw_reads_back=yes; fi
+  [ "$rw_keeps_file:$rw_reads_back" != yes: ] || rw_read=''
   # tee needs a name for the keeper's pipe.
   [ -e /dev/fd/2 ] || rw_read=''
   # Codex ignores SIGPIPE. Then only this option, which BusyBox lacks, stops tee when its reader has gone.
@@ -109,6 +118,7 @@ rw_start_relay() {
 
 # Sets rw_copy, and rw_tapped to the descriptors that need a relay.
 rw_open_copy() {
+  [ -z "$rw_keeps_file" ] || [ -z "$rw_read" ] || true <"/dev/fd/$rw_stderr" || rw_read='' rw_reads_back=''
   if [ -z "$rw_read" ]; then
     exec {rw_copy}</dev/null
   elif [ -z "$rw_reads_back" ] || ! exec {rw_copy}<"/dev/fd/$rw_stderr"; then

@@ -167,6 +167,12 @@ rw_needs_node_first() {
   esac
 }
 
+# The wrapper saw no sign of one, and Node looks for the rest. Where there is none, only git's output is worth a relay.
+rw_finds_no_sandbox() {
+  [ "$rw_place" = outside ] && [ -n "$rw_read" ] && [ "$rw_tool" != git ] && [ "$rw_kind" != hook ] || return 1
+  [ "$(rw_become_step look "$@" </dev/null)" != sandbox ]
+}
+
 rw_become_tool() {
   # The command names itself to the guard, as the runner may be killed before it could.
   # shellcheck disable=SC2154
@@ -297,6 +303,10 @@ rw_choose_outputs
 exec {rw_stderr}>&2 2>/dev/null {rw_stdout}>&1
 
 rw_args=("$@") rw_is_watched=yes
+if rw_finds_no_sandbox "$@"; then
+  rw_read='' rw_reads_back=''
+  [ "$rw_kind" = run ] || [ -n "${RW_RUN-}" ] || rw_become_tool "$@"
+fi
 rw_open_copy
 if [ "$rw_kind:$rw_place${CODEX_NETWORK_PROXY_ACTIVE-}" = push:sandbox ]; then
   rw_start_node_early stand-by "$@"

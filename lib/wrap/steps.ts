@@ -5,9 +5,12 @@ import { parseArgs } from 'node:util';
 import { failureOf } from '../base/errors.js';
 import type { Finding } from '../diagnose/types.js';
 import type { Call } from '../operations/types.js';
+import { hasResolver } from '../probe/dns.js';
+import { detectSandbox } from '../probe/sandbox.js';
 import { keepIgnoring } from '../process/child.js';
 import type { Ending } from '../process/launch.js';
 import { answer, readCopy, thisRunner, wordsFor } from '../process/runner.js';
+import { findKnownTool } from '../tools/index.js';
 import { afterTool, beforeTool } from './handle.js';
 
 const STATUS_FD = 7;
@@ -41,6 +44,11 @@ export function endWithRunner({ runner }: Facts): void {
 }
 
 export const answerEnding = ({ code }: Ending): void => answer(code === null ? [] : [`exit=${code}`]);
+
+export async function look(call: Call): Promise<void> {
+  const needsNetwork = findKnownTool(call.tool)?.needsNetwork?.(call);
+  if ((await detectSandbox()) !== null || (needsNetwork && !(await hasResolver()))) answer(['sandbox']);
+}
 
 export async function before(call: Call, facts: Facts): Promise<void> {
   const plan = await beforeTool(call);

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { test } from 'node:test';
-import { assertLikePlain, exactnessScenarios, withMocha } from '../world/exactness-scenarios.js';
+import { exactnessScenarios, withMocha } from '../world/exactness-scenarios.js';
+import { here } from '../world/paths.js';
 import { CURSOR } from '../world/sandboxes.js';
 import { until } from '../world/terminal.js';
 import { installed, isNearMac, World } from '../world/world.js';
@@ -23,7 +24,8 @@ test('output that goes to a file is explained all the same, and earlier lines of
   world.write('package.json', JSON.stringify({ scripts: { test: 'mkdir "$HOME/.tool"' } }));
   world.write('log', 'getaddrinfo EAI_AGAIN earlier.example.test\n');
   await world.expectExit(1, 'npm test >>log 2>&1', { in: 'cursor' });
-  assert.match(world.read('log'), /^rw: the Cursor sandbox blocks writing to [^;]*\.tool\. /m);
+  // zsh cannot read a file back, and leaves it to the agent's hook.
+  assert.equal(/^rw: the Cursor sandbox blocks writing to [^;]*\.tool\. /m.test(world.read('log')), !isNearMac);
   await world.expectExit(75, 'git push >log 2>&1', { in: 'cursor' });
 });
 
@@ -122,10 +124,14 @@ test('where an argument must pass through Node, one that is not UTF-8 is refused
   assert.equal(await world.ok(['node', `${installed}/bin/rw`, 'run', '--', 'echo', 'ran']), 'ran');
 });
 
-test('under bash a file stays a file, so a Node program that exits at once loses nothing', async (t) => {
+test("with no sign of a sandbox a command has its caller's own pipe, and in one that has no marker it is watched", async (t) => {
   const world = await withMocha(await World.create(t));
-  world.superviseWith('bash', 'mocha');
-  world.write('loud.js', "console.log('x'.repeat(1e6)); process.exit()");
-  const { stdout } = await assertLikePlain(world, 'mocha node loud.js >log 2>&1; wc -c <log', { env: CURSOR });
-  assert.equal(Number(stdout), 1e6 + 1);
+  world.write('same.js', "const fs = require('fs'); fs.writeSync(1, `${fs.fstatSync(1).ino === fs.fstatSync(3).ino}`)");
+  for (const start of ['mocha', 'rw run --']) {
+    const line = `${start} node same.js 3>&1 | cat`;
+    assert.equal(await world.ok(line), 'true');
+    assert.equal(await world.ok(line, { in: 'cursor' }), 'false');
+    const unmarked = ['perl', `${here}/cursor.pl`, 'offline', '/', '--', 'sh', '-c', line];
+    assert.equal(await world.ok(unmarked), 'false');
+  }
 });

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { CURSOR } from '../world/sandboxes.js';
 import { World } from '../world/world.js';
 
 async function worldWithMocha(t, program) {
@@ -21,7 +22,7 @@ test('under nohup, a hang-up after git has failed does not lose the push', async
 test('under nohup, a tool keeps its oddly named variables, and no start-up file is read', async (t) => {
   const world = await worldWithMocha(t, `#!${process.execPath}\nconsole.log(process.env['npm_config_@odd:registry'])`);
   world.write('../.bashrc', 'echo from bashrc');
-  const env = { 'npm_config_@odd:registry': 'http://odd.example.test/' };
+  const env = { ...CURSOR, 'npm_config_@odd:registry': 'http://odd.example.test/' };
   assert.equal(await world.ok(['nohup', 'mocha'], { env }), 'http://odd.example.test/');
 });
 

@@ -102,7 +102,17 @@ export function exactnessScenarios(shell) {
       `{ mocha seq 20000; echo last; } | { sleep 0.4; tail -2; }`,
     ];
     for (const command of commands) await assertLikePlain(world, command, { env: CURSOR });
-    for (const command of commands.filter((one) => /git /.test(one))) await assertLikePlain(world, command);
+    for (const command of commands) await assertLikePlain(world, command);
+  });
+
+  test(`under ${shell}: a file stays a file, so a Node program that exits at once loses nothing`, async (t) => {
+    const world = await arrange(t);
+    world.write('loud.js', "console[process.argv[2]]('x'.repeat(1e6)); process.exit()");
+    for (const env of [CURSOR, {}])
+      for (const line of ['log >log 2>&1', 'error 2>log | cat']) {
+        const { stdout } = await assertLikePlain(world, `mocha node loud.js ${line}; wc -c <log`, { env });
+        assert.equal(Number(stdout), 1e6 + 1);
+      }
   });
 
   test(`under ${shell}: a full disk fails the command`, async (t) => {
@@ -158,15 +168,18 @@ export function exactnessScenarios(shell) {
     const world = await arrange(t);
     for (const ending of ENDINGS) await assertLikePlain(world, `ulimit -c 0; exec mocha '${ending}'`, { env: CURSOR });
     for (const code of [0, 127, 143, 255])
-      await world.expectExit(code, [
-        'mocha',
-        `trap 'sleep 0.2; exit ${code}' TERM; kill $PPID; while :; do sleep 0.05; done`,
-      ]);
+      await world.expectExit(
+        code,
+        ['mocha', `trap 'sleep 0.2; exit ${code}' TERM; kill $PPID; while :; do sleep 0.05; done`],
+        { env: CURSOR },
+      );
   });
 
   test(`under ${shell}: a signal that comes as the tool ends does not hang the wrapper`, async (t) => {
     const world = await arrange(t);
-    const runs = Array.from({ length: 30 }, () => world.run(['mocha', "trap '' TERM; kill $PPID; exit 7"]));
+    const runs = Array.from({ length: 30 }, () =>
+      world.run(['mocha', "trap '' TERM; kill $PPID; exit 7"], { env: CURSOR }),
+    );
     for (const { code, signal } of await Promise.all(runs)) assert.match(String(signal ?? code), /^(7|SIGTERM)$/);
   });
 
@@ -193,11 +206,13 @@ export function exactnessScenarios(shell) {
     const world = await arrange(t);
     for (const signal of [...SIGNALS, 'USR1', 'USR2', 'ALRM', 'WINCH', 'PIPE', 'ABRT']) {
       const handler = `trap 'echo tidied; exit 3' ${signal}; kill -${signal} $PPID; for n in $(seq 600); do sleep 0.05; done`;
-      assert.equal((await world.expectExit(3, ['mocha', handler])).stdout, 'tidied\n');
+      assert.equal((await world.expectExit(3, ['mocha', handler], { env: CURSOR })).stdout, 'tidied\n');
     }
     for (const signal of SIGNALS)
       assert.equal(
-        await world.ok(['sh', '-c', `trap '' ${signal}; exec mocha 'kill -${signal} 0; echo survived'`]),
+        await world.ok(['sh', '-c', `trap '' ${signal}; exec mocha 'kill -${signal} 0; echo survived'`], {
+          env: CURSOR,
+        }),
         'survived',
       );
   });
@@ -205,12 +220,12 @@ export function exactnessScenarios(shell) {
   test(`under ${shell}: the runner makes no named pipe, and evaluates nothing that Node answers`, async (t) => {
     const world = await arrange(t);
     const findFifos = `find "$TMPDIR" /tmp . -maxdepth 2 -type p -name '.rw*'; ls -l /proc/$PPID/fd | grep -F .rw-`;
-    assert.equal((await world.run(['mocha', findFifos])).all, '');
+    assert.equal((await world.run(['mocha', findFifos], { env: CURSOR })).all, '');
     const trap = 'rw_tool[$(touch ran)]';
     const answers = [`at=${trap}`, 'remove', 'insert=--silent', `exit=${trap}`, `env=${trap}=1`, `env=OPTIND=${trap}`, 'env=rw_real=/bin/false', '$(touch ran)']; // prettier-ignore
     world.write('answers', answers.join('\n'));
     world.repoint(process.execPath, world.script('../lying-node', 'cat answers >&8'), 'npm');
-    assert.match(await world.ok(['npm', 'removed', 'config', 'get', 'registry']), /registry\.example/);
+    assert.match(await world.ok(['npm', 'removed', 'config', 'get', 'registry'], { env: CURSOR }), /registry\.example/);
     assert.ok(!world.exists('ran'));
   });
 
