@@ -58,6 +58,8 @@ test('TAB completion and the helper for Git LFS run no git from a folder that a 
   const { world } = await withPush(t);
   world.write('../.cursor/sandbox.json', '{ "additionalReadwritePaths": ["~/granted"] }');
   world.script('../granted/git', `touch ~/ran; PATH='${world.plainPath}' exec git "$@"`);
+  // git is asked whether it tracks an entry that lies in the working tree.
+  await world.plain('mv .git/rw .rw');
   const env = { PATH: `${world.home}/granted:${world.env.PATH}` };
   assert.match(await world.ok('rw complete -- rw drop', { env }), /^[0-9a-f]{8}$/m);
   await world.ok('~/.local/share/rw-flush/launch lfs restore lfs install', { env });
@@ -124,12 +126,12 @@ test('a pinned write follows no link, leaves a live lock alone, and clears one t
       world.path(path),
     ]);
   world.write('../target/a', 'old');
-  await world.plain('ln -s ../target folder && ln -s ../target/a soft && ln ../target/a hard');
+  await world.plain('ln -s ../target folder && ln -s ../target/a soft && cp soft ../target/b && ln ../target/b hard');
   for (const path of ['folder/a', 'soft', 'hard']) {
     assert.equal((await pinned('changePinned', path)).code, 1, path);
     assert.equal((await pinned('appendPinned', path, "'more'")).code, 1, path);
   }
-  assert.equal(world.read('../target/a'), 'old');
+  assert.equal(await world.plain('cat ../target/*'), 'oldold');
 
   await pinned('changePinned', 'refs/a', "() => process.kill(process.pid, 'SIGKILL')");
   assert.ok(world.exists('refs/a.lock'));
