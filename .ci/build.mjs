@@ -58,9 +58,9 @@ const own = buildSync({
   ...bundled,
   outbase: 'lib',
   define: { TRIGGER_WORDS: JSON.stringify(TRIGGERS.map((word) => word.toLowerCase())) },
-  entryPoints: ENTRY_POINTS.map((name) => `lib/${name}.ts`),
+  entryPoints: [...ENTRY_POINTS, 'commands/agent-answers'].map((name) => `lib/${name}.ts`),
   alias: Object.fromEntries(LOADED_ON_USE.map((name) => [name, `../${vendorName(name)}.js`])),
-  external: ['../vendor/*'],
+  external: ['../vendor/*', './agent-answers.js'],
   // import() becomes a require() at the moment of use, which spares a start of Node's ES module loader.
   supported: { 'dynamic-import': false },
 });

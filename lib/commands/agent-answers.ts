@@ -1,4 +1,4 @@
-// The larger part of an agent's hook. None of it is evaluated while there is nothing to say.
+// The larger part of an agent's hook. It is built into a file of its own, as parsing it takes over half a start of Node.
 export { requireAgent } from '../agents/index.js';
 export { isFirstTime } from '../user/once.js';
 export { afterBackground, afterCommand } from './hook/after-command.js';
@@ -8,3 +8,5 @@ export { rememberSessionFolders } from '../user/session-folders.js';
 export { learnWhatIsExposed } from './shared/exposure.js';
 export { OPERATIONS } from '../operations/index.js';
 export { renewCopies } from '../queue/departed.js';
+export { takeNews } from '../queue/news.js';
+export { enterSession } from './hook/session.js';

@@ -37,9 +37,16 @@ interface Occasion {
 
 const withSubmodules = (repository: Repository): Repository[] => [repository, ...allSubmodules(repository)];
 
-/** Whatever may start a program is reached through this. */
-async function loadAnswers({ name, situation }: Occasion): Promise<[Answers, Agent]> {
+/** That file has a gate of its own, which must know the session too. */
+async function loadLargerPart(input: HookInput): Promise<Answers> {
   const answers = await import('./agent-answers.js');
+  answers.enterSession(input);
+  return answers;
+}
+
+/** Whatever may start a program is reached through this. */
+async function loadAnswers({ name, input, situation }: Occasion): Promise<[Answers, Agent]> {
+  const answers = await loadLargerPart(input);
   await answers.learnWhatIsExposed([situation.project]);
   return [answers, answers.requireAgent(name)];
 }
@@ -74,11 +81,11 @@ async function keepQueue(occasion: Occasion): Promise<void> {
   }
 }
 
-async function newsOf(project: string): Promise<string[]> {
-  const repository = findRepository(project);
+async function newsOf({ input, situation }: Occasion): Promise<string[]> {
+  const repository = findRepository(situation.project);
   const hasNews = ({ commonDir }: Repository): boolean => newsIn(newsFolder(sha256(commonDir))).length > 0;
   return repository && withSubmodules(repository).some(hasNews)
-    ? (await import('../queue/news.js')).takeNews(repository)
+    ? (await loadLargerPart(input)).takeNews(repository)
     : [];
 }
 
@@ -88,7 +95,7 @@ async function answer(name: string): Promise<object | undefined> {
   const input = JSON.parse(readStandardInput()) as HookInput;
   const situation = situationAt([input.cwd, input.workspace_roots].flat().map(asText).find(Boolean));
   const newFolders = enterSession(input);
-  if (newFolders.length > 0) (await import('./agent-answers.js')).rememberSessionFolders(newFolders);
+  if (newFolders.length > 0) (await loadLargerPart(input)).rememberSessionFolders(newFolders);
   if (events.isForeign?.(input)) return undefined;
   await events.keep?.(input);
   // The user's own hooks fire in every folder.
@@ -106,7 +113,7 @@ async function answer(name: string): Promise<object | undefined> {
     return line ? events.tellPerson?.(printable(`rw: ${clipped(line, LINE_LIMIT)}`)) : undefined;
   }
   if (!REACHES_THE_MODEL.test(input.hook_event_name ?? '')) return undefined;
-  const lines = [...(await adviceOn(occasion, event)), ...(await newsOf(situation.project))];
+  const lines = [...(await adviceOn(occasion, event)), ...(await newsOf(occasion))];
   if (lines.length === 0) return undefined;
   return events.tellModel(lines.map((line) => printable(`rw: ${clipped(line, LINE_LIMIT)}`)).join('\n'), input);
 }
