@@ -36,6 +36,11 @@ export async function placeInGit({ path }: FileEdit, proposal: Proposal): Promis
   return { repository, name: relative(repository.worktree, path), isTracked: await isTracked(repository, path) };
 }
 
+async function keepPrivate({ repository, name }: Place, owners: readonly string[]): Promise<void> {
+  for (const owner of owners) await excludeFromGit(repository, name, owner);
+  for (const owner of owners) await excludeFromPackage(repository, name, owner);
+}
+
 function grantsOf(agent: Agent, proposal: Proposal): Grant[] {
   const { grants } = readLedger();
   return proposal.items
@@ -71,9 +76,7 @@ export async function applyPlan(agent: Agent, proposal: Proposal, shown: Plan): 
     for (const edit of edits) {
       const place = await placeInGit(edit, proposal);
       const own = grants.filter((grant) => edit.record && ownersOf(edit.record).includes(ownerOf(grant)));
-      for (const exclude of [excludeFromGit, excludeFromPackage])
-        for (const grant of own)
-          if (place && !place.isTracked) await exclude(place.repository, place.name, ownerOf(grant));
+      if (place && !place.isTracked) await keepPrivate(place, own.map(ownerOf));
       await writeEdit(edit, own);
       written.push(edit);
     }

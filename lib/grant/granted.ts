@@ -2,6 +2,7 @@
 
 import { basename, dirname } from 'node:path';
 import { AGENTS } from '../agents/index.js';
+import { unique } from '../base/lists.js';
 import { abbreviateHome, isWithin } from '../base/paths.js';
 import { exists } from '../gate/look.js';
 import type { Repository } from '../git/repository.js';
@@ -70,5 +71,5 @@ export async function linesOnUnrecorded(repository: Repository | undefined): Pro
       .flat()
       .map((one) => `${agent.title} can still ${wordOpening(one)}. rw has no record of that: take it out by hand.`);
   });
-  return [...new Set((await Promise.all(lines)).flat())];
+  return unique((await Promise.all(lines)).flat());
 }

@@ -20,8 +20,8 @@ export const excludeFromGit = ({ commonDir }: Repository, name: string, owner: s
 /** npm packs what only info/exclude hides. A .npmignore would take the place of the team's own rules in that folder. */
 export async function excludeFromPackage(repository: Repository, name: string, owner: string): Promise<void> {
   const [folder, ignoreFile] = [join(repository.worktree, dirname(name)), join(dirname(name), '.npmignore')];
-  const hasRules = exists(join(folder, '.gitignore')) || (await isTracked(repository, join(folder, '.npmignore')));
-  if (hasRules || !exists(join(repository.worktree, 'package.json'))) return;
+  if (!exists(join(repository.worktree, 'package.json'))) return;
+  if (exists(join(folder, '.gitignore')) || (await isTracked(repository, join(folder, '.npmignore')))) return;
   await excludeFromGit(repository, ignoreFile, owner);
   await addPattern(join(repository.worktree, ignoreFile), basename(name), owner);
 }

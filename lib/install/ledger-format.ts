@@ -38,9 +38,8 @@ export type SettingsRecord = v.InferOutput<typeof SettingsRecord>;
 
 /** One item that the user said yes to, for one agent. It counts for as long as it owns an edit. */
 export const Grant = v.object({
-  /** The common git directory, and what it is known by after a move. */
+  /** The common git directory. */
   repository: v.string(),
-  inode: v.optional(v.string()),
   agent: v.string(),
   id: v.string(),
   kind: v.picklist(ACCESS_KINDS),

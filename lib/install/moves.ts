@@ -3,17 +3,11 @@
 import { basename, dirname } from 'node:path';
 import { attempt } from '../base/errors.js';
 import { isWithin } from '../base/paths.js';
-import { exists, stat } from '../gate/look.js';
+import { exists } from '../gate/look.js';
 import { readSmallText } from '../gate/read.js';
 import { findRepository, isVouched, repositoryOf, vouchedWorktrees } from '../git/repository.js';
 import { unseal } from '../settings/undo.js';
 import type { Ledger } from './ledger-format.js';
-
-/** A move on one disk keeps it. The number alone is soon used again. */
-export function inodeOf(folder: string): string | undefined {
-  const stats = stat(folder);
-  return stats?.birthtimeMs ? `${stats.ino} ${stats.birthtimeMs}` : undefined;
-}
 
 /** These hold what stands in a user's file, which no move changes. */
 const VERBATIM = ['key', 'added', 'was', 'is', 'made', 'splices', 'values', 'body', 'header'];
@@ -55,8 +49,8 @@ function formerPlace({ grants, settings }: Ledger, commonDir: string): string | 
       .some((record) => unseal(record, readSmallText(record.path) ?? '') !== undefined);
   return grants
     .filter(({ repository }) => basename(repository) === '.git' && !exists(repository))
-    .map(({ repository, inode }) => ({ former: dirname(repository), inode }))
-    .find(({ former, inode }) => (inode && inode === inodeOf(commonDir)) || holdsSameText(former))?.former;
+    .map(({ repository }) => dirname(repository))
+    .find(holdsSameText);
 }
 
 export function followMoves(ledger: Ledger): Ledger {

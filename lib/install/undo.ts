@@ -99,7 +99,7 @@ async function undoSettings(record: SettingsRecord, isChosen: Choice, { keepsCom
     const theirs = keepsCommitted ? await committedText(path, owner) : undefined;
     const committed = theirs ? await ownersCommitted(record, theirs, isGone) : [];
     const edit = await planRemoval(record, (one) => isGone(one) && !committed.includes(one));
-    const { record: rest } = await planRemoval(record, isGone);
+    const { record: rest } = committed.length > 0 ? await planRemoval(record, isGone) : edit;
     // The file comes first: a record of edits that are gone does no harm.
     if (edit.after !== undefined || theirs === undefined) saveText(edit);
     if (committed.length > 0) sayCommitted(path);
@@ -165,11 +165,12 @@ export async function undoChanges(isChosen: Choice, manner: Manner = {}): Promis
   const restored: string[] = [];
   for (const record of ledger.settings) restored.push(...(await undoSettings(record, isChosen, manner)));
   // A file that could not be restored does not come back into git.
-  const stuck = readLedger().settings.flatMap(ownersOf);
+  const left = readLedger().settings;
+  const stuck = left.flatMap(ownersOf);
   const isDue: Choice = (owner, file) => isChosen(owner, file) && !(file.endsWith('/exclude') && stuck.includes(owner));
   // Nor does one that rw made, and in which the user has since put settings of their own, such as a token.
   const outlived = ledger.settings.filter(
-    (record) => record.created && lstat(record.path) && !readLedger().settings.some(({ path }) => path === record.path),
+    (record) => record.created && lstat(record.path) && !left.some(({ path }) => path === record.path),
   );
   const hidesOutlived = ({ owner, change }: Row): boolean =>
     isGrantOwner(owner) &&

@@ -59,14 +59,14 @@ function onlyReads(name: string): string {
   return ['--version', '--help', ...own].map((words) => `${quoteForShell(`${words} `)}*`).join(' | ');
 }
 
-function writeEach(folder: string, root: string, names: readonly string[], watches = 'yes'): void {
+function writeEach(folder: string, root: string, watched: readonly string[], quiet: readonly string[]): void {
   const shell = findSupervisingShell() ?? '';
-  const wrapper = renderHook('wrapper.sh', root)
-    .replace('@SHELL@', () => quoteForShell(shell))
-    .replace('@WATCHES@', watches);
+  const wrapper = renderHook('wrapper.sh', root).replace('@SHELL@', () => quoteForShell(shell));
   writeIfChanged(join(folder, WRAPPERS_MARK), '');
-  for (const name of names) {
-    const script = wrapper.replace('@ONLY_READS@', () => onlyReads(name));
+  for (const name of [...watched, ...quiet]) {
+    const script = wrapper
+      .replace('@WATCHES@', quiet.includes(name) ? 'no' : 'yes')
+      .replace('@ONLY_READS@', () => onlyReads(name));
     // Git has no oddly named variables, and needs dash's speed.
     writeIfChanged(join(folder, name), name === 'git' ? script : keepingOddNames(script, shell), 0o755);
   }
@@ -90,8 +90,7 @@ export function writeWrappers(folder: string, root: string, { extra = [], only, 
   );
   const withCaches = only ? [] : (attempt(programsWithCaches) ?? []);
   const quiet = withCaches.filter((tool) => !tools.includes(tool) && findTool(tool, path));
-  writeEach(folder, root, withStarter ? [...tools, STARTER] : tools);
-  writeEach(folder, root, quiet, 'no');
+  writeEach(folder, root, withStarter ? [...tools, STARTER] : tools, quiet);
   const wanted = [...tools, ...quiet, ...LAUNCHERS, STARTER, WRAPPERS_MARK];
   for (const name of listFolder(folder))
     if (!wanted.includes(name) && !name.endsWith(TEMPORARY_SUFFIX)) remove(join(folder, name));

@@ -3,7 +3,7 @@
 
 import { runningAgent } from '../agents/index.js';
 import { unique } from '../base/lists.js';
-import { exec } from '../gate/unguarded.js';
+import { AS_THE_CALLER, exec } from '../gate/unguarded.js';
 import { parseInvocation } from '../git/invocation.js';
 import { parseGitUrl } from '../git/url.js';
 import { listsHost } from '../grant/access/match.js';
@@ -14,7 +14,7 @@ import type { Tool } from '../tools/types.js';
 
 async function hostsOf(call: Call, tool: Tool | undefined): Promise<string[]> {
   if (tool?.requirements && tool.needsNetwork?.(call))
-    return (await tool.requirements(call, { execute: exec, env: call.env })).registries.map(({ host }) => host);
+    return (await tool.requirements(call, AS_THE_CALLER)).registries.map(({ host }) => host);
   if (call.tool !== 'git' && call.tool !== 'gh') return [];
   const git = call.tool === 'git' ? [call.program, ...parseInvocation(call.args).globals] : [findTool('git') ?? 'git'];
   const words = [...(await exec([...git, 'remote', '-v'])).stdout.split(/\s+/), ...call.args];

@@ -11,7 +11,7 @@ import { PROXY, type CodexConfig } from './settings.js';
 
 type Change = SettingChange & Pick<GrantChange, 'copyOf'>;
 
-const OWN_PROFILE = 'rw-flush';
+export const OWN_PROFILE = 'rw-flush';
 
 export const customProfile = ({ profile }: CodexConfig): string | undefined =>
   profile?.startsWith(':') ? undefined : profile;

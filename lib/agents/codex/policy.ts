@@ -6,7 +6,7 @@ import type { Policy } from '../cures.js';
 import type { Need } from '../needs.js';
 import type { Situation } from '../types.js';
 import { allowedBy, isProxyOn, isReadOnly, networkKey, pathRules } from './allowed.js';
-import { changesFor, customProfile, needsProfile } from './changes.js';
+import { changesFor, customProfile, needsProfile, OWN_PROFILE } from './changes.js';
 import { gitRules, moreToShut } from './git-rules.js';
 import { hostsWith, MANAGED_NETWORK, PROXY, type CodexConfig } from './settings.js';
 import { trialOf } from './trial.js';
@@ -79,7 +79,7 @@ export function policyOf(config: CodexConfig, situation: Situation, { hostsOnly,
     if (!config.isForProject && !everyProject)
       return onlyForEveryProject('Codex reads no settings of a project that it does not trust');
     const custom = customProfile(config);
-    if (access.kind === 'project' && custom && !custom.startsWith('rw-flush'))
+    if (access.kind === 'project' && custom && !custom.startsWith(OWN_PROFILE))
       return `the profile ${custom} is your own`;
     return access.kind === 'git' ? whyNotGit(config, situation) : undefined;
   }

@@ -29,7 +29,7 @@ export function namesOf({ id, kind, values }: Granted): string[] {
 }
 
 /** One item may have been granted to several agents. */
-function itemsOf(granted: readonly Granted[]): (Granted & { each: Granted[] })[] {
+export function itemsOf(granted: readonly Granted[]): (Granted & { each: Granted[] })[] {
   return [...groupBy(granted, ({ repository, id }) => [`${repository} ${id}`]).values()].map((each) => ({
     ...(each[0] as Granted),
     values: unique(each.flatMap(({ values }) => values)),

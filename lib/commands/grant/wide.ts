@@ -1,7 +1,7 @@
 // For rw doctor: every grant in force that a y alone would not give today, and how to take it back.
 
 import { findAgent } from '../../agents/index.js';
-import { groupBy, unique } from '../../base/lists.js';
+import { unique } from '../../base/lists.js';
 import { abbreviateHome } from '../../base/paths.js';
 import { shortList } from '../../base/text.js';
 import { covers, showPath } from '../../grant/access/match.js';
@@ -19,7 +19,7 @@ import { OWN_FILES } from '../../grant/wishes.js';
 import type { Workplace } from '../../grant/workplace.js';
 import { isHomeReadOnly } from '../../probe/files.js';
 import type { Check } from '../doctor/check.js';
-import { namesOf } from './granted.js';
+import { itemsOf, namesOf } from './granted.js';
 import { whatLines } from './table.js';
 
 const name = 'wide grant';
@@ -43,7 +43,7 @@ function isInForce(grant: Granted, { workplaces, repository }: Proposal): boolea
 
 function recordedChecks(proposal: Proposal): Check[] {
   const wide = listGranted().filter((grant) => isWide(grant, proposal) && isInForce(grant, proposal));
-  return [...groupBy(wide, ({ repository, id }) => [`${repository} ${id}`]).values()].map((same): Check => {
+  return itemsOf(wide).map(({ each: same }): Check => {
     const [grant] = same as [Granted];
     const isHere = grant.repository === proposal.repository?.commonDir;
     const titles = same.map(({ agent }) => findAgent(agent)?.title ?? agent).join(', ');
