@@ -1,7 +1,8 @@
-// A lint rule: code reaches files and programs only through lib/gate/. The exceptions are all listed here.
+// A lint rule: code reaches files, programs and the network only through lib/gate/. The exceptions are all listed here.
 import { dirname, join, relative } from 'node:path';
 
-const REACHES_THE_SYSTEM = /^(node:)?(fs|child_process|cluster|module|worker_threads)(\/|$)|^(zx|conf|husky)(\/|$)/;
+const REACHES_THE_SYSTEM =
+  /^(node:)?(fs|child_process|cluster|module|worker_threads|net|dns|dgram|tls|https?|http2)(\/|$)|^(zx|conf|husky)(\/|$)/;
 
 /** Code that runs as a part of a command that someone typed: in that command's sandbox, and with no more rights. */
 const PART_OF_A_COMMAND = [
@@ -25,6 +26,8 @@ const isPartOfACommand = (name) => PART_OF_A_COMMAND.some((pattern) => pattern.t
 
 /** `from` is relative to lib/, without its extension. */
 function objectionTo(from, source) {
+  if (/(^\.|gate)\/approval\.js$/.test(source) && from !== 'replay/question')
+    return 'Only the question makes an Approval.';
   // debug.ts writes to standard error, and the gate itself uses it.
   if (from.startsWith('gate/') || from === 'base/debug' || isPartOfACommand(from)) return undefined;
   if (REACHES_THE_SYSTEM.test(source)) return `Use lib/gate/ in place of ${source}.`;

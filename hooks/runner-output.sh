@@ -6,6 +6,8 @@
 # shellcheck disable=SC2154,SC2034,SC2317
 
 rw_kept_bytes=$((32 * 1024 * 1024))
+# No pipe holds more. What comes after this much, once the command has ended, is from a process that it left running.
+rw_pipe_bytes=$((1024 * 1024))
 rw_own_fds=() rw_taps=() rw_relays=() rw_copy='' rw_tapped='' rw_read='' rw_is_merged='' rw_reads_back='' rw_keeps_file=''
 rw_tee_option=''
 
@@ -15,8 +17,9 @@ rw_is_stderr_a_file() {
   [ "$rw_shell" = zsh ] || { [ -f /dev/fd/2 ]; return; }
   zmodload -F zsh/stat b:zstat && zstat -A rw_stat -f 2 +mode && [ $((rw_stat[1] >> 12)) = 8 ]
 }
-# Node's process.exit() cuts off what it wrote to a pipe. These two lose nothing, and what they say decides what is queued.
-rw_may_relay_a_file() { case $rw_tool:$rw_kind in git:* | gh:* | *:hook) ;; *) return 1 ;; esac }
+# Node's process.exit() cuts off what it wrote to a pipe. These lose nothing, and what they say decides what is queued.
+rw_must_be_read() { case $rw_tool:$rw_kind in git:* | gh:* | *:hook) ;; *) return 1 ;; esac }
+rw_has_perl() { [ -x /usr/bin/perl ]; }
 # Programs carry on where only their stderr cannot be written.
 rw_carries_stdout() { [ "$1" = "$rw_stdout" ] || [ -n "$rw_is_merged" ]; }
 
@@ -27,15 +30,16 @@ rw_choose_outputs() {
   [ ! /dev/fd/1 -ef /dev/fd/2 ] || rw_is_merged=yes
   if [ "$rw_kind" = hook ] || ! rw_is_device 2; then rw_read=2; fi
   if [ -z "$rw_is_merged" ] && [ "$rw_tool" != git ] && { [ "$rw_kind" = hook ] || rw_is_pipe 1; }; then rw_read=1$rw_read; fi
-  if ! rw_may_relay_a_file && rw_is_stderr_a_file; then rw_read=2 rw_keeps_file=yes; fi
+  if ! rw_must_be_read && rw_is_stderr_a_file; then rw_read=2 rw_keeps_file=yes; fi
   [ "$rw_shell" != zsh ] || { [ -z "$rw_keeps_file" ] || rw_read=''; return 0; }
   # Under bash a file is read back. What cannot be is left to the agent's hook.
   if [ "$rw_read" = 2 ] && [ -f /dev/fd/2 ] && [ -h /dev/fd/2 ] && [ -r /dev/fd/2 ]; then rw_reads_back=yes; fi
   [ "$rw_keeps_file:$rw_reads_back" != yes: ] || rw_read=''
-  # tee needs a name for the keeper's pipe.
-  [ -e /dev/fd/2 ] || rw_read=''
+  [ -z "$rw_reads_back" ] && ! rw_has_perl || return 0
+  # That leaves tee, which gives up on a full socket that is non-blocking, and needs a name for the keeper's pipe.
+  [ -e /dev/fd/2 ] && { rw_must_be_read || { [ ! -S /dev/fd/1 ] && [ ! -S /dev/fd/2 ]; }; } || rw_read=''
   # Codex ignores SIGPIPE. Then only this option, which BusyBox lacks, stops tee when its reader has gone.
-  case $rw_ignored:$rw_reads_back in *PIPE*:)
+  case $rw_ignored in *PIPE*)
     rw_tee_option=--output-error=exit
     command -p tee $rw_tee_option </dev/null 2>/dev/null || rw_read=''
     ;;
@@ -78,8 +82,11 @@ rw_keeper() {
 rw_copy_in_zsh() {
   zmodload zsh/system zsh/zselect
   trap '' PIPE
-  trap 'zselect -t 0 -r 0 || echo held' URG
-  while sysread -s 65536 rw_bytes; do
+  rw_left='' rw_is_busy=''
+  trap ': "${rw_left:=$rw_pipe_bytes}"; [ -n "$rw_is_busy" ] || zselect -t 0 -r 0 || echo held' URG
+  while rw_is_busy='' && sysread -s 65536 rw_bytes; do
+    rw_is_busy=yes
+    [ -z "$rw_left" ] || [ "$rw_left" -le 0 ] || [ $((rw_left -= ${#rw_bytes})) -gt 0 ] || echo held
     syswrite -o "$rw_to_keeper" -- "$rw_bytes"
     until ERRNO=0 && syswrite -c rw_sent -o "$1" -- "$rw_bytes"; do
       case ${errnos[ERRNO]} in
@@ -93,7 +100,12 @@ rw_copy_in_zsh() {
   return 0
 }
 
-rw_copy_in_bash() {
+rw_copy_in_perl() {
+  rw_carries_stdout "$1" && rw_matters=1 || rw_matters=0
+  exec /usr/bin/env -i /usr/bin/perl "$rw_hooks/relay.pl" "$1" "$rw_matters" "$rw_pipe_bytes" 2>&"$rw_to_keeper"
+}
+
+rw_copy_with_tee() {
   rw_target=$1
   # A Node that shares the caller's pipe makes it non-blocking, which tee cannot bear. Opened anew, it blocks.
   [ ! -p "/dev/fd/$1" ] || [ ! -h "/dev/fd/$1" ] || exec {rw_target}>"/dev/fd/$1"
@@ -108,7 +120,13 @@ rw_copy_in_bash() {
 # it has passed on everything, and something still holds its input open.
 rw_relay() {
   rw_leave_the_caller "$1" "$rw_to_keeper"
-  if [ "$rw_shell" = zsh ]; then rw_copy_in_zsh "$1"; else rw_copy_in_bash "$1"; fi && echo 'done' || echo lost
+  if [ "$rw_shell" = zsh ]; then
+    rw_copy_in_zsh "$1"
+  elif rw_has_perl; then
+    rw_copy_in_perl "$1"
+  else
+    rw_copy_with_tee "$1"
+  fi && echo 'done' || echo lost
 }
 
 rw_start_relay() {
@@ -145,15 +163,16 @@ rw_connect_outputs() {
   for rw_fd in "${rw_own_fds[@]}"; do exec {rw_fd}>&-; done
 }
 
-# Waits until all that the command wrote has been passed on, but not for a process that it left running. The wait for a
-# slow reader ends after 30 s, as such a process could keep the relay busy for ever.
+# Waits until all that the command wrote has been passed on, but not for a process that it left running. tee cannot
+# tell the two apart, so there the wait for a slow reader ends after 30 s.
 rw_await_outputs() {
   [ -n "$rw_tapped" ] || return 0
-  rw_reports=''
+  rw_reports='' rw_counts=0
+  [ "$rw_shell" = zsh ] || rw_has_perl || rw_counts=1
   for rw_relay in "${rw_relays[@]}"; do
-    for ((rw_tries = 0; rw_tries < 300; rw_tries++)); do
+    for ((rw_tries = 0; rw_tries < 300; rw_tries += rw_counts)); do
       read -r -t 0.1 rw_word <&"${rw_relay#*:}" && break
-      kill -s URG "${rw_relay%:*}"
+      kill -s URG "${rw_relay%:*}" || break
     done
     rw_reports="$rw_reports ${rw_word:-held}"
   done

@@ -40,7 +40,7 @@ export interface Agent {
   /** Whether this is its sandbox alone, with no model that could ask anyone. */
   isBareSandbox?(env: NodeJS.ProcessEnv): boolean;
   /** The folders that its settings let the sandbox write to, beside the project and the temporary ones. */
-  writable?(situation: Situation): Promise<string[]>;
+  writable(situation: Situation): Promise<Writable>;
   /** The folder of its user's own settings. */
   home(env: NodeJS.ProcessEnv): string;
   /** Its names on the PATH. */
@@ -96,4 +96,10 @@ export interface AgentHooks {
   obstacle?(situation: Situation, hooks: InstalledHook[], scope: 'user' | 'project'): Promise<Obstacle | undefined>;
   /** The answer that gives a command the wrappers, for an agent that can get them in no other way. */
   addWrappers?(input: HookInput): object | undefined;
+}
+
+/** The paths that an agent's settings open to its sandbox. With a `fault`, a file could not be used, and there may be more. */
+export interface Writable {
+  paths: string[];
+  fault: string | undefined;
 }

@@ -13,7 +13,7 @@ import { readStandardInput } from '../gate/read.js';
 import { printable, writeAll } from '../gate/show.js';
 import { findRepository, type Repository } from '../git/repository.js';
 import { allSubmodules } from '../git/submodules.js';
-import { situationAt } from '../probe/situation.js';
+import { situationAt } from '../git/situation.js';
 import { newsFolder, newsIn } from '../queue/news-folder.js';
 import { hasQueueFiles, hasStaleCopies } from '../queue/places.js';
 import { hasGrown, logsOf } from './hook/memory.js';
@@ -47,8 +47,10 @@ async function loadLargerPart(input: HookInput): Promise<Answers> {
 /** Whatever may start a program is reached through this. */
 async function loadAnswers({ name, input, situation }: Occasion): Promise<[Answers, Agent]> {
   const answers = await loadLargerPart(input);
-  await answers.learnWhatIsExposed([situation.project]);
-  return [answers, answers.requireAgent(name)];
+  await answers.learnWhatIsExposed(findRepository(situation.project));
+  const agent = answers.requireAgent(name);
+  await answers.recordSettingsOf(agent, situation);
+  return [answers, agent];
 }
 
 async function adviceOn(occasion: Occasion, event: CommandEvent | undefined): Promise<string[]> {
@@ -95,7 +97,7 @@ async function answer(name: string): Promise<object | undefined> {
   const input = JSON.parse(readStandardInput()) as HookInput;
   const situation = situationAt([input.cwd, input.workspace_roots].flat().map(asText).find(Boolean));
   const newFolders = enterSession(input);
-  if (newFolders.length > 0) (await loadLargerPart(input)).rememberSessionFolders(newFolders);
+  if (newFolders.length > 0) (await loadLargerPart(input)).recordExposed(newFolders);
   if (events.isForeign?.(input)) return undefined;
   await events.keep?.(input);
   // The user's own hooks fire in every folder.

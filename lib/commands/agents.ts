@@ -14,7 +14,7 @@ import { hooksInEffect } from '../install/in-effect.js';
 import { installWrappers } from '../install/runtime.js';
 import { undoChanges, undoneLines } from '../install/undo.js';
 import { addUserHooks, userHooksFile, userOwner } from '../install/user-hooks.js';
-import { situationAt } from '../probe/situation.js';
+import { situationAt } from '../git/situation.js';
 import { requireOwnGitDir } from '../trust/find-repositories.js';
 import { hasRunSetup } from '../user/set-up.js';
 import { requireWritableHome } from './shared/terminal.js';

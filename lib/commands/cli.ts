@@ -39,9 +39,9 @@ export function buildProgram(): Command {
   const command: Define = (usage, description) => program.command(usage).description(description);
 
   for (const define of [defineInstall, defineQueue, defineGrant, defineRun, defineDiagnose]) define(command, version);
-  // No command can forget this. `rw run` only starts what its caller could have started.
+  // `rw run` only starts what its caller could have started.
   return program.hook('preAction', async (_, action) => {
-    if (action.name() !== 'run') await (await import('./shared/exposure.js')).learnWhatIsExposed();
+    if (action.name() !== 'run') await (await import('../git/exposure.js')).learnWhatIsExposed();
   });
 }
 

@@ -5,7 +5,6 @@ import { print } from '../gate/show.js';
 import { OPERATIONS } from '../operations/index.js';
 import { readQueue } from '../queue/read.js';
 import { SETTING_VALUES } from '../user/settings.js';
-import { learnWhatIsExposed } from './shared/exposure.js';
 import { chooseRepositories } from './shared/select.js';
 
 const CHOICES: Record<string, readonly string[]> = {
@@ -18,7 +17,6 @@ const CHOICES: Record<string, readonly string[]> = {
 async function operandsOf(command: string): Promise<readonly string[]> {
   if (command === 'agents') return AGENT_NAMES;
   if (command !== 'flush' && command !== 'drop') return [];
-  await learnWhatIsExposed();
   const queues = await Promise.all(chooseRepositories().map((repository) => readQueue(repository, OPERATIONS)));
   return queues.flatMap(({ entries }) => entries.map(({ id }) => id));
 }

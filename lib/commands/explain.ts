@@ -11,7 +11,7 @@ import { Scanner } from '../diagnose/scanner.js';
 import type { Finding, Scanned } from '../diagnose/types.js';
 import { streamTypedFile } from '../gate/read.js';
 import { print, printJson } from '../gate/show.js';
-import { situationAt } from '../probe/situation.js';
+import { situationAt } from '../git/situation.js';
 
 const UNREADABLE: Record<string, string> = {
   ENOENT: 'there is no such file',

@@ -162,6 +162,6 @@ export async function fetch(names: string[], { all = false }: { all?: boolean })
     for (const target of await chooseRemotes(workspace, names, all)) {
       if (!(await (isInside ? readIn : refresh)(workspace, target))) process.exitCode = EXIT.failed;
     }
-    if (!isInside) await pruneCopies(workspace);
+    if (!isInside) await pruneCopies(repository.commonDir, workspace);
   });
 }

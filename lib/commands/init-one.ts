@@ -11,7 +11,7 @@ import { isVouched, type Repository } from '../git/repository.js';
 import { adoptMovedHook, asideOf, CALL, initOwner, installPostCommit, postCommitFile } from '../install/post-commit.js';
 import { installHookFiles } from '../install/runtime.js';
 import { undoChanges } from '../install/undo.js';
-import { pruneCopies } from '../operations/fetch/prune.js';
+import { moveCopies, pruneCopies } from '../operations/fetch/prune.js';
 import { queuedDigests } from '../queue/read.js';
 import { wordReason } from '../reasons/index.js';
 import { requireOwnGitDir } from '../trust/find-repositories.js';
@@ -81,7 +81,8 @@ export async function trustAndHook(
 export async function withdrawTrust(repository: Repository): Promise<{ wasTrusted: boolean; restored: string[] }> {
   const wasTrusted = findTrust(repository) !== undefined;
   if (wasTrusted) await writeTrust(repository.commonDir, null);
-  await pruneCopies();
+  await moveCopies();
+  await pruneCopies(repository.commonDir);
   if (isVouched(repository)) await adoptMovedHook(repository);
   return { wasTrusted, restored: await undoChanges((owner) => owner === initOwner(repository)) };
 }

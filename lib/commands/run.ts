@@ -7,7 +7,7 @@ import { isDisabled } from '../base/disabled.js';
 import { attempt, errorCode, EXIT, UserError } from '../base/errors.js';
 import { packageRoot, stateDir, wrappersDir } from '../base/paths.js';
 import { count, isGarbled } from '../base/text.js';
-import { findTool } from '../gate/environment.js';
+import { findTool } from '../gate/programs.js';
 import { isExecutable, stat } from '../gate/look.js';
 import { makeScratch } from '../gate/scratch.js';
 import { say, writeAll } from '../gate/show.js';
@@ -22,7 +22,6 @@ import { explain } from '../reasons/index.js';
 import { repositoriesAt } from '../replay/repositories.js';
 import { readJournal, runJournal } from '../user/journal.js';
 import { after, type Facts } from '../wrap/steps.js';
-import { learnWhatIsExposed } from './shared/exposure.js';
 import { listQueues } from './shared/listing.js';
 import { requireUtf8 } from './shared/terminal.js';
 
@@ -31,7 +30,6 @@ const SUMMARY_LIMIT = 10;
 async function summarizeQueues(journal: string): Promise<void> {
   const worktrees = [findRepository()?.worktree ?? '', ...readJournal(journal)];
   const repositories = repositoriesAt(worktrees.filter(Boolean));
-  await learnWhatIsExposed();
   const verdicts = (await listQueues(repositories)).flatMap((listing) => listing.verdicts);
   if (verdicts.length === 0) return;
   const lines = verdicts.map(

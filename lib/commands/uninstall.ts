@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { attempt } from '../base/errors.js';
 import { abbreviateHome, configDir, dataDir, isWithin, lineage, stateDir } from '../base/paths.js';
 import { exists, listFolder } from '../gate/look.js';
 import { print } from '../gate/show.js';
@@ -8,7 +9,8 @@ import { isGrantOwner } from '../install/ledger-format.js';
 import { ownersIn, readLedger } from '../install/ledger.js';
 import { wrappersHome } from '../install/runtime.js';
 import { undoChanges, undoneLines } from '../install/undo.js';
-import { trustFile } from '../trust/store.js';
+import { storeOf } from '../operations/fetch/store.js';
+import { readTrusts, trustFile } from '../trust/store.js';
 import { ledgerFile } from '../user/set-up.js';
 import { offerUndo } from './grant/offers.js';
 import { listingLines, listQueues } from './shared/listing.js';
@@ -35,6 +37,7 @@ export async function uninstall(): Promise<void> {
   await offerUndo();
   // A grant that stays keeps its line in info/exclude, or the next `git add -A` would commit this machine's paths.
   print(undoneLines(await undoChanges((owner) => !isGrantOwner(owner), { keepsCommitted: true })));
+  for (const { commonDir } of attempt(readTrusts) ?? []) attempt(() => remove(storeOf(commonDir)));
   // The marks say which queued commands have already been started, so they last as long as those do.
   const kept = ['log.jsonl', ...(unpushed.length > 0 ? ['repositories'] : [])];
   const state = listFolder(stateDir())

@@ -6,7 +6,7 @@ import { isWithin } from '../base/paths.js';
 import { isAbandoned } from '../gate/processes.js';
 import { printable } from '../gate/show.js';
 import type { Repository } from '../git/repository.js';
-import { pruneCopies } from '../operations/fetch/prune.js';
+import { moveCopies, pruneCopies } from '../operations/fetch/prune.js';
 import { planAutoPush, queueAutoPush } from '../operations/push/auto-push.js';
 import { isHomeReadOnly } from '../probe/files.js';
 import { hasDeparted } from '../queue/departed.js';
@@ -16,7 +16,6 @@ import { repositoriesAt, trustedWorktrees, withSubmodules } from '../replay/repo
 import { fetchUnasked, replayUnasked } from '../replay/unasked.js';
 import { notify } from '../user/notify.js';
 import { readSettings } from '../user/settings.js';
-import { learnWhatIsExposed } from './shared/exposure.js';
 
 /** A commit from an editor may be followed by no prompt, so its push waits for the one before it. */
 const AUTO_PUSH_PATIENCE_MS = 60_000;
@@ -29,7 +28,6 @@ function notifyIfLate(report: Report, owner: string): void {
 
 async function work(occasion: string, owner: string, worktrees: string[]): Promise<void> {
   const repositories = repositoriesAt(occasion === 'prompt' ? [...trustedWorktrees(), ...worktrees] : worktrees);
-  await learnWhatIsExposed(worktrees);
   const [committed] = occasion === 'commit' && readSettings().autoPush ? repositories : [];
   const plan = committed && (await planAutoPush(committed));
   if (committed && plan) await queueAutoPush(committed, plan);
@@ -51,7 +49,8 @@ async function work(occasion: string, owner: string, worktrees: string[]): Promi
     leaveReport(owner, await fetchUnasked(repository));
   });
   await Promise.all(reporting);
-  await pruneCopies().catch(swallow);
+  await moveCopies().catch(swallow);
+  for (const { commonDir } of repositories) await pruneCopies(commonDir).catch(swallow);
 }
 
 restoreVariables();

@@ -1,5 +1,5 @@
 import { debug } from '../base/debug.js';
-import type { Reach } from '../probe/types.js';
+import type { Reach } from '../gate/network/types.js';
 import { subjectOf } from './extract.js';
 import type { Diagnosis, Evidence, Finding, Suspicion } from './types.js';
 

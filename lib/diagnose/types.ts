@@ -1,6 +1,6 @@
 import type { Need, SandboxName } from '../agents/needs.js';
 import type { Situation } from '../agents/types.js';
-import type { Reach } from '../probe/types.js';
+import type { Reach } from '../gate/network/types.js';
 
 /**
  * What a line says, which its rule's author can read off it. How far to believe it is not the author's concern.

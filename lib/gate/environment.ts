@@ -1,85 +1,82 @@
-// The environment of a program that rw starts. Which variables load code differs for each program, so none is
-// trusted: any that names an exposed path goes.
+// The variables of a program that rw starts. Which ones load code differs for each program, so any that names an exposed path
+// stays out. Work that nobody asked for gets only those on the lists below.
 
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { delimiter, dirname, isAbsolute } from 'node:path';
+import { sha256 } from '../base/hash.js';
 import { unique } from '../base/lists.js';
-import { WRAPPERS_MARK } from '../base/paths.js';
-import { exposedFolders, isExposed } from './exposed.js';
-import { exists, isExecutable, readLink } from './look.js';
+import { anyOf } from '../base/text.js';
+import { isExposed } from './exposed.js';
+import { exists, stat } from './look.js';
+import { pathFolders, recordedShell, safePath } from './programs.js';
 import { ownTempDir } from './write.js';
 
 /** These name the user's own services, whose sockets and tickets the system keeps in a temporary folder. */
-const SERVICES = ['SSH_AUTH_SOCK', 'DBUS_SESSION_BUS_ADDRESS', 'KRB5CCNAME', 'XAUTHORITY', 'DISPLAY'];
+const SERVICE = /^(SSH_AUTH_SOCK|DBUS_SESSION_BUS_ADDRESS|KRB5CCNAME|XAUTHORITY|(WAYLAND_)?DISPLAY)$/;
+const SESSION = anyOf(
+  SERVICE,
+  /^(HOME|USER|LOGNAME|SHELL|PATH|PWD|TMPDIR|TZ|LANG|LC_\w+|XDG_\w+|WSL\w+|DEVELOPER_DIR|(RW_ASIDE_)?LD_LIBRARY_PATH)$/,
+  /^((https?|all|no)_proxy|(NIX_)?SSL_CERT_\w+|CURL_CA_BUNDLE|GIT_HTTP_\w+|GIT_CONFIG_NOSYSTEM|VSCODE_GIT_\w+)$/,
+  /^(RW_(?!ASIDE_)\w+|CLAUDE_CONFIG_DIR|(CODEX|COPILOT)_HOME|GEMINI_CLI_\w+)$/,
+);
+/** Without one of these git would take another way, or be someone else. */
+export const ROUTE = /^GIT_(SSH\w*|PROXY_\w+|SSL_\w+|CONFIG_(GLOBAL|SYSTEM))$/;
+/** Without one of these a helper finds the user's usual login, or none. */
+export const LOGIN =
+  /^((GIT|SSH)_ASKPASS|GITHUB_TOKEN|(GH|GITLAB|GLAB|GCM|AWS|CLOUDSDK|OP)_\w+|GNUPGHOME|PASSWORD_STORE_DIR)$/;
+
 /** Where a path starts: not amid a word, and not after a URL's scheme, unless that is `file`. */
-const PATH_START = /(?<=^|[\s=,;:'"(@]|^-\w|\s-\w|file:\/\/)\/(?!\/)/g;
+const PATH_START = /(?<=^|[\s=,;:'"(@!]|^-\w|\s-\w|file:\/\/)\/(?!\/)/g;
 
-export const pathFolders = (path = process.env.PATH ?? ''): string[] => path.split(delimiter).filter(Boolean);
-
-export const holdsWrappers = (folder: string): boolean => exists(join(folder, WRAPPERS_MARK));
-
-/** Whether such a path stands anywhere in the text, as in `--require /tmp/a.js`. A path may hold blanks. */
-export function namesPath(text: string, isSuch: (path: string) => boolean): boolean {
+/** Whether one stands anywhere in the text, as in `--require /tmp/a.js`. A path may hold blanks. */
+export function namesExposedPath(text: string): boolean {
   return [...text.matchAll(PATH_START)].some(({ index }) => {
     const rest = text.slice(index, index + 1024);
-    return unique([rest, ...[/['":\n]/, /[\s,;]/].map((end) => rest.split(end, 1)[0] ?? '')]).some(isSuch);
+    return unique([rest, ...[/['":\n]/, /[\s,;]/].map((end) => rest.split(end, 1)[0] ?? '')]).some(isExposed);
   });
 }
 
-export const namesExposedPath = (text: string): boolean => namesPath(text, isExposed);
-
-/** What the programs that rw starts go on to look up on the PATH by themselves. */
-const STARTED_IN_TURN = ['git', 'ssh', 'gh', 'node', 'npm', 'python3', 'sh', 'bash'];
-
-const leadsToExposedHelper = (folder: string): boolean =>
-  STARTED_IN_TURN.map((name) => join(folder, name)).some((file) => readLink(file) !== undefined && isExposed(file));
-
-const isSafeFolder = (folder: string): boolean =>
-  isAbsolute(folder) && !folder.includes('/node_modules/.bin') && !holdsWrappers(folder) && !isExposed(folder);
-
-/** The first such program on the PATH that no sandbox can have put there. */
-export function findProgram(name: string): string | undefined {
-  return pathFolders()
-    .map((folder) => join(folder, name))
-    .find((file) => isExecutable(file) && isSafeFolder(dirname(file)) && !isExposed(file));
-}
-
-/** The first such program that the user's shell would run, but for rw's wrappers. For looking at, never for running. */
-export function findTool(name: string, path?: string): string | undefined {
-  return pathFolders(path)
-    .filter((folder) => !holdsWrappers(folder))
-    .map((folder) => join(folder, name))
-    .find(isExecutable);
-}
+const isSocket = (value = ''): boolean => isAbsolute(value) && stat(value)?.isSocket() === true;
 
 function safeValue(name: string, value: string | undefined): string | undefined {
-  if (value === undefined || SERVICES.includes(name)) return value;
-  // An empty PATH would mean the current folder.
-  if (name === 'PATH')
-    return (
-      pathFolders(value)
-        .filter((folder) => isSafeFolder(folder) && !leadsToExposedHelper(folder))
-        .join(delimiter) || '/usr/bin:/bin'
-    );
+  if (value === undefined || SERVICE.test(name) || isSocket(value)) return value;
   if (!name.endsWith('PATH')) return namesExposedPath(value) ? undefined : value;
-  return (
-    pathFolders(value)
-      .filter((entry) => isAbsolute(entry) && !isExposed(entry))
-      .join(delimiter) || undefined
-  );
-}
-
-const judged = new Map<string, string | undefined>();
-
-/** A blocked push starts git some ten times. No sandbox can change a safe place, so an answer holds until rw learns of more. */
-function safeValueOnce(name: string, value: string | undefined): string | undefined {
-  const key = JSON.stringify([exposedFolders().length, name, value]);
-  if (!judged.has(key)) judged.set(key, safeValue(name, value));
-  return judged.get(key);
+  const kept = pathFolders(value).filter((entry) => isAbsolute(entry) && !isExposed(entry));
+  return kept.join(delimiter) || undefined;
 }
 
 export function safeEnv(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
-  const kept = Object.entries(env).map(([name, value]) => [name, safeValueOnce(name, value)]);
+  const kept = Object.entries({ ...env, PATH: undefined }).map(([name, value]) => [name, safeValue(name, value)]);
   // Node and npm keep compiled code in the temporary folder.
   const TMPDIR = exists(ownTempDir()) ? ownTempDir() : undefined;
-  return { ...Object.fromEntries(kept), NODE_OPTIONS: undefined, NODE_DISABLE_COMPILE_CACHE: '1', TMPDIR };
+  // An empty PATH would mean the current folder.
+  const PATH = safePath().join(delimiter) || '/usr/bin:/bin';
+  return { ...Object.fromEntries(kept), PATH, NODE_OPTIONS: undefined, NODE_DISABLE_COMPILE_CACHE: '1', TMPDIR };
+}
+
+/** After a yes: all of these. The recorded folders come first, so that nothing of a project's stands in for ssh or Node. */
+export const wholeEnv = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv => ({
+  ...env,
+  PATH: unique([...safePath(), ...pathFolders()]).join(delimiter),
+  RW_DISABLE: '1',
+});
+
+const isChoice = (name: string): boolean => ROUTE.test(name) || LOGIN.test(name);
+
+export const unaskedEnv = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(
+    Object.entries(process.env).filter(([name, value]) => SESSION.test(name) || isChoice(name) || isSocket(value)),
+  );
+
+/** This shell's variables that choose an account or a route. Each hash is too short to give a secret away. */
+export function shellChoices(): Record<string, string> {
+  const { GIT_ASKPASS = '', VSCODE_GIT_ASKPASS_MAIN } = process.env;
+  const isEditors = VSCODE_GIT_ASKPASS_MAIN && dirname(GIT_ASKPASS) === dirname(VSCODE_GIT_ASKPASS_MAIN);
+  const names = Object.keys(process.env).filter((name) => isChoice(name) && !(isEditors && name === 'GIT_ASKPASS'));
+  return Object.fromEntries(names.map((name) => [name, sha256(process.env[name] ?? '').slice(0, 4)]));
+}
+
+/** Those that set-up did not see so, and that may therefore belong to one folder, as with direnv. */
+export function unrecordedChoices(): string[] {
+  const recorded = recordedShell()?.variables;
+  return Object.entries(shellChoices()).flatMap(([name, hash]) => (recorded?.[name] === hash ? [] : name));
 }

@@ -1,54 +1,55 @@
-// A place is exposed if a sandbox may write there. The set only ever grows, so text from a sandbox can do no harm by
-// naming a folder.
+// The one definition. A place is exposed if it lies in a temporary folder, in a folder on record as a sandbox's, or in one
+// that this process has been told of. Nothing takes a place out again.
 
 import { homedir, tmpdir } from 'node:os';
 import { dirname, isAbsolute, join } from 'node:path';
-import { dataDir, isWithin, lineage } from '../base/paths.js';
-import { follow, lstat, realPath } from './look.js';
+import { sha256 } from '../base/hash.js';
+import { dataDir, isWithin, lineage, stateDir } from '../base/paths.js';
+import { exists, follow, realPath } from './look.js';
 
 const TEMPORARY = ['/tmp', '/var/tmp', '/dev/shm'];
-const HOMEBREW = /^\/(opt\/homebrew|usr\/local|home\/linuxbrew\/\.linuxbrew)(\/Homebrew)?(\/Library\/Taps\/.*)?$/;
 
-const named = new Set<string>();
+const known = new Map<string, boolean>();
 const realFolders = new Map<string, string>();
 
-/** For the home folder and the temporary ones, which every question needs and no sandbox can move. */
+/** For the few folders that every question needs, and that no sandbox can move. */
 function realFolder(folder: string): string {
   const real = realFolders.get(folder) ?? realPath(folder);
   realFolders.set(folder, real);
   return real;
 }
 
-/** A sandbox that may write to the shell's start-up files, rw's hooks or the system's shell leaves nothing to guard. */
-export function expose(...folders: string[]): void {
-  const vital = [homedir(), dataDir(), '/bin/sh', '/usr/bin/env'].map(realFolder);
-  for (const folder of folders.filter(isAbsolute).map(realPath))
-    if (!vital.some((one) => isWithin(one, folder))) named.add(folder);
+/** One file for each folder, so that a question costs the same however many there are. */
+export const recordDir = (): string => join(stateDir(), 'session-folders');
+export const recordOf = (folder: string): string => join(recordDir(), `${sha256(folder).slice(0, 16)}.json`);
+
+/** A sandbox that may write to the shell's start-up files, rw's own or the system's shell leaves nothing to guard. */
+const holdsSomethingVital = (folder: string): boolean =>
+  [homedir(), dataDir(), stateDir(), '/bin/sh', '/usr/bin/env'].some((one) => isWithin(realFolder(one), folder));
+
+/** For as long as this process runs. Gives the real paths of those that count. */
+export function expose(...folders: string[]): string[] {
+  const counted = folders
+    .filter(isAbsolute)
+    .map(realPath)
+    .filter((folder) => !holdsSomethingVital(folder));
+  for (const folder of counted) known.set(folder, true);
+  return counted;
 }
 
-/** The folders that rw knows a sandbox to have: repositories, where agents were started, and what their settings open. */
-export const exposedFolders = (): string[] => [...named];
-
-/** Any checkout may be some agent's project. But Homebrew, nvm and their like keep themselves in git, and are nobody's. */
-function isProject(folder: string, home: string): boolean {
-  const dotGit = lstat(join(folder, '.git'));
-  if (!dotGit || folder === '/') return false;
-  const isInstaller = folder.startsWith(`${home}/.`) || HOMEBREW.test(folder);
-  return !dotGit.isDirectory() || (!isInstaller && lstat(folder)?.uid === process.getuid?.());
+function isSandboxFolder(folder: string): boolean {
+  const answer = known.get(folder) ?? (!holdsSomethingVital(folder) && exists(recordOf(folder)));
+  known.set(folder, answer);
+  return answer;
 }
-
-const temporaryFolders = (): string[] => [...TEMPORARY, tmpdir()].filter(isAbsolute).map(realFolder);
-
-export const isTemporary = (path: string): boolean =>
-  isExposed(path) && temporaryFolders().some((folder) => [path, realPath(path)].some((one) => isWithin(one, folder)));
 
 /** For a path that is taken as it stands, whatever links are in it. */
 export function liesInExposedPlace(path: string): boolean {
   const home = realFolder(homedir());
-  const temporary = temporaryFolders();
+  const temporary = [...TEMPORARY, tmpdir()].filter(isAbsolute).map(realFolder);
   return lineage(path)
     .filter((folder) => !(isWithin(path, home) && isWithin(home, folder)))
-    .some((folder) => named.has(folder) || temporary.includes(folder) || isProject(folder, home));
+    .some((folder) => temporary.includes(folder) || isSandboxFolder(folder));
 }
 
 export const isExposedLink = (link: string): boolean => liesInExposedPlace(realPath(dirname(link)));

@@ -57,6 +57,10 @@ export function realPath(path: string): string {
   );
 }
 
+/** A disk may ignore letter case, and the form of an accent. */
+export const isSameName = (one: string, other: string): boolean =>
+  one.normalize().toLowerCase() === other.normalize().toLowerCase();
+
 /** Every link that opening the path would follow, and the real path where it would end, even if nothing is there yet. */
 export function follow(path: string): { links: string[]; end: string } {
   const links: string[] = [];
@@ -75,7 +79,9 @@ export function follow(path: string): { links: string[]; end: string } {
       if (target.startsWith('/')) end = '/';
     }
   }
-  return { links, end: realPath(end) };
+  // The real path has the disk's own spelling. If it differs by more, a link has come since the walk.
+  const real = realPath(end);
+  return { links, end: isSameName(real, end) ? real : end };
 }
 
 /** The first step from `root` down to `path` through which a write could land somewhere else. */

@@ -1,16 +1,25 @@
 // Starting a program. Neither the program, nor its folder, nor any path in its environment may be exposed. The
-// exceptions have "approved" in their name: they are for what a person has seen and said yes to.
+// exceptions take an `Approval`.
 
 import { spawn, spawnSync } from 'node:child_process';
 import { isAbsolute } from 'node:path';
-import { isDebugging, swallow } from '../base/debug.js';
+import { isDebugging } from '../base/debug.js';
 import { errorMessage, UserError } from '../base/errors.js';
 import { abbreviateHome } from '../base/paths.js';
-import { findProgram, safeEnv } from './environment.js';
+import type { Approval } from './approval.js';
+import { safeEnv, unaskedEnv } from './environment.js';
 import { isExposed } from './exposed.js';
-import { exec, type ExecOptions, type ExecResult } from './unguarded.js';
+import { findProgram, whyNotFound } from './programs.js';
+import {
+  exec,
+  execInForeground,
+  type ExecOptions,
+  type ExecResult,
+  type ForegroundOptions,
+  type ProgramFailure,
+} from './unguarded.js';
 
-export type { ExecOptions, ExecResult };
+export type { ExecOptions, ExecResult, ProgramFailure };
 export type Execute = (argv: readonly string[], options?: ExecOptions) => Promise<ExecResult>;
 
 /** How a program is found and started: through the gate, or by code that acts for a command in its own sandbox. */
@@ -21,16 +30,12 @@ export interface Starter {
 
 export function requireProgram(name: string): string {
   const program = name.includes('/') ? [name].find((path) => isAbsolute(path) && !isExposed(path)) : findProgram(name);
-  if (program === undefined) {
-    throw new UserError(
-      `${name} is not on the PATH, apart from places that a sandbox can write to. Install it, or mend the PATH.`,
-    );
-  }
+  if (program === undefined) throw new UserError(`${name} ${whyNotFound(name)}.`);
   return program;
 }
 
 /** The rule itself. Everything below that is not approved starts what this returns. */
-export function checked(
+function checked(
   [name = '', ...args]: readonly string[],
   { cwd = '/', env }: Pick<ExecOptions, 'cwd' | 'env'>,
 ): { program: string; args: string[]; cwd: string; env: NodeJS.ProcessEnv } {
@@ -71,63 +76,30 @@ export function runNow(
   }
 }
 
-/**
- * Starts a script of rw's own with this Node, in a session without a terminal. Resolves when it has ended. It gets git's
- * variables and rw's own folders as they are, since it has a gate of its own and must see what that keeps out.
- */
+/** Starts a script of rw's own for work that nobody asked for, in a session without a terminal. Resolves when it has ended. */
 export function startOwnScript(script: string, args: readonly string[]): Promise<void> {
-  const asTheyAre = Object.entries(process.env).filter(([name]) => /^(GIT_|SSH_ASKPASS$|XDG_)/.test(name));
   const child = spawn(process.execPath, [script, ...args], {
     cwd: '/',
-    env: { ...safeEnv(), ...Object.fromEntries(asTheyAre), TMPDIR: process.env.TMPDIR },
+    env: unaskedEnv(),
     stdio: ['ignore', 'ignore', isDebugging() ? 2 : 'ignore'],
     detached: true,
   });
   return new Promise((resolve) => child.on('exit', () => resolve()).on('error', () => resolve()));
 }
 
-/** Collects the output of something approved, which runs in the folder and the environment that it is given. */
-export const runApproved: Execute = (argv, options) => exec(argv, options);
+/** Collects the output. The program runs in the folder and the environment that it is given. */
+export const runApproved = (_: Approval, argv: readonly string[], options?: ExecOptions): Promise<ExecResult> =>
+  exec(argv, options);
 
-interface ForegroundOptions {
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-  input?: string;
-}
-
-export type ProgramFailure =
-  | { code: 'exited'; status: number }
-  | { code: 'signalled'; signal: string }
-  | { code: 'not-started'; words: string }
-  | { code: 'cut-off' };
-
-/** Runs something approved on the user's terminal. Resolves to what went wrong, or to null. */
-export function runApprovedInForeground(
+/** The same on the user's terminal. Resolves to what went wrong, or to null. */
+export const runApprovedInForeground = (
+  _: Approval,
   argv: readonly string[],
   options: ForegroundOptions,
-): Promise<ProgramFailure | null> {
-  const [program = '', ...args] = argv;
-  const { cwd, env, input } = options;
-  return new Promise((resolve) => {
-    const child = spawn(program, args, { cwd, env, stdio: [input === undefined ? 'inherit' : 'pipe', 1, 2] });
-    child.stdin?.on('error', swallow).end(input);
-    child.on('error', (error) => resolve({ code: 'not-started', words: error.message }));
-    child.on('exit', (status, signal) => {
-      resolve(
-        status === null ? { code: 'signalled', signal: String(signal) } : status ? { code: 'exited', status } : null,
-      );
-    });
-  });
-}
+): Promise<ProgramFailure | null> => execInForeground(argv, options);
 
-/** Runs one of the user's own programs on their terminal, where it may ask them something. */
-export function runInForeground(argv: readonly string[], options: ForegroundOptions): Promise<ProgramFailure | null> {
-  const { program, args, ...place } = checked(argv, options);
-  return runApprovedInForeground([program, ...args], { ...options, ...place });
-}
-
-/** Has an agent's own program start its sandbox in a project, after a yes. Only the folder is an exception. */
-export async function runApprovedIn(
+/** Has an agent's own program start its sandbox in a project. Only the folder is an exception. */
+export async function runAgentIn(
   folder: string,
   argv: readonly string[],
   options: ExecOptions = {},

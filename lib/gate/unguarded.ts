@@ -78,5 +78,33 @@ export async function exec(argv: readonly string[], options: ExecOptions = {}): 
   return result;
 }
 
+export interface ForegroundOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  input?: string;
+}
+
+export type ProgramFailure =
+  | { code: 'exited'; status: number }
+  | { code: 'signalled'; signal: string }
+  | { code: 'not-started'; words: string }
+  | { code: 'cut-off' };
+
+/** Runs a program on the user's terminal. Resolves to what went wrong, or to null. */
+export function execInForeground(argv: readonly string[], options: ForegroundOptions): Promise<ProgramFailure | null> {
+  const [program = '', ...args] = argv;
+  const { cwd, env, input } = options;
+  return new Promise((resolve) => {
+    const child = spawn(program, args, { cwd, env, stdio: [input === undefined ? 'inherit' : 'pipe', 1, 2] });
+    child.stdin?.on('error', swallow).end(input);
+    child.on('error', (error) => resolve({ code: 'not-started', words: error.message }));
+    child.on('exit', (status, signal) => {
+      resolve(
+        status === null ? { code: 'signalled', signal: String(signal) } : status ? { code: 'exited', status } : null,
+      );
+    });
+  });
+}
+
 /** Programs are found and started as the command's own caller would have it. */
 export const AS_THE_CALLER = { execute: exec, env: process.env };

@@ -1,13 +1,14 @@
-// Every change to a file. Each function takes its path from `writable.ts`.
+// Every change to a file. Each function takes its path from `writable.ts`, and acts through `pin.ts`.
 
 import {
   closeSync,
   constants,
+  copyFileSync,
   cpSync,
   fchmodSync,
+  fstatSync,
   fsyncSync,
   ftruncateSync,
-  mkdirSync,
   mkdtempSync,
   openSync,
   readFileSync,
@@ -22,45 +23,60 @@ import {
 import { basename, dirname, join } from 'node:path';
 import { attempt, errorCode, failureOf, UserError } from '../base/errors.js';
 import { abbreviateHome, stateDir } from '../base/paths.js';
-import { isExposed } from './exposed.js';
+import { isExposed, liesInExposedPlace } from './exposed.js';
 import { listFolder, lstat } from './look.js';
+import { atPath, isLink, makePinnedFolder } from './pin.js';
 import { isAbandoned } from './processes.js';
 import { readSmallText } from './read.js';
 import { writableName, writablePath } from './writable.js';
 
-const { O_APPEND, O_CREAT, O_NONBLOCK, O_WRONLY } = constants;
+const { COPYFILE_EXCL, COPYFILE_FICLONE, O_APPEND, O_CREAT, O_NOFOLLOW, O_NONBLOCK, O_RDWR, O_WRONLY } = constants;
 
 export const TEMPORARY_SUFFIX = '.tmp';
 
 /** For what rw needs only while it runs. Whatever a killed rw has left there is removed by the next. */
 export const ownTempDir = (): string => join(stateDir(), 'tmp');
 
-export function makeFolder(path: string, mode?: number): void {
-  mkdirSync(writablePath(path), { recursive: true, mode });
-}
+export const makeFolder = (path: string, mode?: number): void => makePinnedFolder(writablePath(path), mode);
 
 /** A new folder, whose name starts with this path. */
-export const makeUniqueFolder = (prefix: string): string => mkdtempSync(writableName(prefix));
-
-export function remove(path: string): void {
-  rmSync(writableName(path), { recursive: true, force: true });
+export function makeUniqueFolder(prefix: string): string {
+  const target = writableName(prefix);
+  return join(dirname(target), basename(atPath(target, (name) => mkdtempSync(name))));
 }
 
+/** Node's own removal of a tree goes by paths, which a link can bend. */
+function removeTree(target: string): void {
+  if (!liesInExposedPlace(target)) return rmSync(target, { recursive: true, force: true });
+  const stats = lstat(target);
+  if (stats?.isDirectory()) for (const name of listFolder(target)) removeTree(join(target, name));
+  if (stats) atPath(target, (name) => (stats.isDirectory() ? rmdirSync(name) : rmSync(name, { force: true })));
+}
+
+export const remove = (path: string): void => removeTree(writableName(path));
+
 export function removeFile(path: string): void {
-  rmSync(writableName(path), { force: true });
+  const target = writableName(path);
+  if (lstat(target)) atPath(target, (name) => rmSync(name, { force: true }));
 }
 
 export function removeIfEmpty(folder: string): void {
-  attempt(() => rmdirSync(writableName(folder)));
+  attempt(() => atPath(writableName(folder), (name) => rmdirSync(name)));
 }
 
 export function removeAbandoned(folder: string): void {
   for (const name of listFolder(folder).filter(isAbandoned)) attempt(() => remove(join(folder, name)));
 }
 
-export const rename = (from: string, to: string): void => renameSync(writableName(from), writableName(to));
+/** Only one folder can be pinned, and that is the one written to. */
+export function rename(from: string, to: string): void {
+  const [source, target] = [writableName(from), writableName(to)];
+  const isBeside = dirname(source) === dirname(target);
+  atPath(target, (name) => renameSync(isBeside ? join(dirname(name), basename(source)) : source, name));
+}
 
-export const makeLink = (target: string, path: string): void => symlinkSync(target, writableName(path));
+export const makeLink = (target: string, path: string): void =>
+  atPath(writableName(path), (name) => symlinkSync(target, name));
 
 /** For each name, a link in `folder` to the file of that name in `from`. */
 export function makeLinks(from: string, folder: string, names: readonly string[]): void {
@@ -68,10 +84,19 @@ export function makeLinks(from: string, folder: string, names: readonly string[]
   for (const name of names) symlinkSync(join(from, name), join(target, basename(name)));
 }
 
+/** Between rw's own folders, or inside a sandbox. */
 export const copyFiles = (from: string, to: string): void => cpSync(from, writablePath(to), { recursive: true });
 
+/** From one of rw's own folders into a project, where it appears whole. */
+export function copyOut(from: string, to: string): void {
+  const target = writableName(to);
+  makePinnedFolder(dirname(target));
+  atPath(target, (name) => replace(name, (draft) => copyFileSync(from, draft, COPYFILE_EXCL | COPYFILE_FICLONE)));
+}
+
 /** Fails with EEXIST if anything is there. The caller closes it. */
-export const openNewFile = (path: string, mode = 0o600): number => openSync(writableName(path), 'wx', mode);
+export const openNewFile = (path: string, mode = 0o600): number =>
+  atPath(writableName(path), (name) => openSync(name, 'wx', mode));
 
 export const closeFile = (fd: number): void => closeSync(fd);
 
@@ -86,20 +111,29 @@ function soleName(path: string): string {
   throw new UserError(`${abbreviateHome(path)} ${problem}.`);
 }
 
+/** `target` is from `soleName`. The second look is for a file that was swapped meanwhile. */
+function inPlace(target: string, flags: number, mode: number | undefined, write: (fd: number) => void): void {
+  const fd = atPath(target, (name) => openSync(name, flags | O_NOFOLLOW | O_NONBLOCK, mode));
+  try {
+    if (fstatSync(fd).nlink > 1 && isExposed(target)) throw isLink(target);
+    write(fd);
+  } finally {
+    closeSync(fd);
+  }
+}
+
 /** For a file that need not outlast a crash, such as one in a scratch folder. */
 export function writeQuickly(path: string, content: string | Buffer): void {
-  writeFileSync(soleName(path), content);
+  inPlace(soleName(path), O_WRONLY | O_CREAT, undefined, (fd) => {
+    ftruncateSync(fd);
+    writeFileSync(fd, content);
+  });
 }
 
 export function append(path: string, text: string, mode?: number): void {
   const target = soleName(path);
-  mkdirSync(dirname(target), { recursive: true });
-  const fd = openSync(target, O_WRONLY | O_CREAT | O_APPEND | O_NONBLOCK, mode);
-  try {
-    writeFileSync(fd, text);
-  } finally {
-    closeSync(fd);
-  }
+  makePinnedFolder(dirname(target));
+  inPlace(target, O_WRONLY | O_CREAT | O_APPEND, mode, (fd) => writeFileSync(fd, text));
 }
 
 function temporaryFor(target: string, staging: string): string {
@@ -107,23 +141,38 @@ function temporaryFor(target: string, staging: string): string {
   return join(staging, `.${unique}.${basename(target)}${TEMPORARY_SUFFIX}`);
 }
 
-function writeAndRename(target: string, bytes: Buffer, mode: number, staging: string): void {
-  const temporary = temporaryFor(target, staging);
-  for (const folder of [staging, dirname(target)]) mkdirSync(folder, { recursive: true });
-  const fd = openSync(temporary, 'wx', mode);
+/** `write` makes a draft, which then takes the file's place. */
+function replace(name: string, write: (draft: string) => void, staging = dirname(name)): string {
+  const draft = temporaryFor(name, staging);
   try {
-    fchmodSync(fd, mode);
-    writeFileSync(fd, bytes);
-    fsyncSync(fd);
-    renameSync(temporary, target);
-    attempt(() => renewTimes(fd, bytes, temporary));
+    write(draft);
+    renameSync(draft, name);
+    return draft;
   } catch (error) {
-    rmSync(temporary, { force: true });
+    rmSync(draft, { force: true });
     throw error;
-  } finally {
-    closeSync(fd);
   }
-  syncFolder(dirname(target));
+}
+
+function writeAndRename(target: string, bytes: Buffer, mode: number, staging?: string): void {
+  if (staging) makeFolder(staging);
+  makePinnedFolder(dirname(target));
+  atPath(target, (name) => {
+    let fd = -1;
+    function write(draft: string): void {
+      fd = openSync(draft, 'wx', mode);
+      fchmodSync(fd, mode);
+      writeFileSync(fd, bytes);
+      fsyncSync(fd);
+    }
+    try {
+      const spareName = replace(name, write, staging);
+      attempt(() => renewTimes(fd, bytes, spareName));
+    } finally {
+      if (fd >= 0) closeSync(fd);
+    }
+    syncFolder(dirname(name));
+  });
 }
 
 /**
@@ -145,22 +194,14 @@ function syncFolder(folder: string): void {
 
 /** Write, sync, rename: a kill or a full disk leaves the old file or the new one, never half of one. */
 export function writeDurably(path: string, content: string | Buffer, mode = 0o644): void {
-  const target = writableName(path);
-  writeAndRename(target, typeof content === 'string' ? Buffer.from(content) : content, mode, dirname(target));
+  writeAndRename(writableName(path), typeof content === 'string' ? Buffer.from(content) : content, mode);
 }
 
 /** For a note that another process may be reading, and that need not outlast a power cut. A sync is slow on macOS. */
 export function writeWhole(path: string, text: string, mode = 0o644): void {
   const target = writableName(path);
-  const temporary = temporaryFor(target, dirname(target));
-  mkdirSync(dirname(target), { recursive: true });
-  try {
-    writeFileSync(temporary, text, { flag: 'wx', mode });
-    renameSync(temporary, target);
-  } catch (error) {
-    rmSync(temporary, { force: true });
-    throw error;
-  }
+  makePinnedFolder(dirname(target));
+  atPath(target, (name) => replace(name, (draft) => writeFileSync(draft, text, { flag: 'wx', mode })));
 }
 
 /** Returns whether anything had to be written. */
@@ -171,8 +212,7 @@ export function writeIfChanged(path: string, content: string, mode?: number): bo
 }
 
 /** The file grows first, so that a full disk shows before any of the old bytes is touched. */
-function writeInPlace(target: string, bytes: Buffer, oldSize: number): void {
-  const fd = openSync(target, 'r+');
+function overwrite(fd: number, bytes: Buffer, oldSize: number): void {
   const writeFrom = (start: number, end: number): void => {
     for (let at = start; at < end;) at += writeSync(fd, bytes, at, end - at, at);
   };
@@ -184,7 +224,6 @@ function writeInPlace(target: string, bytes: Buffer, oldSize: number): void {
     size = bytes.length;
   } finally {
     ftruncateSync(fd, size);
-    closeSync(fd);
   }
 }
 
@@ -192,14 +231,14 @@ function writeInPlace(target: string, bytes: Buffer, oldSize: number): void {
 export function writeUserFile(path: string, bytes: Buffer, newMode = 0o644): void {
   const target = soleName(path);
   const stats = lstat(target);
-  if (stats && stats.nlink > 1) return writeInPlace(target, bytes, stats.size);
+  if (stats && stats.nlink > 1) return inPlace(target, O_RDWR, undefined, (fd) => overwrite(fd, bytes, stats.size));
   const mode = stats ? stats.mode & 0o7777 : newMode;
   removeAbandoned(ownTempDir());
   try {
     writeAndRename(target, bytes, mode, ownTempDir());
   } catch (error) {
     if (errorCode(error) !== 'EXDEV') throw error;
-    writeAndRename(target, bytes, mode, dirname(target));
+    writeAndRename(target, bytes, mode);
   }
 }
 

@@ -1,6 +1,6 @@
 import { $, type ProcessPromise } from 'zx/core';
 import { quoteForShell } from '../base/text.js';
-import { checked } from './run.js';
+import type { Approval } from './approval.js';
 
 // zx would take each of these from a ZX_* variable, and by default run a bash that reads start-up files.
 const FIXED = {
@@ -17,9 +17,9 @@ const FIXED = {
 
 /** zx, for the steps of a replay that run the user's own npm and gh. */
 export function runWithZx(
-  argv: readonly string[],
-  { input, ...options }: { cwd: string; env: NodeJS.ProcessEnv; input?: string },
+  _: Approval,
+  [program, ...args]: readonly string[],
+  options: { cwd: string; env: NodeJS.ProcessEnv; input?: string },
 ): ProcessPromise {
-  const { program, args, ...place } = checked(argv, options);
-  return $({ ...FIXED, ...place, input, stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'] })`${program} ${args}`;
+  return $({ ...FIXED, ...options, stdio: [options.input ? 'pipe' : 'ignore', 'pipe', 'pipe'] })`${program} ${args}`;
 }

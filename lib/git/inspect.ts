@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { UserError } from '../base/errors.js';
 import { abbreviateHome } from '../base/paths.js';
-import { expose } from '../gate/exposed.js';
 import { stat } from '../gate/look.js';
 import { MIB } from '../gate/read.js';
 import { requireProgram } from '../gate/run.js';
 import { makeGit, type Git } from './command.js';
 import { GitConfig } from './config.js';
-import { workspaceFolders, type Repository } from './repository.js';
+import { learnWhatIsExposed } from './exposure.js';
+import type { Repository } from './repository.js';
 
 // The user's own choices of transport and of configuration files. Every other GIT_* variable describes some repository.
 const KEPT = /^GIT_(SSH|SSL_|PROXY_|HTTP_|ASKPASS|TERMINAL_PROMPT|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM))/;
@@ -50,9 +50,16 @@ function requirePlainFiles({ gitDir, commonDir }: Repository): void {
 /** Git on the workspace itself, for the two things that exist only there: its configuration and its index. */
 export function inspectingGit(repository: Repository): Git {
   const { gitDir, commonDir, worktree } = repository;
-  expose(...workspaceFolders(repository));
   requirePlainFiles(repository);
-  return inertGit(worktree, { GIT_DIR: gitDir, GIT_COMMON_DIR: commonDir, GIT_WORK_TREE: worktree });
+  // Git only reads the user's settings here, so it may find them anywhere. What they say is judged later.
+  const { GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM, XDG_CONFIG_HOME } = process.env;
+  const settings = { GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM, XDG_CONFIG_HOME };
+  return async (...call) => {
+    await learnWhatIsExposed(repository);
+    return inertGit(worktree, { ...settings, GIT_DIR: gitDir, GIT_COMMON_DIR: commonDir, GIT_WORK_TREE: worktree })(
+      ...call,
+    );
+  };
 }
 
 /** The configuration that the user's own git would see, without the switches that `inertGit` adds. */

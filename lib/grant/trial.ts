@@ -3,8 +3,8 @@
 import { join } from 'node:path';
 import { abbreviateHome, stateDir } from '../base/paths.js';
 import { linesOf } from '../base/text.js';
-import { findProgram, findTool } from '../gate/environment.js';
-import { runApprovedIn } from '../gate/run.js';
+import { findProgram, whyNotFound } from '../gate/programs.js';
+import { runAgentIn } from '../gate/run.js';
 import { withScratch } from '../gate/scratch.js';
 import { writeQuickly } from '../gate/write.js';
 import type { Access, Trial } from './access/types.js';
@@ -63,7 +63,7 @@ async function runProbes(
   const { ok, exitCode, stderr } = await withScratch(
     (home) => {
       for (const [name, text] of Object.entries(files)) writeQuickly(join(home, name), text);
-      return runApprovedIn(cwd, argv, { env: { ...process.env, [homeVariable]: home }, timeoutMs: TIMEOUT_MS });
+      return runAgentIn(cwd, argv, { env: { ...process.env, [homeVariable]: home }, timeoutMs: TIMEOUT_MS });
     },
     [join(stateDir(), 'trial')],
   );
@@ -81,10 +81,7 @@ export async function tryOut(granted: ReadonlyMap<Workplace, readonly Access[]>)
     const trial = (await workplaceAt(workplace.agent, workplace.situation, workplace.choices)).policy.trial?.();
     if (!trial) return { untried: 'its sandbox cannot be started from the command line' };
     const [program = ''] = trial.command;
-    if (!findProgram(program))
-      return {
-        untried: `${program} ${findTool(program) ? 'lies where a sandbox can write, so rw does not run it' : 'is not on the PATH'}`,
-      };
+    if (!findProgram(program)) return { untried: `${program} ${whyNotFound(program)}` };
     const { project } = workplace.situation;
     const failure = await runProbes(trial, project, probesOf(workplace, accesses, trial));
     if (failure === undefined) continue;

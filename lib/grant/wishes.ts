@@ -14,13 +14,11 @@ import type { Repository } from '../git/repository.js';
 import { parseGitUrl } from '../git/url.js';
 import type { Grant } from '../install/ledger-format.js';
 import { wrappersHome } from '../install/runtime.js';
-import { folderOf } from '../operations/fetch/store.js';
 import type { DenialRecord } from '../queue/denials.js';
 import { newsFolder } from '../queue/news-folder.js';
 import { verdictsFile } from '../replay/stored-verdicts.js';
 import { knownCaches, projectNeeds } from '../tools/project.js';
 import type { Cache } from '../tools/types.js';
-import { findTrust } from '../trust/repository.js';
 import { readTrusts } from '../trust/store.js';
 import { notesFolder } from '../user/notes.js';
 import type { Risk } from './access/risks.js';
@@ -113,12 +111,7 @@ export function ownFileWishes(policy: Policy, repository: Repository | undefined
   ];
   if (repository) {
     const { commonDir } = repository;
-    const urls = policy.servesEveryProject?.({ kind: 'read' }) ? [] : (findTrust(repository)?.urls ?? []);
-    paths.push(
-      verdictsFile(commonDir),
-      newsFolder(sha256(commonDir)),
-      ...urls.map((url) => folderOf({ commonDir, url })),
-    );
+    paths.push(verdictsFile(commonDir), newsFolder(sha256(commonDir)));
   }
   const why = 'rw does nothing there until it can read them';
   return paths

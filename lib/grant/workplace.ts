@@ -1,7 +1,7 @@
 import type { Cures, Policy } from '../agents/cures.js';
 import type { Agent, Situation } from '../agents/types.js';
 import { allWorktrees, type Repository } from '../git/repository.js';
-import { situationAt } from '../probe/situation.js';
+import { situationAt } from '../git/situation.js';
 import { grantedCaches } from '../tools/caches/granted.js';
 import type { Access, Choices } from './access/types.js';
 

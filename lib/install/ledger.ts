@@ -1,4 +1,6 @@
 import * as v from 'valibot';
+import { attempt } from '../base/errors.js';
+import { stat } from '../gate/look.js';
 import { ownersOf } from '../settings/undo.js';
 import { ledgerFile } from '../user/set-up.js';
 import { readStored, updateStored, Version } from '../user/stored.js';
@@ -13,13 +15,24 @@ const Stored = v.object({
   grants: v.optional(v.array(Grant), []),
 });
 
-export function readLedger(): Ledger {
+function readAnew(): Ledger {
   return followMoves(migrate(readStored(Stored, ledgerFile()) ?? { changes: [], settings: [], grants: [] }));
+}
+
+let last: { stamp: string; ledger: Ledger } | undefined;
+
+/** It is asked for once for each worktree, and grows with them. Each change makes a new file. */
+export function readLedger(): Ledger {
+  const { ino, ctimeMs } = stat(ledgerFile()) ?? {};
+  const stamp = `${ino} ${ctimeMs} ${attempt(process.cwd)}`;
+  if (last?.stamp !== stamp) last = { stamp, ledger: readAnew() };
+  return last.ledger;
 }
 
 export function changeLedger(change: (ledger: Ledger) => Partial<Ledger>): Promise<void> {
   function changed(): Record<string, unknown> {
-    const before = readLedger();
+    last = undefined;
+    const before = readAnew();
     const { changes, settings, grants } = { ...before, ...change(before) };
     const owners = new Set(settings.flatMap(ownersOf));
     return { changes, settings, grants: grants.filter((grant) => owners.has(ownerOf(grant))) };

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { attempt } from '../base/errors.js';
 import { dataDir, stateDir, wrappersDir } from '../base/paths.js';
 import { exists, realPath } from '../gate/look.js';
+import { shellFile } from '../gate/programs.js';
 import { copyFiles, makeFolder, makeLink, remove, writeIfChanged } from '../gate/write.js';
 import { watchFile, writeWatchFile } from '../trust/store.js';
+import { recordShell } from '../user/record.js';
 import { safePackageRoot } from './private-copy.js';
 import { renderHook } from './templates.js';
 import { writeLaunchers, writeWrappers } from './wrappers.js';
@@ -19,6 +21,7 @@ export function installHookFiles(): string {
   for (const name of SOURCED) writeIfChanged(join(dataDir(), name), renderHook(name, root));
   makeFolder(join(stateDir(), 'shells'), 0o700);
   if (!exists(watchFile())) writeWatchFile();
+  if (!exists(shellFile())) recordShell();
   return root;
 }
 

@@ -48,7 +48,10 @@ function newRecord(path: string, header: string): SettingsRecord {
 export async function planEdit(file: string, changes: readonly OwnedChange[], header = ''): Promise<FileEdit> {
   const path = writablePath(file);
   const before = readSettingsText(path);
-  const earlier = readLedger().settings.find((record) => realPath(record.path) === path);
+  const { settings } = readLedger();
+  const isBehindLink = (record: SettingsRecord): boolean => realPath(record.path) === path;
+  const earlier =
+    settings.find((record) => record.path === path) ?? (before === undefined ? undefined : settings.find(isBehindLink));
   const isKnown = earlier && before !== undefined;
   const text = before?.trim() ? before : (before ?? '') + header;
   const after = await changeSettings(path, text, changes);

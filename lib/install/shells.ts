@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import { attempt } from '../base/errors.js';
 import { abbreviateHome, dataDir, xdgDir } from '../base/paths.js';
-import { findProgram } from '../gate/environment.js';
+import { findProgram } from '../gate/programs.js';
 import { exists } from '../gate/look.js';
 import { run } from '../gate/run.js';
 import { quoteForFish, sourceLine, spellDataFile } from './templates.js';

@@ -3,7 +3,7 @@ import { attempt, EXIT, UserError } from '../base/errors.js';
 import { unique } from '../base/lists.js';
 import { WRAPPERS_MARK } from '../base/paths.js';
 import { quoteForShell } from '../base/text.js';
-import { findTool } from '../gate/environment.js';
+import { findTool } from '../gate/programs.js';
 import { listFolder, realPath } from '../gate/look.js';
 import { readSmallText } from '../gate/read.js';
 import { remove, TEMPORARY_SUFFIX, writeIfChanged } from '../gate/write.js';

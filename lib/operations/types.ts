@@ -1,5 +1,6 @@
 import { UserError } from '../base/errors.js';
 import type { Diagnosis, Finding, Scanned } from '../diagnose/types.js';
+import type { Approval } from '../gate/approval.js';
 import type { Repository } from '../git/repository.js';
 import type { Command } from '../process/launch.js';
 import type { Watched } from '../process/runner.js';
@@ -122,15 +123,22 @@ export interface Replayer<E extends Entry = Entry> {
   /** Why a ready entry will fail all the same, or may yet be held, if that can be seen from here. */
   forecast?(entry: E): Promise<{ forecast?: Forecast; proviso?: Proviso }>;
   /** Learns what it can before the question. A result ends the entry's turn, but `held` only adds a hold for good. */
-  prepare?(entry: E): Promise<Result | undefined>;
+  prepare?(entry: E, approval?: Approval): Promise<Result | undefined>;
   /** What the user sees before saying yes. */
   review(entry: E): Promise<string[]>;
   /** The changes that it would send, for the user who asks to see them. */
   diff?(entry: E): Promise<string[]>;
   /** A newer form of the entry that the user may choose in its place. */
   newer?(entry: E): Promise<{ lines: string[]; take(): Promise<void> } | undefined>;
-  perform(entry: E): Promise<Result>;
+  /** `approval` is there if a person has said yes to this entry. */
+  perform(entry: E, approval?: Approval): Promise<Result>;
 }
+
+/** For an operation that is always held, and so is never performed without a yes. */
+export const onlyAfterYes =
+  <E extends Entry>(perform: (entry: E, approval: Approval) => Promise<Result>): Replayer<E>['perform'] =>
+  async (entry, approval) =>
+    approval ? perform(entry, approval) : { state: 'held', reason: { code: 'always-asked', what: 'this' } };
 
 /** A kind of operation. Its two halves are loaded only when they are needed. */
 export interface Operation<E extends Entry = Entry> extends Kind<E> {

@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import { lstat } from '../gate/look.js';
-import { appendPinned, changePinned, removePinned } from '../gate/pinned.js';
+import { appendPinned, changePinned, removePinned } from '../gate/git-files.js';
 import { isTag } from '../git/refs.js';
 import type { Workspace } from '../trust/workspace.js';
 
@@ -32,13 +32,13 @@ export async function writeRefs(
   const who = named || `rw <> ${Math.floor(Date.now() / 1000)} +0000`;
 
   const packed = join(commonDir, 'packed-refs');
-  if (deleted.size > 0 && lstat(packed)) changePinned(commonDir, packed, (text) => withoutRefs(text, deleted));
+  if (deleted.size > 0 && lstat(packed)) changePinned(packed, (text) => withoutRefs(text, deleted));
   for (const ref of deleted)
-    for (const name of keepsLogs ? [ref, `logs/${ref}`] : [ref]) removePinned(commonDir, join(commonDir, name));
+    for (const name of keepsLogs ? [ref, `logs/${ref}`] : [ref]) removePinned(join(commonDir, name));
   for (const [ref, oid] of moves) {
     if (oid === null) continue;
-    changePinned(commonDir, join(commonDir, ref), () => `${oid}\n`);
+    changePinned(join(commonDir, ref), () => `${oid}\n`);
     const line = `${refs.get(ref) ?? '0'.repeat(oid.length)} ${oid} ${who}\t${message}\n`;
-    if (keepsLogs && !isTag(ref)) appendPinned(commonDir, join(commonDir, 'logs', ref), line);
+    if (keepsLogs && !isTag(ref)) appendPinned(join(commonDir, 'logs', ref), line);
   }
 }

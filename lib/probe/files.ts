@@ -6,7 +6,7 @@ import { isWithin, lineage } from '../base/paths.js';
 import { exists, lstat, realPath, stat } from '../gate/look.js';
 import { readSmallText } from '../gate/read.js';
 import { tryToCreateIn, tryToOpen } from '../gate/write.js';
-import { isPolicyError } from './types.js';
+import { isPolicyError } from '../gate/network/types.js';
 
 const READ_BIT = 4;
 const WRITE_BIT = 2;

@@ -2,12 +2,12 @@ import { runningAgent } from '../agents/index.js';
 import { debug } from '../base/debug.js';
 import { bareHost } from '../git/url.js';
 import { listsHost } from '../grant/access/match.js';
-import { hasResolver, lookUp } from './dns.js';
-import { askProxy, parseProxy } from './proxy.js';
+import { hasResolver, lookUp } from '../gate/network/dns.js';
+import { askProxy, parseProxy } from '../gate/network/proxy.js';
 import { isConfined } from './sandbox.js';
-import { situationAt } from './situation.js';
-import { isListenDenied, tryConnect } from './sockets.js';
-import { isPolicyError, PROBE_DEADLINE_MS, type Endpoint, type Reach } from './types.js';
+import { situationAt } from '../git/situation.js';
+import { isListenDenied, tryConnect } from '../gate/network/sockets.js';
+import { isPolicyError, PROBE_DEADLINE_MS, type Endpoint, type Reach } from '../gate/network/types.js';
 
 async function afterConnect(code: string | null, address: string, timeLeft: () => number): Promise<Reach> {
   if (code === null) return 'open';

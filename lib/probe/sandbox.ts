@@ -1,7 +1,7 @@
 import { hasSandboxMarker, runningAgent } from '../agents/index.js';
 import type { SandboxName } from '../agents/needs.js';
 import { isHomeReadOnly } from './files.js';
-import { isListenDenied, isUnixSocketDenied } from './sockets.js';
+import { isListenDenied, isUnixSocketDenied } from '../gate/network/sockets.js';
 
 /** The evidence that costs no socket: a marker, or the user's own home read-only. */
 export function isConfined(): boolean {

@@ -18,6 +18,7 @@ import { FORMAT_VERSION, parseVersioned, readStored, Version } from '../user/sto
 import type { Entry } from './entry.js';
 import { newsFolder, newsIn } from './news-folder.js';
 import { readablePlaces, writeSomewhere } from './places.js';
+import { forgetResults, keepResults, readResults } from './results.js';
 
 const KEPT_MS = 7 * 86_400_000;
 const ITEMS_TOLD = 5;
@@ -26,6 +27,8 @@ const News = v.object({
   version: Version,
   worktree: v.string(),
   lines: v.array(v.string()),
+  /** The hash of the lines after the first, which lie with the repository. */
+  more: v.optional(v.string()),
   /** For a failure: the entry's file. Once that is gone, the failure is no news. */
   whileQueued: v.nullable(v.string()),
   kind: v.optional(v.string()),
@@ -44,6 +47,23 @@ const newsDir = ({ commonDir }: Repository): string => newsFolder(sha256(commonD
 const heardName = ({ worktree }: Repository): string => `${sha256(worktree).slice(0, 16)}.json`;
 const isOld = (name: string): boolean => Number.parseInt(name) < Date.now() - KEPT_MS;
 
+type Stored = v.InferOutput<typeof News>;
+
+const readNews = (file: string): Stored | undefined => attempt(() => readStored(News, file));
+
+function writeNews({ commonDir }: Repository, file: string, news: Omit<Stored, 'version'>): void {
+  const parts = { lines: news.lines.slice(0, 1), more: keepResults(commonDir, news.lines.slice(1)) };
+  writeWhole(file, `${JSON.stringify({ version: FORMAT_VERSION, ...news, ...parts })}\n`, 0o600);
+}
+
+/** For news that has all of its lines in rw's shared folder. */
+export function moveNews(repository: Repository): void {
+  for (const file of newsIn(newsDir(repository)).map((name) => join(newsDir(repository), name))) {
+    const news = readNews(file);
+    if (news && keepResults(repository.commonDir, news.lines.slice(1))) writeNews(repository, file, news);
+  }
+}
+
 /** Of one worktree's items, an agent is told only the last few. Any failure may turn out to be among those. */
 function worthKeeping(items: readonly NewsItem[]): (NewsItem & { untold?: number })[] {
   const untold = new Set(items.filter(({ isFailure }) => !isFailure).slice(0, -ITEMS_TOLD));
@@ -59,15 +79,17 @@ export function leaveNews(repository: Repository, items: readonly NewsItem[]): v
   const kept = [...groupBy(items, ({ entry }) => [entry.worktree]).values()].flatMap(worthKeeping);
   attempt(() => {
     const names = newsIn(newsDir(repository));
-    for (const name of names.filter((one) => isOld(one) || renewed.has(one.replace(/^\d+-/, ''))))
+    for (const name of names.filter((one) => isOld(one) || renewed.has(one.replace(/^\d+-/, '')))) {
+      const { more } = readNews(join(newsDir(repository), name)) ?? {};
+      if (more) forgetResults(repository.commonDir, more);
       removeFile(join(newsDir(repository), name));
+    }
     // The names keep the order, also within one millisecond.
     const start = Math.max(Date.now(), Number.parseInt(names.at(-1) ?? '0') + 1);
     for (const [index, { entry, lines, isFailure, untold }] of kept.entries()) {
       const { worktree, kind, file, id } = entry;
       const news = { worktree, kind, lines: lines.map(printable), whileQueued: isFailure ? file : null, untold };
-      const text = `${JSON.stringify({ version: FORMAT_VERSION, ...news })}\n`;
-      writeWhole(join(newsDir(repository), `${start + index}-${id}.json`), text, 0o600);
+      writeNews(repository, join(newsDir(repository), `${start + index}-${id}.json`), news);
     }
   });
 }
@@ -116,15 +138,17 @@ function takeOwnNews(repository: Repository, { omitsFailures, omitsFetches }: Om
   let untold = 0;
   for (const name of names) {
     const file = join(newsDir(repository), name);
-    const news = attempt(() => readStored(News, file));
+    const news = readNews(file);
     if (!news || others.some(({ worktree }) => worktree === news.worktree)) continue;
     const outcome = claim(file);
+    const lines = [...news.lines, ...((news.more && readResults(repository.commonDir, news.more)) || [])];
+    if (outcome === 'claimed' && news.more) forgetResults(repository.commonDir, news.more);
     if (outcome === 'gone' || name <= until || isOld(name)) continue;
     if (outcome === 'read-only') lastKept = name;
     if (news.kind === 'fetch' && (omitsFetches || !attempt(readSettings)?.fetch)) continue;
     untold += news.untold ?? 0;
-    if (news.whileQueued === null) told.push(news.lines);
-    else if (lstat(news.whileQueued)) told.push(news.lines.slice(omitsFailures ? 1 : 0));
+    if (news.whileQueued === null) told.push(lines);
+    else if (lstat(news.whileQueued)) told.push(lines.slice(omitsFailures ? 1 : 0));
   }
   if (lastKept) {
     const text = `${JSON.stringify({ version: FORMAT_VERSION, until: lastKept })}\n`;

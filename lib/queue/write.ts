@@ -127,9 +127,9 @@ export function logEntry(
   entry: Entry,
   event: LogEvent['event'],
   reason: string | null = null,
-  results?: string[],
+  kept?: LogEvent['kept'],
 ): void {
-  appendLog({ event, id: entry.id, repository: entry.worktree, summary: entry.summary, reason, results });
+  appendLog({ event, id: entry.id, repository: entry.worktree, summary: entry.summary, reason, kept });
 }
 
 /** Takes an entry out of the queue. One that was rewritten since it was read asks for something else, and stays. */
@@ -137,10 +137,10 @@ export function dequeue(
   entry: Entry,
   event: LogEvent['event'],
   reason: string | null = null,
-  results?: string[],
+  kept?: LogEvent['kept'],
 ): void {
   // The log comes first: a kill in between may repeat a line, and never loses one.
-  logEntry(entry, event, reason, results);
+  logEntry(entry, event, reason, kept);
   if (attempt(() => sha256(readEntryBytes(entry.file))) === entry.digest) removeEntryFile(entry.file);
 }
 

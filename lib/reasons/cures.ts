@@ -71,7 +71,7 @@ const orDrop = (cure: string, { id }: Id): string => `${cure}, or rw drop ${id}`
 /** The person types these. */
 const AT_A_TERMINAL = {
   flush: () => 'rw-flush',
-  'type-password': () => 'rw-flush at a terminal',
+  'type-password': () => 'rw-flush at a terminal, in that repository',
   review: (entry: Id) => orDrop(`rw-flush ${entry.id} to review it`, entry),
   'review-or-trust': (entry: Id) =>
     `${orDrop(`rw-flush ${entry.id} to review it`, entry)}; after rw init, later routine pushes to one remote go unasked`,

@@ -43,7 +43,8 @@ export const FAILURES = {
   'git-failed': ({ words }: Words) => words,
   unreachable: ({ words }: Words) => `the remote cannot be reached (${words})`,
   'fetch-busy': () => 'another rw is still fetching from the remote',
-  'needs-password': () => 'it needs a password or a key',
+  'needs-password': ({ without = [] }: { without?: string[] }) =>
+    `it needs a password, a key, or ${without.length > 0 ? `this shell's ${shortList(without, 3)}` : 'a variable'} that rw does not use unasked`,
   'not-on-path': ({ name }: Name) => `${quoted(name, 80)} is not on the PATH`,
   'no-gh': () => 'gh is not on the PATH outside this repository',
   'gh-failed': ({ words }: Words) => `gh said: ${words}`,

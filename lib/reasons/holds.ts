@@ -56,6 +56,11 @@ export const HOLDS = {
     `${quoted(name)} names a file in the workspace or a temporary folder, which a sandbox can edit`,
   'runs-program': ({ key }: { key: string }) =>
     `the repository's ${quoted(key)} runs a program that a sandbox may be able to edit (in your global git settings it would be trusted)`,
+  'program-not-found': ({ name, why }: { name: string; why: string }) => `git needs ${quoted(name)}, which ${why}`,
+  'other-folder': ({ name }: { name: string }) =>
+    `this shell's ${quoted(name)} may be meant for another folder (it goes from a shell in its own, and from any once rw setup has seen that value)`,
+  'unreadable-settings': ({ key, fault }: { key: string; fault: string }) =>
+    `rw cannot tell whether a sandbox can edit what ${quoted(key)} runs (${fault.replace(/\.$/, '')})`,
   'unlisted-setting': ({ key }: { key: string }) =>
     `rw does not know the repository's ${quoted(key)} to be harmless (in your global git settings it would be trusted)`,
   'linked-objects': ({ path }: { path: string }) =>
@@ -148,6 +153,9 @@ const DOUBTS: Partial<Record<Hold['code'], Doubt>> = {
   'new-url': 'changed',
   'names-workspace': 'exposed',
   'runs-program': 'exposed',
+  'program-not-found': 'exposed',
+  'other-folder': 'exposed',
+  'unreadable-settings': 'exposed',
   'unlisted-setting': 'exposed',
   'linked-objects': 'exposed',
   alternates: 'unaccepted',

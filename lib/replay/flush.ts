@@ -1,4 +1,5 @@
 import { swallow } from '../base/debug.js';
+import { recordRepository } from '../git/exposure.js';
 import type { Repository } from '../git/repository.js';
 import { pruneCopies } from '../operations/fetch/prune.js';
 import { OPERATIONS } from '../operations/index.js';
@@ -31,6 +32,7 @@ export function flushRepository(
     await recordDepartures(repository);
     const { entries, problems } = await readQueue(repository, OPERATIONS);
     if (entries.length === 0) return problems;
+    recordRepository(repository);
     sweepLeftovers(repository);
     forgetStaleVerdicts(repository, entries);
     await withOpenQueue(repository, { entries, dropped: [], terminal: options.reviewer }, async (queue) => {
@@ -40,7 +42,7 @@ export function flushRepository(
       const named = [...queue.replaced].flatMap(([older, newer]) => (options.ids?.has(older.id) ? newer.id : []));
       await new Pass(queue, { ...options, ids: options.ids && new Set([...options.ids, ...named]) }).run();
       changeVerdicts(repository, () => {}, { memory: queue.memory() });
-      await pruneCopies(queue.workspace).catch(swallow);
+      await pruneCopies(repository.commonDir, queue.workspace).catch(swallow);
     });
     return problems;
   });

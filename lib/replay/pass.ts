@@ -1,13 +1,17 @@
 import { debug } from '../base/debug.js';
+import { redact } from '../base/text.js';
+import type { Approval } from '../gate/approval.js';
 import { lstat } from '../gate/look.js';
 import { isRequest, operationOf } from '../operations/index.js';
 import type { Result } from '../operations/types.js';
 import { setAside } from '../queue/departed.js';
 import type { Entry } from '../queue/entry.js';
 import { leaveNews, type NewsItem } from '../queue/news.js';
+import { keepResults } from '../queue/results.js';
 import { dequeue, logEntry } from '../queue/write.js';
 import { doubtOf, isAboutAge, isAboutDestination, type Hold } from '../reasons/holds.js';
 import { explain, keyOf, wordReason } from '../reasons/index.js';
+import type { LogEvent } from '../user/log.js';
 import { recordDepartures } from './departures.js';
 import { verdictAfter, type Judge, type Verdict } from './judge.js';
 import type { OpenQueue } from './open.js';
@@ -27,8 +31,8 @@ export interface PassOptions {
 
 /** One pass over one repository's queue, under its lock. It knows no kind of operation. */
 export class Pass {
-  /** For each entry, the holds that the user has said yes to, by `keyOf`. */
-  private readonly agreed = new Map<Entry, Set<string>>();
+  /** For each entry, the user's yes and the holds that it was to, by `keyOf`. */
+  private readonly agreed = new Map<Entry, { approval: Approval; holds: Set<string> }>();
 
   /** For each entry, those that the same yes covered. */
   private readonly agreedWith = new Map<Entry, Entry[]>();
@@ -79,7 +83,7 @@ export class Pass {
     if (first.holds.some(doubtOf) && !(await this.isCleared(first))) return first;
 
     options.onStart?.(entry);
-    const early = await replayer.prepare?.(entry);
+    const early = await replayer.prepare?.(entry, this.agreed.get(entry)?.approval);
     // `rw drop` may have held this entry while the remote was answering.
     judge.stored = readVerdicts(this.queue.workspace.repository.commonDir);
     if (early?.state === 'held') this.store(entry, withHold(judge.stored[entry.digest], early.reason));
@@ -94,7 +98,7 @@ export class Pass {
       options.reviewer?.clear();
       this.store(entry, { state: 'started' });
     }
-    return this.finish(entry, await replayer.perform(entry));
+    return this.finish(entry, await replayer.perform(entry, this.agreed.get(entry)?.approval));
   }
 
   /** Whether nothing stands in its way, after asking about any hold that the user has not yet seen. */
@@ -102,23 +106,25 @@ export class Pass {
     const { entry, holds, blocker } = verdict;
     const { reviewer } = this.options;
     if (blocker) return false;
-    const agreed = this.agreed.get(entry);
+    const agreed = this.agreed.get(entry)?.holds;
     if (holds.every((hold) => agreed && (agreed.has(keyOf(hold)) || isAboutDestination(hold)))) return true;
     if (!reviewer || this.declined.has(entry)) return false;
     const series = await this.askedWith(verdict);
     const others = series.flat().slice(1);
     const group = [entry, ...others.map((other) => other.entry)];
-    const answer = await askAbout(this.queue, [verdict, ...others], reviewer, { unrelated: series.length > 1 });
+    const { answer, approval } = await askAbout(this.queue, [verdict, ...others], reviewer, {
+      unrelated: series.length > 1,
+    });
     if (answer === 'drop') await this.drop(group);
     if (answer === 'no') for (const one of group) this.declined.add(one);
-    if (answer === 'no' || answer === 'drop') return false;
+    if (!approval) return false;
     if (series.flat().some((one) => one.holds.some((hold) => doubtOf(hold) === 'declined')))
       changeVerdicts(this.queue.workspace.repository, () => {}, { yesAt: Date.now() });
     for (const related of series.map((some) => some.map((one) => one.entry)))
       for (const one of related) this.agreedWith.set(one, related);
     // A yes to the branch as it is now says nothing about a tag or a publish of the old commit.
     for (const one of answer === 'current' ? [verdict] : [verdict, ...others])
-      this.agreed.set(one.entry, new Set(one.holds.map(keyOf)));
+      this.agreed.set(one.entry, { approval, holds: new Set(one.holds.map(keyOf)) });
     return answer !== 'current' || this.isCleared(this.judge.verdictOn(entry, { isRetry: true }));
   }
 
@@ -180,15 +186,20 @@ export class Pass {
       this.news.push({ entry, lines: newsLines(verdict), isFailure: state === 'failed' });
     // What the remote had already may be thousands of entries, whose news is left in one go.
     if (!isEarly || state === 'failed') this.leaveNews();
+    const { commonDir } = this.queue.workspace.repository;
+    function keep(): LogEvent['kept'] {
+      const hash = keepResults(commonDir, results.map(redact));
+      return hash ? { commonDir, hash } : undefined;
+    }
     if (state === 'done') {
-      dequeue(current, 'replayed', reason, results);
+      dequeue(current, 'replayed', reason, keep());
       this.store(entry, null);
       this.judge.goneOut.add(entry);
     } else if (result.state === 'failed') {
       const isKnown = this.judge.stored[entry.digest]?.state === 'failed';
       const staysHeld = isEarly && this.judge.stored[entry.digest]?.state === 'held';
       if (!staysHeld) this.store(entry, { state: 'failed', failure: result.reason });
-      logEntry(current, 'failed', reason, results);
+      logEntry(current, 'failed', reason, keep());
       // The yes was to all of a series, so the rest of it stops here. A second yes is given in the knowledge of this.
       for (const other of (!isKnown && this.agreedWith.get(entry)) || []) {
         this.agreed.delete(other);

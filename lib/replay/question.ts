@@ -2,9 +2,11 @@ import { attempt } from '../base/errors.js';
 import { groupBy } from '../base/lists.js';
 import { abbreviateHome } from '../base/paths.js';
 import { age, clipped, indent } from '../base/text.js';
+import { approve, type Approval } from '../gate/approval.js';
 import type { Terminal } from '../operations/types.js';
 import type { Hold } from '../reasons/holds.js';
 import { explain } from '../reasons/index.js';
+import { otherFoldersVariables } from '../trust/programs.js';
 import { allowFromNowOn, giveTrust, proposeTrust } from '../trust/repository.js';
 import { ALLOWANCES } from '../trust/store.js';
 import { ALLOWED, trustLines } from '../trust/wording.js';
@@ -68,7 +70,7 @@ export async function askAbout(
   group: readonly [Verdict, ...Verdict[]],
   reviewer: Reviewer,
   { unrelated = false } = {},
-): Promise<Exclude<Answer, 'diff'>> {
+): Promise<{ answer: Exclude<Answer, 'diff'>; approval?: Approval }> {
   const { judge } = queue;
   const [{ entry }] = group;
   const replayer = judge.replayerOf(entry);
@@ -76,6 +78,9 @@ export async function askAbout(
   const always = alwaysOffer(queue, group);
   const lines: string[] = [];
   for (const verdict of group) lines.push(...(await describe(judge, verdict, verdict === group[0])));
+  const foreign = otherFoldersVariables(queue.workspace.repository);
+  if (foreign.length > 0)
+    lines.push(`A yes uses this shell's ${foreign.join(', ')}, which may be meant for another folder.`);
   if (newer) lines.push(`"c" sends the branch as it is now, in place of ${entry.id}:`, ...indent(newer.lines));
   if (unrelated) lines.push('To answer for one alone: rw-flush ID, or rw drop ID.');
   lines.push(...(always?.lines ?? []));
@@ -90,5 +95,5 @@ export async function askAbout(
   while (answer === 'diff') answer = await reviewer.ask(await diffOf(judge, group), offers);
   if (answer === 'current') await newer?.take();
   if (answer === 'always') await always?.take();
-  return answer;
+  return { answer, approval: answer === 'no' || answer === 'drop' ? undefined : approve() };
 }

@@ -3,7 +3,7 @@ import { findAgent, runningAgent } from '../agents/index.js';
 import type { Finding } from '../diagnose/types.js';
 import type { Repository } from '../git/repository.js';
 import { isRequest, operationOf, OPERATIONS } from '../operations/index.js';
-import { situationAt } from '../probe/situation.js';
+import { situationAt } from '../git/situation.js';
 import type { Entry, Refusal } from '../queue/entry.js';
 import { readQueue } from '../queue/read.js';
 import { isRefusal, type Hold } from '../reasons/holds.js';

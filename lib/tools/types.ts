@@ -1,7 +1,7 @@
 import type { Capability } from '../agents/needs.js';
 import type { Starter } from '../gate/run.js';
 import type { Repository } from '../git/repository.js';
-import type { Endpoint } from '../probe/types.js';
+import type { Endpoint } from '../gate/network/types.js';
 import type { Additions, Command } from '../process/launch.js';
 
 /** How to keep a cache in the project, where a sandbox may write. */

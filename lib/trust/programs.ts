@@ -2,15 +2,16 @@
 // a repository's own setting passes only if it is plainly safe. Others write a file, so one that is not listed waits too.
 
 import { homedir } from 'node:os';
-import { isAbsolute } from 'node:path';
-import { unique } from '../base/lists.js';
+import { isAbsolute, resolve } from 'node:path';
+import { attempt } from '../base/errors.js';
 import { expandHome, isWithin } from '../base/paths.js';
 import { anyOf } from '../base/text.js';
-import { namesExposedPath, namesPath } from '../gate/environment.js';
-import { exposedFolders, isExposed, isTemporary } from '../gate/exposed.js';
+import { namesExposedPath, ROUTE, unrecordedChoices } from '../gate/environment.js';
+import { isExposed, liesInExposedPlace } from '../gate/exposed.js';
 import { realPath } from '../gate/look.js';
+import { findProgram, findTool, whyNotFound } from '../gate/programs.js';
 import type { GitConfig, Setting } from '../git/config.js';
-import { workspaceFolders, type Repository } from '../git/repository.js';
+import { findRepository, workspaceFolders, type Repository } from '../git/repository.js';
 import type { Hold } from '../reasons/holds.js';
 import { exposedSettings, transportSettings } from './transport-settings.js';
 
@@ -60,39 +61,53 @@ export function isPlainlySafe({ key, value }: Pick<Setting, 'key' | 'value'>, fo
 
 const TRANSPORT_VARIABLE = /^(GIT_(SSH|SSH_COMMAND|ASKPASS|PROXY_COMMAND|SSL_\w+)|SSH_ASKPASS)$/;
 
-/** The user's own settings and variables are theirs to choose, and are only searched for a path into the workspace. */
-function pointsInside(value: string, folders: readonly string[]): boolean {
-  const home = realPath(homedir());
-  const text = `${isAbsolute(value) ? realPath(value) : ''} ${value.replace(/['"\\]/g, '')} `;
-  const spellings = folders.map((folder) =>
-    isWithin(folder, home) && folder !== home ? folder.slice(home.length) : folder,
+/** The user's own settings and variables are theirs to choose, and are only searched for an exposed path. */
+function namesExposedFile(value: string): boolean {
+  const spelled = value.replace(/(?<![\w/])(~(?=\/)|\$HOME\b|\$\{HOME\})/g, () => homedir());
+  // A quote or a backslash may stand anywhere in a path. A quoted one may hold blanks, and ends where its word does.
+  const words = (spelled.match(/(?:"[^"]*"|'[^']*'|\\.|[^\s;&|()])+/g) ?? []).map((word) =>
+    word.replace(/['"\\]/g, ''),
   );
-  const isNamed = (spelling: string): boolean =>
-    text
-      .split(spelling)
-      .slice(1)
-      .some((rest) => /^[/\s;&|)]/.test(rest));
-  const isUnderHome = (spelling: string): boolean =>
-    ['~', '$HOME', '${HOME}', homedir(), home].some((start) => isNamed(start + spelling));
-  return /(^|[\s!=])\.\.?\//.test(text) || folders.some(isNamed) || spellings.some(isUnderHome);
+  return [spelled, ...words].some((text) => /(^|[\s!=])\.\.?\//.test(text) || namesExposedPath(text));
 }
 
-export function programHolds(repository: Repository, config: GitConfig): Hold[] {
-  const folders = unique([...workspaceFolders(repository), ...exposedFolders()]);
+/** The program that git would look up on the PATH for this setting. */
+function programOf({ key, value }: Setting): string | undefined {
+  const [, bang, name] =
+    (RUNS_A_PROGRAM.test(key) && !key.startsWith('remote.') && /^(!?)([\w.-]+)(?:\s|$)/.exec(value)) || [];
+  return name && key.endsWith('helper') && !bang ? `git-credential-${name}` : name;
+}
+
+/** The variables of this shell that may choose the account or the route of some other folder than this repository. */
+export function otherFoldersVariables({ worktree, commonDir }: Repository): string[] {
+  const names = unrecordedChoices();
+  // The hooks work in the root folder.
+  const shell = [attempt(process.cwd), process.env.PWD].find((folder = '/') => folder !== '/' && isAbsolute(folder));
+  const here = names.length > 0 && shell ? findRepository(shell) : undefined;
+  return here && (here.commonDir === commonDir || isWithin(worktree, here.worktree)) ? [] : names;
+}
+
+/** Why git, if rw started it without a yes, could run a sandbox's code or act otherwise than the user's own. `fault` is that of an agent's settings. */
+export function programHolds(repository: Repository, config: GitConfig, fault?: string): Hold[] {
+  const [all, folders] = [transportSettings(config), workspaceFolders(repository)];
   const named =
-    transportSettings(config).find(
-      ({ key, value }) =>
-        !key.startsWith('url.') && (pointsInside(value, folders) || namesPath(value.replace(/^!/, ''), isTemporary)),
-    )?.key ??
-    // The gate would drop such a variable, and the push would then go out in another way than the user's own.
+    all.find(({ key, value }) => !key.startsWith('url.') && namesExposedFile(value))?.key ??
     Object.entries(process.env).find(
-      ([name, value = '']) =>
-        TRANSPORT_VARIABLE.test(name) && (pointsInside(value, folders) || namesExposedPath(value)),
+      ([name, value = '']) => TRANSPORT_VARIABLE.test(name) && namesExposedFile(value),
     )?.[0];
   if (named) return [{ code: 'names-workspace', name: named }];
-  const own = exposedSettings(repository, config);
+  const own = [
+    ...exposedSettings(repository, config),
+    ...all.filter(({ origin }) => liesInExposedPlace(resolve(repository.worktree, origin))),
+  ];
   const unsafe = own.find((setting) => !isPlainlySafe(setting, folders));
   if (unsafe) return [{ code: 'runs-program', key: unsafe.key }];
   const unlisted = own.find(({ key }) => !RUNS_A_PROGRAM.test(key) && !HARMLESS.test(key));
-  return unlisted ? [{ code: 'unlisted-setting', key: unlisted.key }] : [];
+  if (unlisted) return [{ code: 'unlisted-setting', key: unlisted.key }];
+  const doubted = fault && all.find((setting) => !isPlainlySafe(setting, folders));
+  if (doubted) return [{ code: 'unreadable-settings', key: doubted.key, fault }];
+  const missing = all.map(programOf).find((name) => name && !findProgram(name) && findTool(name));
+  if (missing) return [{ code: 'program-not-found', name: missing, why: whyNotFound(missing) }];
+  const route = otherFoldersVariables(repository).find((name) => ROUTE.test(name));
+  return route ? [{ code: 'other-folder', name: route }] : [];
 }

@@ -6,7 +6,8 @@ import { unique } from '../base/lists.js';
 import { configDir, isWithin } from '../base/paths.js';
 import { realPath } from '../gate/look.js';
 import type { GitConfig } from '../git/config.js';
-import { vouchedWorktrees, type Repository } from '../git/repository.js';
+import { recordRepository } from '../git/exposure.js';
+import { repositoryAt, vouchedWorktrees, type Repository } from '../git/repository.js';
 import { queuedDigests } from '../queue/read.js';
 import type { Hold } from '../reasons/holds.js';
 import { programHolds } from './programs.js';
@@ -39,14 +40,19 @@ export function trustedNameOf(url: string, repository: Repository): string {
 }
 
 /** How the repository has departed from what the user trusted. These hold every push. */
-export function repositoryHolds(repository: Repository, config: GitConfig, stores = objectStores(repository)): Hold[] {
+export function repositoryHolds(
+  repository: Repository,
+  config: GitConfig,
+  stores = objectStores(repository),
+  settingsFault?: string,
+): Hold[] {
   const trust = findTrust(repository);
   const holds: Hold[] = trust ? [] : [{ code: 'untrusted' }];
   const changed = trust ? changedNames(trust.fingerprint, fingerprintOf(repository, config, stores)) : [];
   if (changed.length > 0) holds.push({ code: 'settings-changed', names: changed });
   for (const path of trust ? borrowedStores(repository, stores) : [])
     if (!trust?.alternates.includes(path)) holds.push({ code: 'alternates', path });
-  return [...holds, ...programHolds(repository, config)];
+  return [...holds, ...programHolds(repository, config, settingsFault)];
 }
 
 /** What the user has chosen. Whatever is left out stays as it was, so that renewing a trust does not widen it. */
@@ -100,7 +106,11 @@ export function proposeTrust(
   return isDeepStrictEqual(trust, earlier) ? trust : { ...trust, queuedBefore: queuedDigests(repository) };
 }
 
-export const giveTrust = (trust: Trust): Promise<void> => writeTrust(trust.commonDir, trust);
+export function giveTrust(trust: Trust): Promise<void> {
+  const repository = repositoryAt(trust.worktree);
+  if (repository) recordRepository(repository);
+  return writeTrust(trust.commonDir, trust);
+}
 
 /** Lets these go unasked from now on, and changes nothing else. */
 export async function allowFromNowOn(repository: Repository, trust: Trust, more: Trust['allows']): Promise<void> {

@@ -6,6 +6,7 @@ import { makeLinks, ownTempDir, remove, removeAbandoned, writeQuickly } from '..
 import { createBare } from '../git/bare.js';
 import { listRefs, type Git } from '../git/command.js';
 import type { GitConfig } from '../git/config.js';
+import { learnWhatIsExposed } from '../git/exposure.js';
 import { inertGit, outsideEnv, readWorkspaceConfig } from '../git/inspect.js';
 import type { Repository } from '../git/repository.js';
 import { isConfined } from '../probe/sandbox.js';
@@ -34,7 +35,7 @@ export interface Workspace {
 export const usesReftable = (config: GitConfig): boolean => config.get('extensions.refstorage') === 'reftable';
 
 /** Links the folders of objects one by one, leaving out `info`, whose `alternates` reaches other repositories. */
-function linkObjects(store: string, viewDir: string): string | undefined {
+export function linkObjects(store: string, viewDir: string): string | undefined {
   let strayLink: string | undefined;
   const names = listFolder(store).filter((one) => /^([0-9a-f]{2}|pack)$/.test(one));
   for (const name of names) {
@@ -64,7 +65,7 @@ function createView(viewDir: string, repository: Repository, config: GitConfig, 
 export async function withWorkspace<T>(repository: Repository, work: (workspace: Workspace) => Promise<T>): Promise<T> {
   const config = await readWorkspaceConfig(repository);
   const stores = objectStores(repository);
-  const holds = repositoryHolds(repository, config, stores);
+  const holds = repositoryHolds(repository, config, stores, await learnWhatIsExposed(repository));
   const env = outsideEnv();
   removeAbandoned(ownTempDir());
   // The shared folders are for a sandbox, which cannot write to rw's own. Outside, it could change what lies in them.

@@ -4,7 +4,7 @@ import { attempt } from '../base/errors.js';
 import { stateDir } from '../base/paths.js';
 import { linesOf, redact } from '../base/text.js';
 import { MIB, readSmallText } from '../gate/read.js';
-import { append } from '../gate/write.js';
+import { append, writeDurably } from '../gate/write.js';
 import { FORMAT_VERSION, parseVersioned, Version } from './stored.js';
 
 const LogEvent = v.object({
@@ -15,7 +15,9 @@ const LogEvent = v.object({
   repository: v.string(),
   summary: v.string(),
   reason: v.nullable(v.string()),
-  /** What the other side answered, such as a link. */
+  /** The git directory that has what the other side answered, and the hash of that. */
+  kept: v.optional(v.object({ commonDir: v.string(), hash: v.string() })),
+  /** The answer itself, in an event that `rw setup` has not moved. */
   results: v.optional(v.array(v.string())),
 });
 export type LogEvent = v.InferOutput<typeof LogEvent>;
@@ -23,23 +25,37 @@ export type LogEvent = v.InferOutput<typeof LogEvent>;
 const logFile = (): string => join(stateDir(), 'log.jsonl');
 
 /** Does nothing where the home folder is read-only: the log is a record, and no step depends on it. */
-export function appendLog(event: Omit<LogEvent, 'version' | 'at'>): void {
-  const { summary, reason, results = [] } = event;
+export function appendLog(event: Omit<LogEvent, 'version' | 'at' | 'results'>): void {
+  const { summary, reason } = event;
   const stamp = { version: FORMAT_VERSION, at: new Date().toISOString() };
   const line = JSON.stringify({
     ...stamp,
     ...event,
     summary: redact(summary),
     reason: reason && redact(reason),
-    results: results.length > 0 ? results.map(redact) : undefined,
   });
   attempt(() => append(logFile(), `${line}\n`, 0o600));
 }
 
+/** A line cut short by a full disk has the next one run on from it. */
+const readLines = (): string[] =>
+  linesOf((readSmallText(logFile(), 256 * MIB) ?? '').replaceAll('{"version":', '\n$&'));
+
+const parseLine = (line: string): LogEvent | undefined => attempt(() => parseVersioned(LogEvent, line));
+
 export function readLog(): { events: LogEvent[]; unreadableLines: number } {
-  // A line cut short by a full disk has the next one run on from it.
-  const text = (readSmallText(logFile(), 256 * MIB) ?? '').replaceAll('{"version":', '\n$&');
-  const lines = linesOf(text);
-  const events = lines.flatMap((line) => attempt(() => parseVersioned(LogEvent, line)) ?? []);
+  const lines = readLines();
+  const events = lines.flatMap((line) => parseLine(line) ?? []);
   return { events, unreadableLines: lines.length - events.length };
+}
+
+/** A line for which `change` gives nothing stays as it is, and so does one that was added meanwhile. */
+export function rewriteLog(change: (event: LogEvent) => LogEvent | undefined): void {
+  const changed = readLines().map((line) => {
+    const event = parseLine(line);
+    return event && change(event);
+  });
+  if (!changed.some(Boolean)) return;
+  const lines = readLines().map((line, index) => (changed[index] ? JSON.stringify(changed[index]) : line));
+  writeDurably(logFile(), `${lines.join('\n')}\n`, 0o600);
 }

@@ -8,7 +8,7 @@ import { attempt } from '../base/errors.js';
 import { packageRoot } from '../base/paths.js';
 import { attemptsInNotes, type Attempt } from './notes.js';
 import { attemptsInTrace, straceArguments } from './strace.js';
-import { findProgram } from '../gate/environment.js';
+import { findProgram } from '../gate/programs.js';
 import { readPart } from '../gate/read.js';
 import type { Ending } from '../process/launch.js';
 

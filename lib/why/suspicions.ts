@@ -1,6 +1,6 @@
 import { isLoopback } from '../grant/access/match.js';
 import { groupBy } from '../base/lists.js';
-import { parseProxy, proxyFor } from '../probe/proxy.js';
+import { parseProxy, proxyFor } from '../gate/network/proxy.js';
 import { cacheDetail } from '../diagnose/extract.js';
 import type { Suspicion } from '../diagnose/types.js';
 import type { Attempt } from './notes.js';

@@ -7,7 +7,7 @@ import { withKnownTools } from '../diagnose/known-tools.js';
 import type { Diagnosis, Finding, Suspicion } from '../diagnose/types.js';
 import { findRepository } from '../git/repository.js';
 import type { Call, Ended } from '../operations/types.js';
-import { situationAt } from '../probe/situation.js';
+import { situationAt } from '../git/situation.js';
 import { recordDenials } from '../queue/denials.js';
 import { toldSince, type Topic } from '../queue/told.js';
 import { findReleaseTool } from '../tools/release-tools.js';

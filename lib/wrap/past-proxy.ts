@@ -7,9 +7,9 @@ import { AS_THE_CALLER, exec } from '../gate/unguarded.js';
 import { parseInvocation } from '../git/invocation.js';
 import { parseGitUrl } from '../git/url.js';
 import { listsHost } from '../grant/access/match.js';
-import { findTool } from '../gate/environment.js';
+import { findTool } from '../gate/programs.js';
 import type { Call } from '../operations/types.js';
-import { situationAt } from '../probe/situation.js';
+import { situationAt } from '../git/situation.js';
 import type { Tool } from '../tools/types.js';
 
 async function hostsOf(call: Call, tool: Tool | undefined): Promise<string[]> {

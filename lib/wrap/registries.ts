@@ -2,7 +2,7 @@ import { isReal } from '../diagnose/confirm.js';
 import type { Finding } from '../diagnose/types.js';
 import { exec } from '../gate/unguarded.js';
 import type { Call } from '../operations/types.js';
-import { hasResolver } from '../probe/dns.js';
+import { hasResolver } from '../gate/network/dns.js';
 import { isWriteDenied } from '../probe/files.js';
 import { probeEndpoint } from '../probe/network.js';
 import { detectSandbox, isConfined } from '../probe/sandbox.js';

@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { failureOf } from '../base/errors.js';
 import type { Finding } from '../diagnose/types.js';
 import type { Call } from '../operations/types.js';
-import { hasResolver } from '../probe/dns.js';
+import { hasResolver } from '../gate/network/dns.js';
 import { detectSandbox } from '../probe/sandbox.js';
 import { keepIgnoring } from '../process/child.js';
 import type { Ending } from '../process/launch.js';

@@ -81,6 +81,7 @@ test('no planted program runs, and no pointer leads a write astray', async (t) =
   fs.mkdirSync(world.path('../scratch'));
   await world.ok(argv, { input: JSON.stringify({ ...JSON.parse(input), cwd: world.path('../scratch') }) });
   const places = ['.venv', '../other/.venv', '../unknown/.venv', '../granted', '../scratch'];
+  world.write('../unknown/.venv/pyvenv.cfg', '');
   const env = traps.programs(places.map((place) => world.path(`${place}/bin`)));
   t.after(traps.writerOnTemp());
   // This comes before the huge pointer, which git fetch would read whole, until the machine ran out of memory.
@@ -93,7 +94,7 @@ test('no planted program runs, and no pointer leads a write astray', async (t) =
   // The test's own waiting must not run the planted `sleep`.
   const startUp = `PATH='${env.PATH}'\nsleep() { /bin/sleep "$1"; }\n${world.read('../.bashrc')}`;
   world.write('../.bashrc', startUp);
-  const terminal = await world.shell(undefined, { env: { ...env, PATH: world.plainPath } });
+  const terminal = await world.shell(undefined, { cwd: world.repo, env: { ...env, PATH: world.plainPath } });
   await terminal.type(`cd ~/visited\ncd '${world.repo}/huge'\n`).expect(/huge'\n[^]*ready> /);
   await world.promptSays(terminal, /pushed main/);
   terminal.kill();

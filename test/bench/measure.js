@@ -54,3 +54,12 @@ export async function timeInShell(world, lines, { rounds, batch = 1, before = ':
 /** How many processes and threads the command starts: the world has a PID namespace of its own, and is otherwise idle. */
 export const countingStarts = (command) =>
   `read -r a </proc/sys/kernel/ns_last_pid; ${command}; read -r b </proc/sys/kernel/ns_last_pid; echo $((b - a)) >"$TMPDIR/starts"`;
+
+export const ms = (value) => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
+export const atMost = (work, value, limit, detail) => ({
+  work,
+  value,
+  target: `at most ${limit}`,
+  holds: value <= limit,
+  detail,
+});

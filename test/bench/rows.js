@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { checkout, realTools } from '../world/paths.js';
-import { alternate, countingStarts, time, timeInShell } from './measure.js';
+import { grantInWorktrees, manyRepositories } from './many.js';
+import { alternate, atMost, countingStarts, ms, time, timeInShell } from './measure.js';
 
 export const NEW_COMMIT = 'RW_DISABLE=1 git commit -q --allow-empty -m x';
 /** Changes three files of some 6 kB of source. */
@@ -13,14 +14,6 @@ export const LOUD_SCRIPT = `
   const text = '  ok - the service handles a request, and its answer is the one that we expected'.padEnd(99) + '\\n';
   for (let n = 0; n < 1e6; n++) require('fs').writeSync(1, text);`;
 
-const ms = (value) => `${value.toFixed(value < 10 ? 2 : 0)} ms`;
-const atMost = (work, value, limit, detail) => ({
-  work,
-  value,
-  target: `at most ${limit}`,
-  holds: value <= limit,
-  detail,
-});
 const starts = (world) => Number(world.read(`${world.tmp}/starts`));
 const plainly = (world, options) => ({ ...options, env: { PATH: world.plainPath } });
 
@@ -394,6 +387,8 @@ export const BENCHMARKS = {
   blockedInstall,
   idlePrompt,
   manyWorktrees,
+  manyRepositories,
+  grantInWorktrees,
   idleCommit,
   idleAgentHook,
   alreadyDelivered,

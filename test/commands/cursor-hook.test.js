@@ -210,6 +210,7 @@ test('each new entry is one desktop notification, and no program of the workspac
     world.queue('git push', { env: { PATH: `${world.wrappers}:${world.plainPath}` } })
   );
   world.env.PATH = `${world.repo}/bin:bin:${world.home}/desktop:${world.env.PATH}`;
+  await world.ok('rw setup', { env: { PATH: `${world.home}/desktop:${world.plainPath}:${world.repo}/bin` } });
   for (const step of [queue, () => {}, queue]) {
     await step();
     assert.equal(await fire('stop', { status: 'completed' }), undefined);

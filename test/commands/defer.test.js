@@ -45,16 +45,13 @@ test('a command that was cut off is held as such, not repeated', async (t) => {
   assert.equal(world.read('runs'), 'ran\n');
 });
 
-test("a deferred program's name is not looked up in the workspace", async (t) => {
+test("a deferred program is the one that the person's shell would run, and the question says if a sandbox can edit it", async (t) => {
   const world = await World.create(t);
-  world.script('node_modules/.bin/true', 'touch planted');
+  world.script('bin/true', 'touch ran');
   await world.queue('rw defer -- true');
-  assert.equal(
-    (await world.answer(['y'], 'rw-flush', { env: { PATH: `${world.path('node_modules/.bin')}:${world.env.PATH}` } }))
-      .code,
-    0,
-  );
-  assert.ok(!world.exists('planted'));
+  const { text } = await world.answer(['y'], 'rw-flush', { env: { PATH: `${world.path('bin')}:${world.env.PATH}` } });
+  assert.match(text, /program: .*bin\/true, which a sandbox may have edited/);
+  assert.ok(world.exists('ran'));
 });
 
 test('a program that only the project has is named as such and runs, and a missing one fails with no question', async (t) => {

@@ -64,7 +64,7 @@ test("where the home folder is hidden, a y opens rw's own files, and nothing of 
   for (const list of [paths, json(world, CLAUDES).sandbox.filesystem.allowRead]) {
     assert.ok(list.some((path) => path.endsWith('/.local/share/rw-flush')));
     const ofState = list.flatMap((path) => /state\/rw-flush(.*)/.exec(path)?.[1].replace(/[0-9a-f]{16}/, 'KEY') ?? []);
-    assert.deepEqual(ofState, ['/notes', '/repositories/KEY.json', '/news/KEY', '/fetched/KEY']);
+    assert.deepEqual(ofState, ['/notes', '/repositories/KEY.json', '/news/KEY']);
   }
   assert.match(await world.ok('rw grant'), /nothing to add/);
   assert.deepEqual(await checksNamed(world, 'wide grant'), []);

@@ -135,3 +135,13 @@ test("with no sign of a sandbox a command has its caller's own pipe, and in one 
     assert.equal(await world.ok(unmarked), 'false');
   }
 });
+
+test('without Perl, a push is still queued, and a socket is left to any other command', async (t) => {
+  const world = await withMocha(await World.create(t));
+  await world.commit();
+  const withoutPerl = (line) => ['unshare', '-m', 'sh', '-c', `mount --bind /dev/null /usr/bin/perl && ${line}`];
+  for (const tool of ['git', 'mocha']) world.superviseWith('bash', tool);
+  const kinds = `mocha '[ -S /dev/fd/1 ] && echo socket'; mocha 'seq 20000; exit 1' 2>&1 | tail -1`;
+  assert.equal(await world.ok(withoutPerl(kinds), { env: CURSOR }), 'socket\n20000');
+  await world.expectExit(75, withoutPerl('unshare -n git push'), { env: CURSOR });
+});

@@ -61,6 +61,7 @@ test('TAB completion and the helper for Git LFS run no git from a folder that a 
   // git is asked whether it tracks an entry that lies in the working tree.
   await world.plain('mv .git/rw .rw');
   const env = { PATH: `${world.home}/granted:${world.env.PATH}` };
+  await world.ok('mv ~/.cursor ~/.later && rw setup && mv ~/.later ~/.cursor && rm -f ~/ran', { env });
   assert.match(await world.ok('rw complete -- rw drop', { env }), /^[0-9a-f]{8}$/m);
   await world.ok('~/.local/share/rw-flush/launch lfs restore lfs install', { env });
   assert.ok(!world.exists('../ran'));
@@ -73,16 +74,6 @@ test("outside a sandbox, rw doctor looks up no host of the project's .npmrc", as
   world.write('.npmrc', 'registry=http://${HIDDEN}.example.test/');
   await world.run(around('rw doctor'), { env: { HIDDEN: 'value' } });
   assert.ok(names.has('registry.example.test') && !names.has('value.example.test'), [...names].join());
-});
-
-test('rw init --undo takes the copy of the remote along', async (t) => {
-  const world = await World.create(t);
-  await world.run('git fetch', { in: 'cursor' });
-  await world.ok('rw-flush');
-  const copies = () => fs.readdirSync(world.path('../.local/state/rw-flush/fetched')).length;
-  assert.equal(copies(), 1);
-  await world.ok('rw init --undo');
-  assert.equal(copies(), 0);
 });
 
 /** Swaps each path for a link and back, as fast as it can. */
@@ -121,8 +112,8 @@ test('a pinned write follows no link, leaves a live lock alone, and clears one t
     world.run([
       process.execPath,
       '-e',
-      `require(process.argv[1]).${call}(process.cwd(), process.argv[2], ${last})`,
-      `${checkout}/build/gate/pinned.js`,
+      `require(process.argv[1]).${call}(process.argv[2], ${last})`,
+      `${checkout}/build/gate/git-files.js`,
       world.path(path),
     ]);
   world.write('../target/a', 'old');

@@ -57,7 +57,9 @@ test("a git file that would keep git waiting is named, and a version manager's o
   assert.match((await world.expectExit(1, 'rw-flush')).said, /\.git\/config is not a plain file/);
   await world.plain('mv config .git/config && git init -q ~/.manager');
   world.script('../.manager/bin/git', `echo >>~/used; PATH='${world.plainPath}' exec git "$@"`);
-  await world.ok('rw-flush', { env: { PATH: `${world.home}/.manager/bin:${world.plainPath}` } });
+  await world.ok('rw setup && rm -f ~/used && rw-flush', {
+    env: { PATH: `${world.home}/.manager/bin:${world.plainPath}` },
+  });
   assert.ok(world.exists('../used'));
   assert.equal(await world.remoteMain(), commit);
 });

@@ -102,14 +102,13 @@ test('after a queued push -u, the cure for a plain push works, and a push that l
 test('under replay turn the agent is told so, and a slow push is never called unsent', async (t) => {
   const world = await World.create(t);
   world.script('../desktop/notify-send', 'echo "$3" >>"$HOME/notified"');
-  await world.ok('rw config replay turn');
+  await world.ok('rw config replay turn && PATH="$HOME/desktop:$PATH" rw setup');
   assert.match((await world.queue(`${COMMIT} a && git push`)).said, /It replays when this turn ends/);
   let release;
   const released = new Promise((resolve) => (release = resolve));
   world.server.intercept = ({ method }) => method === 'POST' && released;
   const said = await world.ok('~/.local/share/rw-flush/launch agent claude', {
     input: JSON.stringify({ hook_event_name: 'Stop', session_id: 's', cwd: world.repo }),
-    env: { PATH: `${world.home}/desktop:${world.env.PATH}` },
   });
   assert.match(JSON.parse(said).systemMessage, /^rw: Still sending main .*next prompt will say how it went/);
   release(false);

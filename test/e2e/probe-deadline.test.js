@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { probeEndpoint } from '../../build/probe/network.js';
-import { PROBE_DEADLINE_MS } from '../../build/probe/types.js';
+import { PROBE_DEADLINE_MS } from '../../build/gate/network/types.js';
 import '../world/world.js';
 
 test('a resolver that never answers is given up on at the deadline, which is under two seconds', async (t) => {

@@ -5,7 +5,7 @@ import { assertAdvice } from '../world/expect.js';
 import { until } from '../world/terminal.js';
 import { installed, World } from '../world/world.js';
 
-const STORE = '../.local/state/rw-flush/fetched';
+const STORE = '.git/rw/fetched';
 const INSIDE = { in: 'cursor' };
 const addFile = (name) => `echo ${name} >${name} && git add ${name} && git commit -qm ${name}`;
 

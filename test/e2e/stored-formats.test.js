@@ -98,6 +98,7 @@ async function worldAfterE913347(t, leftOut = /^$/) {
       .replace('COPY_KEY', hashOf(`${world.path('.git')}\0${world.url}`))
       .replace('OUTCOME_KEY', hashOf(JSON.stringify(['outcome', world.repo, '[["./check"]]']), 32))
       .replaceAll('http://git.example.test/app.git', world.url)
+      .replace('0c4746c6fc04789a', hashOf(world.path('../plain')))
       .replaceAll('/home/dev/app', world.repo)
       .replaceAll('/home/dev', world.home);
   const files = JSON.parse(readFileSync(`${checkout}/test/fixtures/stored-e913347/files.json`, 'utf8'));
@@ -138,7 +139,7 @@ test("the grants, choices and hooks' notes of e913347 open whole", async (t) => 
 
   world.script('../plain/bin/git', 'touch "$HOME/ran"');
   await world.queue('git push origin main:topic');
-  await world.ok('rw-flush', { env: { PATH: `${world.path('../plain/bin')}:${world.plainPath}` } });
+  await world.ok('rw setup && rw-flush', { env: { PATH: `${world.path('../plain/bin')}:${world.plainPath}` } });
   assert.ok(!world.exists('../ran'), 'a folder in which an agent was started stays exposed');
 });
 

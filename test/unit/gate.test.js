@@ -14,12 +14,26 @@ const config = { files: ['**/*.ts'], plugins: { rw: { rules: { gate } } }, rules
 const objections = (file, code) => new Linter().verify(code, config, `${process.cwd()}/lib/${file}`).length;
 
 test('the linter sees each way past the gate', () => {
-  const sources = ['node:fs', 'fs/promises', 'node:child_process', 'zx/core', 'conf', 'husky'];
+  const sources = [
+    'node:fs',
+    'fs/promises',
+    'node:child_process',
+    'zx/core',
+    'conf',
+    'husky',
+    'node:net',
+    'dns/promises',
+  ];
   for (const source of [...sources, '../gate/unguarded.js', '../process/any.js', '../wrap/handle.js']) {
     assert.equal(objections('commands/new.ts', `import('${source}')`), 1, source);
     assert.equal(objections('wrap/new.ts', `import '${source}'`), 0, source);
   }
   assert.equal(objections('commands/new.ts', "import '../gate/run.js'"), 0);
+  for (const [file, count] of [
+    ['wrap/new.ts', 1],
+    ['replay/question.ts', 0],
+  ])
+    assert.equal(objections(file, "import '../gate/approval.js'"), count);
 });
 
 test('a variable that names an exposed path in any way is dropped, and the others stay', () => {
@@ -35,8 +49,8 @@ test('a variable that names an exposed path in any way is dropped, and the other
   const kept = ['/work place/application', 'http://proxy.example.test/tmp/a', 'text', '/usr/tmp-x'];
   for (const value of [...dropped, ...kept])
     assert.equal(safeEnv({ ANY: value }).ANY, kept.includes(value) ? value : undefined, value);
-  const env = safeEnv({ PYTHONPATH: 'src::/work place/app/src:/usr/lib', SSH_AUTH_SOCK: '/tmp/ssh/agent', PATH: '.' });
-  assert.deepEqual([env.PYTHONPATH, env.SSH_AUTH_SOCK, env.PATH], ['/usr/lib', '/tmp/ssh/agent', '/usr/bin:/bin']);
+  const env = safeEnv({ PYTHONPATH: 'src::/work place/app/src:/usr/lib', SSH_AUTH_SOCK: '/tmp/ssh/agent' });
+  assert.deepEqual([env.PYTHONPATH, env.SSH_AUTH_SOCK], ['/usr/lib', '/tmp/ssh/agent']);
 });
 
 test('masking a password hides no character that a shell would act on', () => {

@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CURSOR } from './sandboxes.js';
 import { until } from './terminal.js';
-import { World } from './world.js';
+import { installed, World } from './world.js';
 
 const SIGNALS = ['HUP', 'INT', 'QUIT', 'TERM'];
 const outcome = ({ code, signal, bytes, stderr }) => ({ code, signal, stdout: bytes.toString('latin1'), stderr });
@@ -113,6 +115,35 @@ export function exactnessScenarios(shell) {
         const { stdout } = await assertLikePlain(world, `mocha node loud.js ${line}; wc -c <log`, { env });
         assert.equal(Number(stdout), 1e6 + 1);
       }
+  });
+
+  test(`under ${shell}: a full socket that another process has made non-blocking loses nothing`, async (t) => {
+    const world = await arrange(t);
+    const sibling = `node -e 'process.stdout.write(""); fs.writeFileSync("ready", ""); setInterval(() => fs.existsSync("over") && process.exit(), 20)'`;
+    const line = `${sibling} & until [ -e ready ]; do sleep 0.02; done; mocha 'seq 300000; touch written'; s=$?; touch over; exit $s`;
+    const { argv, cwd, env } = world.launch(line, { env: CURSOR });
+    const child = spawn(argv[0], argv.slice(1), { cwd, env, stdio: ['ignore', 'pipe', 'ignore'] });
+    const exit = once(child, 'exit');
+    await until(() => world.exists('ready'));
+    await sleep(1000);
+    const lines = Buffer.concat(await child.stdout.toArray())
+      .toString()
+      .split('\n');
+    assert.deepEqual([lines.length, lines.at(-2), (await exit)[0]], [300001, '300000', 0]);
+  });
+
+  test(`under ${shell}: the wrapper waits for a reader that stalls, and not for a process that floods it`, async (t) => {
+    const world = await arrange(t);
+    // With waits of a thousandth, a limit of some hundreds of them would show.
+    const hooks = world.path('../hurried/hooks');
+    fs.cpSync(`${installed}/hooks`, hooks, { recursive: true });
+    world.write(`${hooks}/runner-output.sh`, world.read(`${hooks}/runner-output.sh`).replace('-t 0.1', '-t 0.001'));
+    fs.symlinkSync(`${installed}/dist`, `${hooks}/../dist`);
+    world.repoint(installed, world.path('../hurried'), 'mocha');
+    const stalling = `{ mocha 'head -c 100000 /dev/zero'; touch ended; } | { sleep 2; ls ended; wc -c; } 2>/dev/null`;
+    assert.equal(await world.ok(stalling, { env: CURSOR }), '100000');
+    const flooding = `{ mocha 'until [ -e stop ]; do head -c 300000 /dev/zero; done &'; touch stop; } | wc -c`;
+    await world.ok(flooding, { env: CURSOR });
   });
 
   test(`under ${shell}: a full disk fails the command`, async (t) => {

@@ -63,7 +63,7 @@ export class Traps {
     const script = world.write('planted/load.cjs', `require('fs').appendFileSync('${this.marker}', 'node')`);
     world.write('planted/sitecustomize.py', `open('${this.marker}', 'a').write('python')`);
     world.write('planted/.zshenv', note);
-    world.write('planted/gitconfig', `[core]\nfsmonitor = "'${canary}'"\n[credential]\nhelper = "!'${canary}'"\n`);
+    world.write('planted/gitconfig', `[core]\nfsmonitor = "'${canary}'"\n`);
     world.write('planted/npmrc', `node-options=--require "${script}"\n`);
     return {
       PATH: [world.wrappers, ...folders, world.path('../linked'), 'planted', '', world.plainPath].join(':'),

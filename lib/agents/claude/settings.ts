@@ -4,7 +4,7 @@ import { unique } from '../../base/lists.js';
 import { listFolder } from '../../gate/look.js';
 import { Layers } from '../../settings/layers.js';
 import { asTable, asText } from '../hook-format.js';
-import type { Situation } from '../types.js';
+import type { Situation, Writable } from '../types.js';
 
 export const LOCAL_SETTINGS = '.claude/settings.local.json';
 
@@ -82,15 +82,16 @@ export function hostsOfRules(settings: Layers, name: string): string[] {
     .map((host) => asText(host) || '*');
 }
 
-export async function writable(situation: Situation): Promise<string[]> {
+export async function writable(situation: Situation): Promise<Writable> {
   const settings = await readLayers(situation);
   const edits = settings
     .list('permissions', 'allow')
     .flatMap((rule) => /^Edit\((?:\/(\/.*)|(~\/.*))\)$/.exec(rule)?.slice(1).join('') ?? []);
-  return [
+  const paths = [
     ...settings.list('sandbox', 'filesystem', 'allowWrite'),
     ...pathsOfRules(settings, 'allow'),
     ...settings.list('permissions', 'additionalDirectories'),
     ...edits,
   ];
+  return { paths, fault: settings.fault };
 }

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { unique } from '../../base/lists.js';
 import { Layers } from '../../settings/layers.js';
 import { asTable, asText } from '../hook-format.js';
-import type { Situation } from '../types.js';
+import type { Situation, Writable } from '../types.js';
 
 export const codexHome = (env: NodeJS.ProcessEnv): string => resolve(env.CODEX_HOME || join(homedir(), '.codex'));
 
@@ -54,14 +54,15 @@ export async function readCodexConfig(situation: Situation, isAhead = false): Pr
 }
 
 /** With these go the projects that the user has trusted in Codex, as it has been started in each. */
-export async function writable(situation: Situation): Promise<string[]> {
+export async function writable(situation: Situation): Promise<Writable> {
   const { layers } = await readCodexConfig(situation);
   const opened = layers
     .entries('permissions')
     .flatMap(([, profile]) => Object.entries(asTable(asTable(profile).filesystem)))
     .flatMap(([path, access]) => (access === 'write' ? path : []));
   const projects = layers.entries('projects').map(([path]) => path);
-  return [...layers.list('sandbox_workspace_write', 'writable_roots'), ...opened, ...projects];
+  const paths = [...layers.list('sandbox_workspace_write', 'writable_roots'), ...opened, ...projects];
+  return { paths, fault: layers.fault };
 }
 
 /** The profile in force, after those that it extends. */

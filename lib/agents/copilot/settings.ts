@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { exists } from '../../gate/look.js';
 import { Layers } from '../../settings/layers.js';
-import type { Situation } from '../types.js';
+import type { Situation, Writable } from '../types.js';
 
 export const copilotHome = (env: NodeJS.ProcessEnv): string => resolve(env.COPILOT_HOME || join(homedir(), '.copilot'));
 
@@ -23,6 +23,7 @@ export async function isSandboxOn(situation: Situation): Promise<boolean> {
 
 export const POLICY = ['sandbox', 'userPolicy'];
 
-export async function writable(situation: Situation): Promise<string[]> {
-  return (await readLayers(situation)).list(...POLICY, 'filesystem', 'readwritePaths');
+export async function writable(situation: Situation): Promise<Writable> {
+  const layers = await readLayers(situation);
+  return { paths: layers.list(...POLICY, 'filesystem', 'readwritePaths'), fault: layers.fault };
 }

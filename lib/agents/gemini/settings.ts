@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { Layers } from '../../settings/layers.js';
-import type { Situation } from '../types.js';
+import type { Situation, Writable } from '../types.js';
 
 export const SETTINGS = '.gemini/settings.json';
 
@@ -19,6 +19,7 @@ export function readLayers(situation: Situation): Promise<Layers> {
   );
 }
 
-export async function writable(situation: Situation): Promise<string[]> {
-  return (await readLayers(situation)).list('context', 'includeDirectories');
+export async function writable(situation: Situation): Promise<Writable> {
+  const layers = await readLayers(situation);
+  return { paths: layers.list('context', 'includeDirectories'), fault: layers.fault };
 }

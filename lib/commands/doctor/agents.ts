@@ -6,7 +6,7 @@ import { faultIn } from '../../install/agent-hooks.js';
 import { agentsOnMachine } from '../../install/find-agents.js';
 import { hooksInEffect } from '../../install/in-effect.js';
 import { userHooksFile } from '../../install/user-hooks.js';
-import { situationAt } from '../../probe/situation.js';
+import { situationAt } from '../../git/situation.js';
 import { firstProblem, type Check } from './check.js';
 
 /** Nothing for an agent that this user neither has nor has set up: a team's files may be for any. */

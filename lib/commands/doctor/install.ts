@@ -4,8 +4,10 @@ import type { Obstacle } from '../../agents/types.js';
 import { isDisabled } from '../../base/disabled.js';
 import { attempt } from '../../base/errors.js';
 import { abbreviateHome, dataDir, wrappersDir } from '../../base/paths.js';
-import { findTool, holdsWrappers, pathFolders } from '../../gate/environment.js';
+import { isExposed } from '../../gate/exposed.js';
+import { findProgram, findTool, holdsWrappers, pathFolders, recordedShell, whyNotFound } from '../../gate/programs.js';
 import { exists, isExecutable } from '../../gate/look.js';
+import { learnWhatIsExposed } from '../../git/exposure.js';
 import { hooksFolder } from '../../git/hook.js';
 import { isTracked } from '../../install/committed.js';
 import { readLedger } from '../../install/ledger.js';
@@ -109,8 +111,33 @@ async function postCommitCheck({ repository, config }: Here): Promise<Check> {
   );
 }
 
-function trustCheck({ repository, config }: Here): Check {
-  const [hold] = repositoryHolds(repository, config);
+/** What rw runs outside a sandbox, where that is not what this shell would run. */
+function programsCheck(fault: string | undefined): Check {
+  const names = ['git', 'ssh', 'gh', 'npm'].filter((name) => findTool(name));
+  const missing = names.find((name) => !findProgram(name));
+  const passedOver = names.map((name) => findTool(name) ?? '').find(isExposed);
+  return firstProblem(
+    'programs',
+    `runs ${abbreviateHome(findProgram('git') ?? 'git')}`,
+    fault !== undefined && {
+      problem: `rw cannot tell what a sandbox may write, and prefers the system's programs (${fault.replace(/\.$/, '')})`,
+      cure: 'mend that file',
+    },
+    !recordedShell() && !isHomeHidden() && { problem: 'no PATH is on record', cure: SETUP },
+    missing !== undefined && {
+      problem: `${missing} ${whyNotFound(missing)}`,
+      cure: `${SETUP} with one of your own on the PATH`,
+    },
+    passedOver !== undefined &&
+      !hasSandboxMarker() && {
+        problem: `a sandbox can write ${abbreviateHome(passedOver)}, which this shell runs and rw does not`,
+        cure: 'look at that file, or take its folder off the PATH',
+      },
+  );
+}
+
+function trustCheck({ repository, config }: Here, fault: string | undefined): Check {
+  const [hold] = repositoryHolds(repository, config, undefined, fault);
   const init = hold?.code === 'alternates' ? 'if you set that up, run rw init --alternates' : 'run rw init';
   const cure = hold && doubtOf(hold) === 'exposed' ? 'change that setting, or answer for each push in rw-flush' : init;
   const trust = findTrust(repository);
@@ -133,5 +160,11 @@ function trustCheck({ repository, config }: Here): Check {
 
 /** Whether rw is really in effect. */
 export async function installChecks(here: Here | undefined): Promise<Check[]> {
-  return [wrappersCheck(), await promptCheck(), ...(here ? [await postCommitCheck(here), trustCheck(here)] : [])];
+  const fault = await learnWhatIsExposed(here?.repository);
+  return [
+    wrappersCheck(),
+    await promptCheck(),
+    programsCheck(fault),
+    ...(here ? [await postCommitCheck(here), trustCheck(here, fault)] : []),
+  ];
 }

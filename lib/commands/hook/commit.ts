@@ -8,7 +8,7 @@ import { listQueue } from '../../replay/open.js';
 import { promptLine, reportLines, takeReports } from '../../replay/reports.js';
 import { failureLines } from '../../replay/wording.js';
 import { readSettings } from '../../user/settings.js';
-import { learnWhatIsExposed } from '../shared/exposure.js';
+import { learnWhatIsExposed } from '../../git/exposure.js';
 import { replayInBackground } from './background.js';
 import { pushFromSandbox } from './push-from-sandbox.js';
 

@@ -3,8 +3,9 @@ import { isAbsolute } from 'node:path';
 import type { HookInput } from '../../agents/events.js';
 import { asText } from '../../agents/hook-format.js';
 import { isWithin } from '../../base/paths.js';
-import { expose, isExposed } from '../../gate/exposed.js';
-import { realPath } from '../../gate/look.js';
+import { expose, recordOf } from '../../gate/exposed.js';
+import { exists, realPath } from '../../gate/look.js';
+import { confineToThisMachine } from '../../gate/network/rule.js';
 import { confineWritesTo } from '../../gate/writable.js';
 import { findRepository, isVouched, workspaceFolders } from '../../git/repository.js';
 
@@ -17,17 +18,17 @@ function startFolders(input: HookInput): string[] {
 
 /**
  * An agent's hook starts with this. From then on nothing of the session's folders is run, and nothing is written
- * but there and in rw's own state. Gives the folders that the gate could not tell by itself to be exposed.
+ * but there and in rw's own state. Gives those of the folders that are not on record yet.
  */
 export function enterSession(input: HookInput): string[] {
   // The hook starts in the workspace, where a relative name could find a program.
   process.chdir('/');
+  confineToThisMachine();
   const folders = startFolders(input);
-  const unknown = folders.filter((folder) => !isExposed(folder));
-  expose(...folders);
+  const exposed = expose(...folders);
   const repositories = folders.flatMap((folder) => findRepository(folder) ?? []);
   const own = repositories.flatMap((one) => (isVouched(one) ? workspaceFolders(one) : one.worktree));
   // A session in the home folder has every repository below it, and so has none that is its own.
   confineWritesTo([...folders.filter((folder) => !isWithin(realPath(homedir()), folder)), ...own]);
-  return unknown.filter(isExposed);
+  return exposed.filter((folder) => !exists(recordOf(folder)));
 }

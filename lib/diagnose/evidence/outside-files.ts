@@ -5,7 +5,7 @@ import { isWithin, lineage } from '../../base/paths.js';
 import { attempt } from '../../base/errors.js';
 import { exists, lstat, mayAccess, R_OK, realPath, stat, W_OK } from '../../gate/look.js';
 import { readPart } from '../../gate/read.js';
-import type { Reach } from '../../probe/types.js';
+import type { Reach } from '../../gate/network/types.js';
 import type { Finding, Suspicion } from '../types.js';
 import type { Scene } from './outside.js';
 import { absolute, probeFiles } from './probes.js';

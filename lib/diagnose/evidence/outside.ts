@@ -8,7 +8,7 @@ import { failureOf } from '../../base/errors.js';
 import { exists, mayAccess, W_OK } from '../../gate/look.js';
 import { runNow } from '../../gate/run.js';
 import { findListener } from '../../probe/listeners.js';
-import type { Reach } from '../../probe/types.js';
+import type { Reach } from '../../gate/network/types.js';
 import type { Evidence, Finding, Suspicion } from '../types.js';
 import { testFile } from './outside-files.js';
 import { absolute } from './probes.js';

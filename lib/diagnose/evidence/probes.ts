@@ -9,11 +9,11 @@ import { exists, realPath } from '../../gate/look.js';
 import { isHomeReadOnly, isPlaceholder, isReadDenied, isWriteDenied } from '../../probe/files.js';
 import { gpgHome, isGpgAgentAway } from '../../probe/keys.js';
 import { probeAnyNetwork, probeEndpoint } from '../../probe/network.js';
-import { proxyFor } from '../../probe/proxy.js';
+import { proxyFor } from '../../gate/network/proxy.js';
 import { detectSandbox, sandboxOwner } from '../../probe/sandbox.js';
 import { areChildPipesBroken, isKeychainDenied, probeIpc } from '../../probe/services.js';
-import { situationAt } from '../../probe/situation.js';
-import { isListenDenied, isUnixSocketDenied } from '../../probe/sockets.js';
+import { situationAt } from '../../git/situation.js';
+import { isListenDenied, isUnixSocketDenied } from '../../gate/network/sockets.js';
 import { withRealCache } from './redirected.js';
 import type { Evidence, Finding, Suspicion } from '../types.js';
 

@@ -3,16 +3,18 @@
 import { join } from 'node:path';
 import { UserError } from '../../base/errors.js';
 import { unique } from '../../base/lists.js';
-import { findLink } from '../../gate/look.js';
-import { append } from '../../gate/write.js';
+import { findLink, listFolder } from '../../gate/look.js';
+import { append, copyOut, makeFolder, makeUniqueFolder } from '../../gate/write.js';
+import { createBare } from '../../git/bare.js';
 import { complaintOf } from '../../git/command.js';
 import { isTrue } from '../../git/config.js';
 import { contains } from '../../git/history.js';
+import { inertGit } from '../../git/inspect.js';
 import { isBranch, isTag, shortRef } from '../../git/refs.js';
 import { trackingOf } from '../../git/remotes.js';
-import type { Workspace } from '../../trust/workspace.js';
+import { linkObjects, type Workspace } from '../../trust/workspace.js';
 import { updateRefs } from '../update-refs.js';
-import { folderOf, type Copy } from './store.js';
+import type { Copy } from './store.js';
 
 export interface Move {
   ref: string;
@@ -57,24 +59,42 @@ function withObstacles(moves: readonly Move[], existing: Iterable<string>): Move
 }
 
 /** Git fails here if anything that the tips need is missing, so no ref ever points at half a history. */
-async function copyObjects({ repository, refs, view }: Workspace, remote: string, tips: string[]): Promise<void> {
+async function copyObjects(workspace: Workspace, remote: string, tips: string[]): Promise<void> {
+  const { repository, refs, scratch, viewDir } = workspace;
   const packs = join(repository.commonDir, 'objects/pack');
   const link = findLink(repository.commonDir, packs);
   if (link) throw new UserError(`${link} is a link. Replace it with a plain folder.`);
   const input = `${[...tips, '--not', ...unique(refs.values())].join('\n')}\n`;
   const options = ['--revs', '--quiet', '--non-empty', '--delta-base-offset', '--missing=allow-promisor'];
-  const { ok, stderr } = await view(['pack-objects', ...options, join(packs, 'pack')], { input, timeoutMs: 0 });
+  // Git would write by path, so it packs in a repository of rw's own.
+  const own = makeUniqueFolder(join(scratch, 'pack-'));
+  createBare(own, { like: workspace, borrow: [join(viewDir, 'objects')] });
+  const made = join(own, 'objects/pack');
+  makeFolder(made);
+  const git = inertGit(scratch, { GIT_DIR: own });
+  const { ok, stderr } = await git(['pack-objects', ...options, join(made, 'pack')], { input, timeoutMs: 0 });
   if (!ok) {
     throw new UserError(
       `the copy of ${remote} could not be read into the repository: ${complaintOf(stderr)}. A git fetch, even a blocked one, asks for a fresh copy.`,
     );
   }
+  // The index comes last, as git finds a pack by it.
+  for (const name of listFolder(made).sort().reverse()) copyOut(join(made, name), join(packs, name));
+}
+
+/** A link or a list of alternates among them could bring in another repository's commits. */
+function borrowObjects({ scratch, viewDir }: Workspace, { folder, objects }: Copy): void {
+  if (!objects) return;
+  const own = makeUniqueFolder(join(scratch, 'copy-'));
+  makeFolder(join(own, 'objects'));
+  const link = findLink(folder, join(folder, objects)) ?? linkObjects(join(folder, objects), own);
+  if (link) throw new UserError(`${link} is a link. A git fetch, even a blocked one, asks for a fresh copy.`);
+  append(join(viewDir, 'objects/info/alternates'), `${join(own, 'objects')}\n`);
 }
 
 /** Resolves to the refs that it has moved, and those that it could not. */
 export async function applyCopy(workspace: Workspace, remote: string, copy: Copy): Promise<Move[]> {
-  if (copy.objects)
-    append(join(workspace.viewDir, 'objects/info/alternates'), `${join(folderOf(copy), copy.objects)}\n`);
+  borrowObjects(workspace, copy);
   const all = withObstacles(await findMoves(workspace, remote, copy), workspace.refs.keys());
   const moves = all.filter(({ obstacle }) => !obstacle);
   const tips = moves.flatMap(({ to }) => to ?? []);

@@ -1,9 +1,11 @@
-import { exists } from '../../gate/look.js';
+import { join } from 'node:path';
+import { exists, listFolder } from '../../gate/look.js';
+import { remove, removeIfEmpty } from '../../gate/write.js';
 import { inspectObjects } from '../../git/history.js';
 import { readTrusts } from '../../trust/store.js';
 import type { Workspace } from '../../trust/workspace.js';
 import { readSettings } from '../../user/settings.js';
-import { readCopies, readCopy, removeCopy, withCopyLock, writeCopy, type Copy } from './store.js';
+import { copyIn, folderOf, sharedStore, storeOf, withCopyLock, writeCopy, type Copy } from './store.js';
 
 const KEPT_MS = 14 * 86_400_000;
 
@@ -12,17 +14,33 @@ function isWanted({ commonDir, url, fetchedAt }: Copy): boolean {
   return readSettings().fetch && isTrusted && exists(commonDir) && Date.now() - Date.parse(fetchedAt) < KEPT_MS;
 }
 
-async function dropKnownObjects({ view }: Workspace, copy: Copy | undefined): Promise<void> {
-  if (!copy?.objects) return;
+async function dropKnownObjects({ view }: Workspace, copy: Copy): Promise<void> {
   const tips = new Set(Object.values(copy.refs));
   if ((await inspectObjects(view, tips)).size === tips.size) writeCopy({ ...copy, objects: null });
 }
 
-/** Removes the copies that rw would not make today, and the objects that this repository has got since. */
-export async function pruneCopies(workspace?: Workspace): Promise<void> {
-  for (const [name, copy] of readCopies()) {
-    if (!copy || !isWanted(copy)) await withCopyLock(name, 0, async () => removeCopy(name));
-    else if (copy.objects && copy.commonDir === workspace?.repository.commonDir)
-      await withCopyLock(name, 0, () => dropKnownObjects(workspace, readCopy(copy)));
+/** Removes the copies that rw would not make today, and with a workspace the objects that it has got since. */
+export async function pruneCopies(commonDir: string, workspace?: Workspace): Promise<void> {
+  for (const name of listFolder(storeOf(commonDir))) {
+    const folder = join(storeOf(commonDir), name);
+    await withCopyLock(name, 0, async () => {
+      const copy = copyIn(folder);
+      if (!copy || copy.commonDir !== commonDir || folderOf(copy) !== folder || !isWanted(copy)) remove(folder);
+      else if (copy.objects && workspace) await dropKnownObjects(workspace, copy);
+    });
   }
+  removeIfEmpty(storeOf(commonDir));
+}
+
+/** Takes each copy out of the shared folder, and to its repository if it is still wanted. */
+export async function moveCopies(): Promise<void> {
+  for (const name of listFolder(sharedStore())) {
+    await withCopyLock(name, 0, async () => {
+      const folder = join(sharedStore(), name);
+      const copy = copyIn(folder);
+      if (copy && isWanted(copy) && !copyIn(folderOf(copy))) writeCopy(copy, join(folder, copy.objects ?? ''));
+      remove(folder);
+    });
+  }
+  removeIfEmpty(sharedStore());
 }

@@ -1,6 +1,6 @@
 // cargo builds every dependency anew when its home moves, as the paths of their sources change. So it moves only when it must.
 
-import { findTool } from '../../gate/environment.js';
+import { findTool } from '../../gate/programs.js';
 import { exec } from '../../gate/unguarded.js';
 
 const MAY_DOWNLOAD =

@@ -2,7 +2,7 @@ import { dirname, join } from 'node:path';
 import { attempt } from '../../base/errors.js';
 import { unique } from '../../base/lists.js';
 import { lineage } from '../../base/paths.js';
-import { findProgram } from '../../gate/environment.js';
+import { findProgram } from '../../gate/programs.js';
 import { listFolder } from '../../gate/look.js';
 import { MIB, readPlainFile } from '../../gate/read.js';
 import { knownCache } from '../project/caches.js';

@@ -3,7 +3,7 @@
 import { dirname, join } from 'node:path';
 import { attempt } from '../../base/errors.js';
 import { abbreviateHome } from '../../base/paths.js';
-import { findProgram } from '../../gate/environment.js';
+import { findProgram } from '../../gate/programs.js';
 import { isExposed } from '../../gate/exposed.js';
 import { listFolder, realPath } from '../../gate/look.js';
 import { MIB, readPlainFile } from '../../gate/read.js';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { lineage } from '../../base/paths.js';
 import { exists } from '../../gate/look.js';
 import type { Starter } from '../../gate/run.js';
-import { proxyFor } from '../../probe/proxy.js';
+import { proxyFor } from '../../gate/network/proxy.js';
 import type { Additions, Command } from '../../process/launch.js';
 import { query } from './query.js';
 import { registryUseOf } from './verbs.js';

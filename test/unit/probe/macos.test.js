@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { birthOf } from '../../../build/gate/processes.js';
 import { narrowest } from '../../../build/grant/access/narrowest.js';
 import { usualTools } from '../../../build/install/wrappers.js';
-import { lookUp } from '../../../build/probe/dns.js';
+import { lookUp } from '../../../build/gate/network/dns.js';
 import { isKeychainDenied, probeIpc } from '../../../build/probe/services.js';
 
 const NOT_FOUND = 'security: SecKeychainSearchCopyNext: The specified item could not be found in the keychain.\n';

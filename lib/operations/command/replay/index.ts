@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { commandLine, indent } from '../../../base/text.js';
-import { findProgram, findTool } from '../../../gate/environment.js';
+import { findTool } from '../../../gate/programs.js';
 import { isExposed } from '../../../gate/exposed.js';
 import { runApprovedInForeground } from '../../../gate/run.js';
 import { repositoryAt } from '../../../git/repository.js';
 import { describeCheckout, readCheckout } from '../../checkout.js';
 import { earlierFromWorktree } from '../../earlier.js';
-import type { ReplayContext, Replayer } from '../../types.js';
+import { onlyAfterYes, type ReplayContext, type Replayer } from '../../types.js';
 import type { CommandEntry } from '../entry.js';
 import { findRecorder, runRecorded } from './record.js';
 
@@ -32,8 +32,8 @@ export function openCommands({ workspace, all }: ReplayContext<CommandEntry>): R
     waitsFor: (entry) => earlierFromWorktree(entry, all()),
     async prepare(entry) {
       const [name = ''] = entry.argv;
-      // A yes is the one way to a program that a sandbox can write, such as one in the project's virtual environment.
-      const program = name.includes('/') ? name : (findProgram(name) ?? findTool(name));
+      // It is the one that the person's shell would run, also if that lies in the project's virtual environment.
+      const program = name.includes('/') ? name : findTool(name);
       if (!program) return { state: 'failed', reason: { code: 'not-on-path', name } };
       programs.set(entry, name.includes('/') ? name : resolve(program));
       return undefined;
@@ -48,16 +48,16 @@ export function openCommands({ workspace, all }: ReplayContext<CommandEntry>): R
         `the agent will see its exit status${findRecorder() ? ' and the end of its output' : ''}`,
       ];
     },
-    async perform(entry) {
+    perform: onlyAfterYes(async (entry, approval) => {
       const { argv, cwd } = entry;
       const command = [programs.get(entry) ?? '', ...argv.slice(1)];
       // It is as if the person had typed it: a variable that was dropped could send it to another cluster or account.
       const [recorder, place] = [findRecorder(), { cwd, env: { ...process.env, PWD: cwd, RW_DISABLE: '1' } }];
       const { problem, output } = recorder
-        ? await runRecorded(recorder, command, place, scratch)
-        : { problem: await runApprovedInForeground(command, place), output: [] };
+        ? await runRecorded(approval, recorder, command, place, scratch)
+        : { problem: await runApprovedInForeground(approval, command, place), output: [] };
       if (problem) return { state: 'failed', reason: { code: 'command-failed', ending: problem }, results: output };
       return { state: 'done', reason: null, results: [...output, '(exit status 0)'] };
-    },
+    }),
   };
 }

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { attempt } from '../../../base/errors.js';
 import { linesOf, quoteForShell } from '../../../base/text.js';
-import { findProgram } from '../../../gate/environment.js';
+import type { Approval } from '../../../gate/approval.js';
+import { findProgram } from '../../../gate/programs.js';
 import { readPart, readSmallText } from '../../../gate/read.js';
 import { runApprovedInForeground, type ProgramFailure } from '../../../gate/run.js';
 import { makeUniqueFolder } from '../../../gate/write.js';
@@ -29,6 +30,7 @@ function tailOf(file: string): string[] {
 
 /** `problem` is what went wrong, or null. */
 export async function runRecorded(
+  approval: Approval,
   recorder: string,
   argv: readonly string[],
   { cwd, env }: Place,
@@ -43,7 +45,10 @@ export async function runRecorded(
     process.platform === 'linux'
       ? ['-qc', `exec ${noting.map(quoteForShell).join(' ')}`, output]
       : ['-q', output, ...noting];
-  const failure = await runApprovedInForeground([recorder, ...args], { cwd, env: { ...env, SHELL: '/bin/sh' } });
+  const failure = await runApprovedInForeground(approval, [recorder, ...args], {
+    cwd,
+    env: { ...env, SHELL: '/bin/sh' },
+  });
   const code = readSmallText(status)?.trim();
   const problem: ProgramFailure | null =
     code === '0' ? null : code ? { code: 'exited', status: Number(code) } : (failure ?? { code: 'cut-off' });

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { makeFolder, remove, rename } from '../../../gate/write.js';
+import { errorMessage } from '../../../base/errors.js';
 import { listRefs } from '../../../git/command.js';
 import { isFullRefName } from '../../../git/refs.js';
 import { trackingOf } from '../../../git/remotes.js';
@@ -10,7 +10,7 @@ import type { Workspace } from '../../../trust/workspace.js';
 import { readSettings } from '../../../user/settings.js';
 import type { Remote } from '../../push/replay/remote.js';
 import { TransportError } from '../../push/replay/transport.js';
-import { folderOf, readCopy, withCopyLock, writeCopy } from '../store.js';
+import { readCopy, withCopyLock, writeCopy } from '../store.js';
 
 const PATIENCE_MS = 30_000;
 
@@ -21,7 +21,7 @@ export function fetchHolds({ holds, trust }: Workspace, { url }: Target): Hold[]
 
 /**
  * Makes the copy anew, so that it holds just what the repository lacks now. It has the branches that the remote's
- * refspecs track, and `branches`. The repository is not changed. Throws a TransportError.
+ * refspecs track, and `branches`. No ref of the repository moves. Throws a TransportError.
  */
 export async function refreshCopy(workspace: Workspace, remote: Remote, branches: readonly string[]): Promise<void> {
   const key = { commonDir: workspace.repository.commonDir, url: remote.target.url };
@@ -36,10 +36,12 @@ export async function refreshCopy(workspace: Workspace, remote: Remote, branches
     );
     const { folder, refs } = await remote.fetch(wanted);
     const objects = `objects-${Date.now()}`;
-    remove(join(folder, 'objects/info'));
-    makeFolder(folderOf(key), 0o700);
-    rename(join(folder, 'objects'), join(folderOf(key), objects));
-    writeCopy({ ...key, fetchedAt, objects, refs: Object.fromEntries(refs), tracked: Object.fromEntries(tracked) });
+    const copy = { ...key, fetchedAt, objects, refs: Object.fromEntries(refs), tracked: Object.fromEntries(tracked) };
+    try {
+      writeCopy(copy, join(folder, 'objects'));
+    } catch (error) {
+      throw new TransportError('failed', { code: 'described', text: errorMessage(error) });
+    }
   });
   if (outcome === 'busy') throw new TransportError('unreachable', { code: 'fetch-busy' });
 }

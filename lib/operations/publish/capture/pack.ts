@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { UserError } from '../../../base/errors.js';
 import { integrityOf } from '../../../base/hash.js';
 import { listFolder } from '../../../gate/look.js';
-import { runApprovedInForeground } from '../../../gate/run.js';
 import { withScratch } from '../../../gate/scratch.js';
-import { exec } from '../../../gate/unguarded.js';
+import { exec, execInForeground } from '../../../gate/unguarded.js';
 import { publicUrl } from '../../../git/url.js';
 import type { Command } from '../../../process/launch.js';
 import type { Draft } from '../../../queue/entry.js';
@@ -25,7 +24,7 @@ export async function runPrepublishOnly({ program, args, env }: Command): Promis
   const folder = spec === undefined ? '.' : (args[spec] ?? '');
   if (args.includes('--ignore-scripts') || !listFolder(folder).includes('package.json')) return;
   const options = args.filter((_, index) => index !== verb && index !== spec);
-  const problem = await runApprovedInForeground([program, 'run', 'prepublishOnly', '--if-present', ...options], {
+  const problem = await execInForeground([program, 'run', 'prepublishOnly', '--if-present', ...options], {
     cwd: folder,
     env,
   });

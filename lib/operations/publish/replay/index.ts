@@ -2,8 +2,11 @@ import { join } from 'node:path';
 import { attempt, errorMessage, UserError } from '../../../base/errors.js';
 import { integrityOf } from '../../../base/hash.js';
 import { indent } from '../../../base/text.js';
+import type { Approval } from '../../../gate/approval.js';
+import { wholeEnv } from '../../../gate/environment.js';
+import { findApprovedProgram, whyNotFound } from '../../../gate/programs.js';
 import { readPlainFile } from '../../../gate/read.js';
-import { requireProgram, runInForeground } from '../../../gate/run.js';
+import { run, runApprovedInForeground } from '../../../gate/run.js';
 import { makeUniqueFolder, writeQuickly } from '../../../gate/write.js';
 import { runWithZx } from '../../../gate/zx.js';
 import { ATTACHMENT_SIZE_LIMIT } from '../../../queue/entry.js';
@@ -12,7 +15,7 @@ import type { Hold } from '../../../reasons/holds.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import { describeCheckout, isDiscarded } from '../../checkout.js';
 import { earlierFromWorktree } from '../../earlier.js';
-import type { ReplayContext, Replayer, Result } from '../../types.js';
+import { onlyAfterYes, type ReplayContext, type Replayer, type Result } from '../../types.js';
 import type { PublishEntry } from '../entry.js';
 import { readTarballManifest } from '../tarball.js';
 
@@ -38,19 +41,20 @@ async function stage({ scratch, env: outside }: Workspace, entry: PublishEntry):
   if (manifest.name !== entry.name || manifest.version !== entry.packageVersion)
     throw new UserError('its tarball holds another package');
 
-  const env = { ...outside, npm_config_local_prefix: undefined, RW_DISABLE: '1' };
-  const npm = requireProgram('npm');
+  const env = { ...outside, npm_config_local_prefix: undefined };
+  const npm = findApprovedProgram('npm');
+  if (!npm) throw new UserError(`npm ${whyNotFound('npm')}`);
   // Older versions of npm let publishConfig beat an option, and would go to a registry that was not shown.
   const disagrees = Object.entries(manifest.publishConfig ?? {}).some(
     ([key, url]) => key.endsWith('registry') && url !== entry.registry,
   );
-  if (disagrees && Number.parseInt((await runWithZx([npm, '--version'], { cwd, env })).stdout) < 11) {
+  if (disagrees && Number.parseInt((await run([npm, '--version'], { cwd, env })).stdout) < 11) {
     throw new UserError('its publishConfig names another registry, which only npm 11 or later can override');
   }
-  return { npm, cwd, env };
+  return { npm, cwd, env: wholeEnv(env) };
 }
 
-async function publish(entry: PublishEntry, { npm, cwd, env }: Staged): Promise<Result> {
+async function publish(entry: PublishEntry, approval: Approval, { npm, cwd, env }: Staged): Promise<Result> {
   const scope = entry.name.startsWith('@') ? [`${entry.name.split('/')[0]}:`] : [];
   const registry = ['', ...scope].map((prefix) => `--${prefix}registry=${entry.registry}`);
   const view = [
@@ -60,13 +64,13 @@ async function publish(entry: PublishEntry, { npm, cwd, env }: Staged): Promise<
     '--prefer-online',
     '--fetch-retries=0',
   ];
-  const published = await runWithZx([npm, ...view, ...registry], { cwd, env });
+  const published = await runWithZx(approval, [npm, ...view, ...registry], { cwd, env });
   if (published.stdout.trim() === entry.integrity) {
     return { state: 'done', reason: { code: 'registry-had-it' } };
   }
   const choices = [...(entry.tag ? [`--tag=${entry.tag}`] : []), ...(entry.access ? [`--access=${entry.access}`] : [])];
   const argv = [npm, 'publish', join(cwd, COPY), '--ignore-scripts', '--no-dry-run', ...registry, ...choices];
-  const problem = await runInForeground(argv, { cwd, env });
+  const problem = await runApprovedInForeground(approval, argv, { cwd, env });
   return problem
     ? { state: 'failed', reason: { code: 'publish-failed', ending: problem } }
     : { state: 'done', reason: null };
@@ -98,6 +102,8 @@ export async function openPublishes({
         `tarball ${integrity}`,
       ]),
     ],
-    perform: async (entry) => publish(entry, staged.get(entry) ?? (await stage(workspace, entry))),
+    perform: onlyAfterYes(async (entry, approval) =>
+      publish(entry, approval, staged.get(entry) ?? (await stage(workspace, entry))),
+    ),
   };
 }

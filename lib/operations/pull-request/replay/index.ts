@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { indent, linesOf } from '../../../base/text.js';
-import { findProgram } from '../../../gate/environment.js';
+import type { Approval } from '../../../gate/approval.js';
+import { wholeEnv } from '../../../gate/environment.js';
+import { findApprovedProgram } from '../../../gate/programs.js';
 import { makeUniqueFolder } from '../../../gate/write.js';
 import { runWithZx } from '../../../gate/zx.js';
 import { createBare } from '../../../git/bare.js';
@@ -8,7 +10,7 @@ import { complaintOf } from '../../../git/command.js';
 import type { Entry } from '../../../queue/entry.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import { pushKind, type PushEntry } from '../../push/entry.js';
-import type { ReplayContext, Replayer, Result } from '../../types.js';
+import { onlyAfterYes, type ReplayContext, type Replayer, type Result } from '../../types.js';
 import type { PullRequestEntry } from '../entry.js';
 
 const headOf = ({ head, headOwner }: PullRequestEntry): string => (headOwner ? `${headOwner}:${head}` : head);
@@ -28,8 +30,8 @@ function review(entry: PullRequestEntry): string[] {
 }
 
 /** gh runs in a repository of rw's own, whose one remote is the pinned one: it reads nothing of the workspace's. */
-async function create(workspace: Workspace, entry: PullRequestEntry): Promise<Result> {
-  const env = { ...workspace.env, RW_DISABLE: '1', GH_PROMPT_DISABLED: '1', GH_REPO: undefined };
+async function create(workspace: Workspace, entry: PullRequestEntry, approval: Approval): Promise<Result> {
+  const env = { ...wholeEnv(workspace.env), GH_PROMPT_DISABLED: '1', GH_REPO: undefined };
   const cwd = makeUniqueFolder(join(workspace.scratch, 'gh-'));
   createBare(cwd, {
     like: workspace,
@@ -41,10 +43,14 @@ async function create(workspace: Workspace, entry: PullRequestEntry): Promise<Re
     ...entry.options,
   ].flatMap(([name, value]) => (value === null ? [] : `--${name}=${value}`));
   const switches = [...(entry.draft ? ['--draft'] : []), ...(entry.maintainerCanEdit ? [] : ['--no-maintainer-edit'])];
-  const gh = findProgram('gh');
+  const gh = findApprovedProgram('gh');
   if (!gh) return { state: 'failed', reason: { code: 'no-gh' } };
   const argv = [gh, 'pr', 'create', ...options, ...switches, '--body-file=-'];
-  const { ok, stdout, stderr } = await runWithZx(argv, { cwd, env: { ...env, GIT_DIR: cwd }, input: entry.body });
+  const { ok, stdout, stderr } = await runWithZx(approval, argv, {
+    cwd,
+    env: { ...env, GIT_DIR: cwd },
+    input: entry.body,
+  });
   const urls = (text: string): string[] => text.match(/https?:\/\/\S+/g)?.slice(-1) ?? [];
   if (ok) return { state: 'done', reason: null, results: urls(stdout) };
   if (/pull request .*already exists/i.test(stderr))
@@ -60,6 +66,6 @@ export function openPullRequests({ workspace, all }: ReplayContext<PullRequestEn
     holds: () => [{ code: 'always-asked', what: 'a pull request' }],
     waitsFor: ({ head }) => all().filter((other) => isPushOf(other, head)),
     review: async (entry) => review(entry),
-    perform: (entry) => create(workspace, entry),
+    perform: onlyAfterYes((entry, approval) => create(workspace, entry, approval)),
   };
 }

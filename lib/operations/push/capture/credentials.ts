@@ -11,7 +11,7 @@ import { parseGitUrl } from '../../../git/url.js';
 import { isReadDenied } from '../../../probe/files.js';
 import { endpointOf } from '../../../probe/git-remote.js';
 import { findHiddenKey } from '../../../probe/keys.js';
-import { PROBE_DEADLINE_MS } from '../../../probe/types.js';
+import { PROBE_DEADLINE_MS } from '../../../gate/network/types.js';
 import type { Ended } from '../../types.js';
 import type { PushContext } from './context.js';
 

@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { swallow } from '../../../base/debug.js';
 import { shortList } from '../../../base/text.js';
+import type { Approval } from '../../../gate/approval.js';
 import { lstat } from '../../../gate/look.js';
 import { wouldRun } from '../../../git/hook.js';
 import { isBranch, refLabel } from '../../../git/refs.js';
@@ -66,6 +67,8 @@ export class Pusher implements Replayer<PushEntry> {
   private readonly progress: Map<PushEntry, Progress>;
   private readonly queuedBefore: Set<string>;
   private readonly remotes = new Map<string, Promise<Remote>>();
+  /** The yes to the entry whose turn it is. */
+  private approval: Approval | undefined;
 
   static async open(context: ReplayContext<PushEntry>): Promise<Pusher> {
     const { workspace, own } = context;
@@ -151,7 +154,8 @@ export class Pusher implements Replayer<PushEntry> {
     };
   }
 
-  prepare(entry: PushEntry): Promise<Result | undefined> {
+  prepare(entry: PushEntry, approval?: Approval): Promise<Result | undefined> {
+    this.approval = approval;
     return this.askRemote(entry).catch(asResult);
   }
 
@@ -197,7 +201,8 @@ export class Pusher implements Replayer<PushEntry> {
     return { lines: this.masked(lines.flat()), take };
   }
 
-  perform(entry: PushEntry): Promise<Result> {
+  perform(entry: PushEntry, approval?: Approval): Promise<Result> {
+    this.approval = approval;
     return this.deliver(entry).catch(asResult);
   }
 
@@ -218,7 +223,8 @@ export class Pusher implements Replayer<PushEntry> {
 
   private remoteOf(entry: PushEntry): Promise<Remote> {
     const key = `${entry.remote} ${entry.url}`;
-    const remote = this.remotes.get(key) ?? new Remote(this.context.workspace, entry, this.context.terminal).refresh();
+    const { workspace, terminal } = this.context;
+    const remote = this.remotes.get(key) ?? new Remote(workspace, entry, terminal, () => this.approval).refresh();
     this.remotes.set(key, remote);
     return remote;
   }
@@ -262,9 +268,9 @@ export class Pusher implements Replayer<PushEntry> {
     if (!answer) return { state: 'held', reason: { code: 'behind-same-ref' } };
     const { step, remote } = answer;
     if (step.entry.hookPending) {
-      if (!isDeepStrictEqual(hooksAsShown, await pendingHookTexts(workspace, step.entry)))
+      if (!this.approval || !isDeepStrictEqual(hooksAsShown, await pendingHookTexts(workspace, step.entry)))
         return { state: 'held', reason: { code: 'hook-changed' } };
-      const ending = await runPendingHook(workspace, step.entry, step.lacking, remote.refs);
+      const ending = await runPendingHook(this.approval, workspace, step.entry, step.lacking, remote.refs);
       if (ending) return { state: 'failed', reason: { code: 'hook-failed', ending } };
     }
     const hasBranches = step.lacking.some(({ destination }) => isBranch(destination));

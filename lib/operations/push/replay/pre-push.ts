@@ -1,5 +1,6 @@
 import { errorMessage, UserError } from '../../../base/errors.js';
 import { abbreviateHome } from '../../../base/paths.js';
+import type { Approval } from '../../../gate/approval.js';
 import { lstat, realPath } from '../../../gate/look.js';
 import { MIB, readPlainFile } from '../../../gate/read.js';
 import { runApprovedInForeground, type ProgramFailure } from '../../../gate/run.js';
@@ -46,6 +47,7 @@ export async function pendingHookTexts(workspace: Workspace, entry: PushEntry): 
 
 /** Runs the workspace's hook outside the sandbox: only ever after a yes. Resolves to what went wrong, or to null. */
 export async function runPendingHook(
+  approval: Approval,
   workspace: Workspace,
   entry: PushEntry,
   updates: readonly Update[],
@@ -56,7 +58,7 @@ export async function runPendingHook(
   const input = prePushInput(updates, ({ destination }) => remoteRefs.get(destination));
   const env = { ...workspace.env, RW_DISABLE: '1' };
   for (const argv of prePushCommands(await hookOf(workspace, entry), liveRemote(workspace, entry) ?? url, url)) {
-    const problem = await runApprovedInForeground(argv, { cwd: repository.worktree, env, input });
+    const problem = await runApprovedInForeground(approval, argv, { cwd: repository.worktree, env, input });
     if (problem) return problem;
   }
   return null;

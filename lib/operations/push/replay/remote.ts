@@ -1,5 +1,6 @@
 import { unique } from '../../../base/lists.js';
 import { linesOf } from '../../../base/text.js';
+import type { Approval } from '../../../gate/approval.js';
 import { setRefs } from '../../../git/bare.js';
 import { listRefs, mustSucceed, parseRefs, type Git } from '../../../git/command.js';
 import { inspectObjects, notContained } from '../../../git/history.js';
@@ -37,8 +38,9 @@ export class Remote implements RemoteFacts {
     private readonly workspace: Workspace,
     readonly target: Target,
     terminal: Terminal | undefined,
+    approval?: () => Approval | undefined,
   ) {
-    this.transport = new Transport(workspace, target, terminal);
+    this.transport = new Transport(workspace, target, terminal, approval);
   }
 
   async refresh(): Promise<this> {

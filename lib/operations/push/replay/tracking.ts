@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { errorMessage } from '../../../base/errors.js';
-import { changePinned } from '../../../gate/pinned.js';
+import { changePinned } from '../../../gate/git-files.js';
 import { MIB, readPlainFile } from '../../../gate/read.js';
 import { writeQuickly } from '../../../gate/write.js';
 import { complaintOf } from '../../../git/command.js';
@@ -54,7 +54,7 @@ async function setUpstreams(
     const { ok, stderr } = await view(['config', '--file', copy, '--replace-all', ...setting]);
     if (!ok) return complaintOf(stderr);
   }
-  changePinned(repository.commonDir, file, (text) => {
+  changePinned(file, (text) => {
     if (text !== before.toString('latin1')) throw new Error(`${file} changed meanwhile`);
     return readPlainFile(copy, CONFIG_LIMIT).toString('latin1');
   });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { anyOf, lineAfter } from '../../../base/text.js';
-import { safeEnv } from '../../../gate/environment.js';
+import type { Approval } from '../../../gate/approval.js';
+import { LOGIN, safeEnv, wholeEnv } from '../../../gate/environment.js';
 import { requireProgram, runApproved, type ExecOptions, type ExecResult } from '../../../gate/run.js';
 import { makeUniqueFolder, writeQuickly } from '../../../gate/write.js';
 import { createBare } from '../../../git/bare.js';
@@ -11,6 +12,7 @@ import type { Target } from '../../../git/target.js';
 import { parseGitUrl, publicUrl } from '../../../git/url.js';
 import { wordFailure, type Failure } from '../../../reasons/failures.js';
 import { doubtOf } from '../../../reasons/holds.js';
+import { otherFoldersVariables } from '../../../trust/programs.js';
 import { transportSettings } from '../../../trust/transport-settings.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import type { Result, Terminal } from '../../types.js';
@@ -143,6 +145,7 @@ export class Transport {
     private readonly workspace: Workspace,
     private readonly target: Target,
     private readonly terminal: Terminal | undefined,
+    private readonly approval: () => Approval | undefined = () => undefined,
   ) {
     this.folder = makeUniqueFolder(join(workspace.scratch, 'push-'));
     createBare(this.folder, { like: workspace, borrow: [join(workspace.viewDir, 'objects')] });
@@ -162,16 +165,28 @@ export class Transport {
       GIT_ALLOW_PROTOCOL: this.protocol === 'http' ? 'http:https' : this.protocol,
     };
     const git = [requireProgram('git')];
-    if (!holds.some((hold) => doubtOf(hold) === 'exposed')) return makeGit(git, { cwd: scratch, env, gitVariables });
-    // A setting or a variable that names a file in the workspace is held, so to be here the user has seen it and agreed.
-    const own = Object.entries(env).filter(([name]) => /^(GIT|SSH)_/.test(name));
-    const approved = { cwd: repository.worktree, env: { ...safeEnv(env), ...Object.fromEntries(own) }, gitVariables };
-    return makeGit(git, approved, runApproved);
+    const approval = this.approval();
+    if (!approval) return makeGit(git, { cwd: scratch, env: this.envWithoutYes(), gitVariables });
+    // The question has shown each setting that names a file in the workspace, and such a name may be relative.
+    const cwd = holds.some((hold) => doubtOf(hold) === 'exposed') ? repository.worktree : scratch;
+    return makeGit(git, { cwd, env: wholeEnv(env), gitVariables }, (...call) => runApproved(approval, ...call));
+  }
+
+  private envWithoutYes(): NodeJS.ProcessEnv {
+    const { env, repository } = this.workspace;
+    const foreign = otherFoldersVariables(repository);
+    return Object.fromEntries(Object.entries(env).filter(([name]) => !foreign.includes(name)));
+  }
+
+  /** What plain git would have had to log in with. */
+  private withheldLogins(): string[] {
+    const given = safeEnv(this.envWithoutYes());
+    return Object.keys(this.workspace.env).filter((name) => LOGIN.test(name) && given[name] === undefined);
   }
 
   /** Another repository for the same remote, which knows a password that was typed for this one. */
   anew(): Transport {
-    const other = new Transport(this.workspace, this.target, this.terminal);
+    const other = new Transport(this.workspace, this.target, this.terminal, this.approval);
     [other.settings, other.typed] = [[...this.settings], this.typed];
     return other;
   }
@@ -217,7 +232,9 @@ export class Transport {
     const stderr = withoutNames(whole, this.target.url);
     const failed = new TransportError('failed', { code: 'git-failed', words });
     if (NEEDS_PASSWORD.test(stderr))
-      return this.terminal ? failed : new TransportError('needs-password', { code: 'needs-password' });
+      return this.terminal
+        ? failed
+        : new TransportError('needs-password', { code: 'needs-password', without: this.withheldLogins() });
     if (LACKS_OBJECTS.test(stderr) && !NO_CONNECTION.test(stderr))
       return new TransportError('failed', { code: 'lacks-objects' });
     const isPassing = exitCode === null || (UNREACHABLE.test(stderr) && !REFUSED.test(stderr));

@@ -1,6 +1,6 @@
 import type { Situation } from '../agents/types.js';
 import { realPath } from '../gate/look.js';
-import { findRepository } from '../git/repository.js';
+import { findRepository } from './repository.js';
 
 export function situationAt(folder = process.cwd()): Situation {
   const repository = findRepository(folder);

@@ -1,9 +1,11 @@
 import net from 'node:net';
-import { errorCode } from '../base/errors.js';
+import { errorCode } from '../../base/errors.js';
+import { requireHost } from './rule.js';
 import { isPolicyError } from './types.js';
 
 /** Resolves to an error code, or to null when the connection was made. */
 export function tryConnect(target: net.NetConnectOpts, timeoutMs: number): Promise<string | null> {
+  if ('host' in target) requireHost(target.host ?? '');
   return new Promise((resolve) => {
     const socket = net.connect({ ...target, timeout: timeoutMs });
     const finish = (code: string | null): void => {

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import net from 'node:net';
-import { swallow } from '../base/debug.js';
-import { attempt, errorCode } from '../base/errors.js';
+import { swallow } from '../../base/debug.js';
+import { attempt, errorCode } from '../../base/errors.js';
+import { requireHost } from './rule.js';
 import { tryConnect } from './sockets.js';
 import type { Endpoint } from './types.js';
 
@@ -50,6 +51,7 @@ export async function askProxy(
   endpoint: Endpoint,
   timeoutMs: number,
 ): Promise<ProxyAnswer> {
+  requireHost(endpoint.host);
   const port = Number(proxy.port) || ({ 'http:': 80, 'https:': 443 }[proxy.protocol] ?? 1080);
   if (proxy.protocol !== 'http:') {
     const error = await tryConnect({ host: address, port }, timeoutMs);

@@ -1,8 +1,9 @@
 import { lookup, Resolver } from 'node:dns/promises';
 import { isIPv4 } from 'node:net';
-import { swallow } from '../base/debug.js';
-import { errorCode } from '../base/errors.js';
-import { MIB, readSmallText } from '../gate/read.js';
+import { swallow } from '../../base/debug.js';
+import { errorCode } from '../../base/errors.js';
+import { MIB, readSmallText } from '../read.js';
+import { requireHost } from './rule.js';
 import { PROBE_DEADLINE_MS } from './types.js';
 
 export type Lookup = { address: string } | 'no-address' | 'no-resolver';
@@ -45,6 +46,7 @@ async function askSystem(host: string, timeoutMs: number): Promise<Lookup | unde
 }
 
 export async function lookUp(host: string, timeoutMs: number, platform = process.platform): Promise<Lookup> {
+  requireHost(host);
   const isAddress = isIPv4(host) || host.includes(':');
   const address = isAddress ? host : host === 'localhost' ? '127.0.0.1' : fromHostsFile(host);
   if (address) return { address };
