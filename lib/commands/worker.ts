@@ -3,6 +3,7 @@ import { restoreVariables } from '../base/aside.js';
 import { swallow } from '../base/debug.js';
 import { errorMessage } from '../base/errors.js';
 import { isWithin } from '../base/paths.js';
+import { keepToShortList } from '../gate/environment.js';
 import { isAbandoned } from '../gate/processes.js';
 import { printable } from '../gate/show.js';
 import type { Repository } from '../git/repository.js';
@@ -54,6 +55,7 @@ async function work(occasion: string, owner: string, worktrees: string[]): Promi
 }
 
 restoreVariables();
+keepToShortList();
 const [occasion = '', owner = '', ...worktrees] = process.argv.slice(2);
 if (!isHomeReadOnly()) {
   work(occasion, owner, worktrees).catch((error: unknown) => {

@@ -1,22 +1,22 @@
 // The variables of a program that rw starts. Which ones load code differs for each program, so any that names an exposed path
 // stays out. Work that nobody asked for gets only those on the lists below.
 
-import { delimiter, dirname, isAbsolute } from 'node:path';
+import { delimiter, isAbsolute } from 'node:path';
 import { sha256 } from '../base/hash.js';
 import { unique } from '../base/lists.js';
 import { anyOf } from '../base/text.js';
 import { isExposed } from './exposed.js';
 import { exists, stat } from './look.js';
-import { pathFolders, recordedShell, safePath } from './programs.js';
+import { pathFolders, safePath } from './programs.js';
 import { ownTempDir } from './write.js';
 
 /** These name the user's own services, whose sockets and tickets the system keeps in a temporary folder. */
 const SERVICE = /^(SSH_AUTH_SOCK|DBUS_SESSION_BUS_ADDRESS|KRB5CCNAME|XAUTHORITY|(WAYLAND_)?DISPLAY)$/;
 const SESSION = anyOf(
   SERVICE,
-  /^(HOME|USER|LOGNAME|SHELL|PATH|PWD|TMPDIR|TZ|LANG|LC_\w+|XDG_\w+|WSL\w+|DEVELOPER_DIR|(RW_ASIDE_)?LD_LIBRARY_PATH)$/,
+  /^(HOME|USER|LOGNAME|SHELL|PATH|PWD|TMPDIR|TZ|LANG|LC_\w+|XDG_\w+|WSL\w+|DEVELOPER_DIR|LD_LIBRARY_PATH)$/,
   /^((https?|all|no)_proxy|(NIX_)?SSL_CERT_\w+|CURL_CA_BUNDLE|GIT_HTTP_\w+|GIT_CONFIG_NOSYSTEM|VSCODE_GIT_\w+)$/,
-  /^(RW_(?!ASIDE_)\w+|CLAUDE_CONFIG_DIR|(CODEX|COPILOT)_HOME|GEMINI_CLI_\w+)$/,
+  /^(RW_\w+|CLAUDE_CONFIG_DIR|(CODEX|COPILOT)_HOME|GEMINI_CLI_\w+)$/,
 );
 /** Without one of these git would take another way, or be someone else. */
 export const ROUTE = /^GIT_(SSH\w*|PROXY_\w+|SSL_\w+|CONFIG_(GLOBAL|SYSTEM))$/;
@@ -60,23 +60,22 @@ export const wholeEnv = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv => ({
   RW_DISABLE: '1',
 });
 
-const isChoice = (name: string): boolean => ROUTE.test(name) || LOGIN.test(name);
+export const isChoice = (name: string): boolean => ROUTE.test(name) || LOGIN.test(name);
+export const isOfSession = (name: string): boolean => SESSION.test(name);
 
-export const unaskedEnv = (): NodeJS.ProcessEnv =>
-  Object.fromEntries(
-    Object.entries(process.env).filter(([name, value]) => SESSION.test(name) || isChoice(name) || isSocket(value)),
-  );
+const withheld: NodeJS.ProcessEnv = {};
 
-/** This shell's variables that choose an account or a route. Each hash is too short to give a secret away. */
-export function shellChoices(): Record<string, string> {
-  const { GIT_ASKPASS = '', VSCODE_GIT_ASKPASS_MAIN } = process.env;
-  const isEditors = VSCODE_GIT_ASKPASS_MAIN && dirname(GIT_ASKPASS) === dirname(VSCODE_GIT_ASKPASS_MAIN);
-  const names = Object.keys(process.env).filter((name) => isChoice(name) && !(isEditors && name === 'GIT_ASKPASS'));
-  return Object.fromEntries(names.map((name) => [name, sha256(process.env[name] ?? '').slice(0, 4)]));
+/** A process that does work which nobody asked for starts with this. */
+export function keepToShortList(): void {
+  for (const [name, value] of Object.entries(process.env)) {
+    if (isOfSession(name) || isChoice(name) || isSocket(value)) continue;
+    withheld[name] = value;
+    delete process.env[name];
+  }
 }
 
-/** Those that set-up did not see so, and that may therefore belong to one folder, as with direnv. */
-export function unrecordedChoices(): string[] {
-  const recorded = recordedShell()?.variables;
-  return Object.entries(shellChoices()).flatMap(([name, hash]) => (recorded?.[name] === hash ? [] : name));
-}
+/** All of the shell's variables, for looking at. */
+export const shellEnv = (): NodeJS.ProcessEnv => ({ ...withheld, ...process.env });
+
+/** Enough to tell two values apart, and too short to give a secret away. */
+export const shortHash = (value = ''): string => sha256(value).slice(0, 4);

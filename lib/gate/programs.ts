@@ -3,7 +3,7 @@
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { attempt } from '../base/errors.js';
 import { unique } from '../base/lists.js';
-import { dataDir, WRAPPERS_MARK } from '../base/paths.js';
+import { abbreviateHome, dataDir, WRAPPERS_MARK } from '../base/paths.js';
 import { isExposed } from './exposed.js';
 import { exists, isExecutable, readLink } from './look.js';
 import { readSmallText } from './read.js';
@@ -16,7 +16,7 @@ const STARTED_IN_TURN = ['git', 'ssh', 'gh', 'node', 'npm', 'python3', 'sh', 'ba
 export interface Shell {
   version: 1;
   path: string[];
-  /** For each variable that chooses an account or a route, a short hash of its value. */
+  /** For each variable, a short hash of its value. */
   variables: Record<string, string>;
 }
 
@@ -82,8 +82,10 @@ export function findApprovedProgram(name: string): string | undefined {
 
 /** Follows the name of a program that `findProgram` does not find. */
 export function whyNotFound(name: string): string {
-  if (!findTool(name)) return 'is not on the PATH';
-  return findApprovedProgram(name)
-    ? 'is not on the PATH that rw setup recorded (run rw setup again)'
-    : 'lies where a sandbox can write, so rw does not run it';
+  const file = findTool(name);
+  if (!file) return 'is not on the PATH';
+  const folder = abbreviateHome(dirname(file));
+  return firstSafe(name, [dirname(file)])
+    ? `lies in ${folder}, which was not on the PATH at set-up (if it is there in every shell, run rw setup)`
+    : `lies in ${folder}, where a sandbox can write (move it to a folder in which no agent works)`;
 }

@@ -7,7 +7,7 @@ import { isDebugging } from '../base/debug.js';
 import { errorMessage, UserError } from '../base/errors.js';
 import { abbreviateHome } from '../base/paths.js';
 import type { Approval } from './approval.js';
-import { safeEnv, unaskedEnv } from './environment.js';
+import { safeEnv } from './environment.js';
 import { isExposed } from './exposed.js';
 import { findProgram, whyNotFound } from './programs.js';
 import {
@@ -76,11 +76,10 @@ export function runNow(
   }
 }
 
-/** Starts a script of rw's own for work that nobody asked for, in a session without a terminal. Resolves when it has ended. */
+/** Starts a script of rw's own as this Node was started, in a session without a terminal. Resolves when it has ended. */
 export function startOwnScript(script: string, args: readonly string[]): Promise<void> {
   const child = spawn(process.execPath, [script, ...args], {
     cwd: '/',
-    env: unaskedEnv(),
     stdio: ['ignore', 'ignore', isDebugging() ? 2 : 'ignore'],
     detached: true,
   });

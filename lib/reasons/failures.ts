@@ -45,6 +45,8 @@ export const FAILURES = {
   'fetch-busy': () => 'another rw is still fetching from the remote',
   'needs-password': ({ without = [] }: { without?: string[] }) =>
     `it needs a password, a key, or ${without.length > 0 ? `this shell's ${shortList(without, 3)}` : 'a variable'} that rw does not use unasked`,
+  'other-shell': ({ folder }: { folder: string }) =>
+    `it would get the variables of another folder, so run rw-flush in ${quoted(folder)}`,
   'not-on-path': ({ name }: Name) => `${quoted(name, 80)} is not on the PATH`,
   'no-gh': () => 'gh is not on the PATH outside this repository',
   'gh-failed': ({ words }: Words) => `gh said: ${words}`,

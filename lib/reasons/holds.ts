@@ -59,6 +59,8 @@ export const HOLDS = {
   'program-not-found': ({ name, why }: { name: string; why: string }) => `git needs ${quoted(name)}, which ${why}`,
   'other-folder': ({ name }: { name: string }) =>
     `this shell's ${quoted(name)} may be meant for another folder (it goes from a shell in its own, and from any once rw setup has seen that value)`,
+  'other-login': ({ name }: { name: string }) =>
+    `it was queued under another ${quoted(name)}, and could go out as another account (it goes from a shell in its repository that has the same)`,
   'unreadable-settings': ({ key, fault }: { key: string; fault: string }) =>
     `rw cannot tell whether a sandbox can edit what ${quoted(key)} runs (${fault.replace(/\.$/, '')})`,
   'unlisted-setting': ({ key }: { key: string }) =>
@@ -155,6 +157,7 @@ const DOUBTS: Partial<Record<Hold['code'], Doubt>> = {
   'runs-program': 'exposed',
   'program-not-found': 'exposed',
   'other-folder': 'exposed',
+  'other-login': 'exposed',
   'unreadable-settings': 'exposed',
   'unlisted-setting': 'exposed',
   'linked-objects': 'exposed',

@@ -6,7 +6,7 @@ import { approve, type Approval } from '../gate/approval.js';
 import type { Terminal } from '../operations/types.js';
 import type { Hold } from '../reasons/holds.js';
 import { explain } from '../reasons/index.js';
-import { otherFoldersVariables } from '../trust/programs.js';
+import { otherFoldersVariables } from '../trust/logins.js';
 import { allowFromNowOn, giveTrust, proposeTrust } from '../trust/repository.js';
 import { ALLOWANCES } from '../trust/store.js';
 import { ALLOWED, trustLines } from '../trust/wording.js';
@@ -78,7 +78,7 @@ export async function askAbout(
   const always = alwaysOffer(queue, group);
   const lines: string[] = [];
   for (const verdict of group) lines.push(...(await describe(judge, verdict, verdict === group[0])));
-  const foreign = otherFoldersVariables(queue.workspace.repository);
+  const foreign = otherFoldersVariables(queue.workspace.repository, queue.workspace.config);
   if (foreign.length > 0)
     lines.push(`A yes uses this shell's ${foreign.join(', ')}, which may be meant for another folder.`);
   if (newer) lines.push(`"c" sends the branch as it is now, in place of ${entry.id}:`, ...indent(newer.lines));

@@ -29,7 +29,7 @@ function reportOnDelivery(verdict: Verdict): Line[] {
 const mayGoLater = ({ state, waitsElsewhere, holds }: Verdict): boolean =>
   state === 'unreachable' ||
   waitsElsewhere === true ||
-  (holds.length > 0 && holds.every(({ code }) => code === 'unanswered' || code === 'other-folder'));
+  (holds.length > 0 && holds.every(({ code }) => ['unanswered', 'other-folder', 'other-login'].includes(code)));
 
 /** A replay that nobody asked for. It asks nothing, and puts what it has to say into a report. */
 export async function replayUnasked(repository: Repository, patienceMs: number): Promise<Report> {

@@ -2,17 +2,17 @@
 // a repository's own setting passes only if it is plainly safe. Others write a file, so one that is not listed waits too.
 
 import { homedir } from 'node:os';
-import { isAbsolute, resolve } from 'node:path';
-import { attempt } from '../base/errors.js';
+import { resolve } from 'node:path';
 import { expandHome, isWithin } from '../base/paths.js';
 import { anyOf } from '../base/text.js';
-import { namesExposedPath, ROUTE, unrecordedChoices } from '../gate/environment.js';
+import { namesExposedPath, ROUTE } from '../gate/environment.js';
 import { isExposed, liesInExposedPlace } from '../gate/exposed.js';
 import { realPath } from '../gate/look.js';
 import { findProgram, findTool, whyNotFound } from '../gate/programs.js';
 import type { GitConfig, Setting } from '../git/config.js';
-import { findRepository, workspaceFolders, type Repository } from '../git/repository.js';
+import { workspaceFolders, type Repository } from '../git/repository.js';
 import type { Hold } from '../reasons/holds.js';
+import { isShellIn, otherFoldersVariables, programOf } from './logins.js';
 import { exposedSettings, transportSettings } from './transport-settings.js';
 
 const RUNS_A_PROGRAM =
@@ -71,20 +71,16 @@ function namesExposedFile(value: string): boolean {
   return [spelled, ...words].some((text) => /(^|[\s!=])\.\.?\//.test(text) || namesExposedPath(text));
 }
 
-/** The program that git would look up on the PATH for this setting. */
-function programOf({ key, value }: Setting): string | undefined {
-  const [, bang, name] =
-    (RUNS_A_PROGRAM.test(key) && !key.startsWith('remote.') && /^(!?)([\w.-]+)(?:\s|$)/.exec(value)) || [];
-  return name && key.endsWith('helper') && !bang ? `git-credential-${name}` : name;
-}
-
-/** The variables of this shell that may choose the account or the route of some other folder than this repository. */
-export function otherFoldersVariables({ worktree, commonDir }: Repository): string[] {
-  const names = unrecordedChoices();
-  // The hooks work in the root folder.
-  const shell = [attempt(process.cwd), process.env.PWD].find((folder = '/') => folder !== '/' && isAbsolute(folder));
-  const here = names.length > 0 && shell ? findRepository(shell) : undefined;
-  return here && (here.commonDir === commonDir || isWithin(worktree, here.worktree)) ? [] : names;
+/** The helpers that this shell would take from the PATH, and rw would not. */
+function otherHelper(repository: Repository, settings: readonly Setting[]): string | undefined {
+  return settings.map(programOf).find((name = '/') => {
+    const own = !name.includes('/') && findTool(name);
+    if (!own) return false;
+    const recorded = findProgram(name);
+    return (
+      !recorded || (name.startsWith('git-credential-') && realPath(own) !== realPath(recorded) && isShellIn(repository))
+    );
+  });
 }
 
 /** Why git, if rw started it without a yes, could run a sandbox's code or act otherwise than the user's own. `fault` is that of an agent's settings. */
@@ -106,8 +102,8 @@ export function programHolds(repository: Repository, config: GitConfig, fault?: 
   if (unlisted) return [{ code: 'unlisted-setting', key: unlisted.key }];
   const doubted = fault && all.find((setting) => !isPlainlySafe(setting, folders));
   if (doubted) return [{ code: 'unreadable-settings', key: doubted.key, fault }];
-  const missing = all.map(programOf).find((name) => name && !findProgram(name) && findTool(name));
+  const missing = otherHelper(repository, all);
   if (missing) return [{ code: 'program-not-found', name: missing, why: whyNotFound(missing) }];
-  const route = otherFoldersVariables(repository).find((name) => ROUTE.test(name));
+  const route = otherFoldersVariables(repository, config).find((name) => ROUTE.test(name));
   return route ? [{ code: 'other-folder', name: route }] : [];
 }

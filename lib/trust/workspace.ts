@@ -11,6 +11,7 @@ import { inertGit, outsideEnv, readWorkspaceConfig } from '../git/inspect.js';
 import type { Repository } from '../git/repository.js';
 import { isConfined } from '../probe/sandbox.js';
 import type { Hold } from '../reasons/holds.js';
+import { withOwnLogins } from './logins.js';
 import { findTrust, repositoryHolds } from './repository.js';
 import type { Trust } from './store.js';
 import { objectStores } from './transport-settings.js';
@@ -24,6 +25,8 @@ export interface Workspace {
   holds: Hold[];
   stores: string[];
   env: NodeJS.ProcessEnv;
+  /** The same for a push or a fetch to which nobody has said yes. */
+  unaskedEnv: NodeJS.ProcessEnv;
   /** A folder of rw's own, gone when the work is done. */
   scratch: string;
   viewDir: string;
@@ -84,6 +87,7 @@ export async function withWorkspace<T>(repository: Repository, work: (workspace:
       holds,
       stores,
       env,
+      unaskedEnv: withOwnLogins(env, repository, config),
       scratch,
       viewDir,
       view,

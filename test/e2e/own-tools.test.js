@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { createServer } from 'node:net';
 import { test } from 'node:test';
+import { madeUpToken } from '../world/secrets.js';
 import { World } from '../world/world.js';
 
 const HELPER = 'echo username=dev; echo password=right';
@@ -100,8 +101,10 @@ test("another folder's GIT_ASKPASS is not used, and its GIT_SSH_COMMAND makes th
   assert.match(await atPrompt(world, '.', env), /pushed main/);
 });
 
-test('a helper that needs a variable of its own waits for rw-flush, and one in the project for a yes', async (t) => {
-  const { world, isDelivered } = await arrange(t, (one) => useHelper(one, `!f() { [ -n "$VAULT" ] && ${HELPER}; }; f`));
+test('a helper that needs a variable of which rw knows nothing waits for rw-flush, and one in the project for a yes', async (t) => {
+  const { world, isDelivered } = await arrange(t, (one) =>
+    useHelper(one, `!f() { printenv VAULT >&2 && ${HELPER}; }; f`),
+  );
   assert.match(await atPrompt(world, '.', { VAULT: 'a' }), /variable that rw does not use unasked\. Next: rw-flush/);
   await world.ok('rw-flush', { env: { VAULT: 'a' } });
   assert.ok(await isDelivered());
@@ -117,7 +120,7 @@ test('a helper that needs a variable of its own waits for rw-flush, and one in t
 test('once an agent has worked in ~/bin, the helper there waits for a yes, and doctor says so', async (t) => {
   const { world, isDelivered } = await arrange(t, withHelperInBin);
   await startAgentIn(world, '../bin');
-  const why = /git-credential-own, which lies where a sandbox can write/;
+  const why = /git-credential-own, which lies in ~\/bin, where a sandbox can write/;
   assert.match(await atPrompt(world, '..'), why);
   assert.match(await world.ok('rw doctor'), why);
   await world.answer(['y']);
@@ -166,4 +169,45 @@ test("what another project's settings open counts here once that agent has worke
   await startAgentIn(world, '../other');
   await world.ok('rw-flush');
   assert.ok(!world.exists('../ran'));
+});
+
+test('a push goes out as the account that it was queued for, whatever shell comes next', async (t) => {
+  const { world } = await arrange(t, async (one) => {
+    await withHelperInBin(one);
+    one.script('../bin/git-credential-own', `[ "$1" != get ] || echo "\${ACCOUNT:-personal}" >>~/accounts; ${HELPER}`);
+  });
+  const accounts = () => world.plain('sort -u ~/accounts; rm ~/accounts');
+  await world.ok('rw-flush --all', { cwd: '..', env: { ACCOUNT: 'client' } });
+  assert.equal(await accounts(), 'personal');
+
+  await world.commit();
+  await world.queue(undefined, { env: { ACCOUNT: 'work' } });
+  for (const [cwd, env] of [['..'], ['.'], ['.', { ACCOUNT: 'client' }]])
+    assert.match(await atPrompt(world, cwd, env), /queued under another ACCOUNT/);
+  assert.match(await atPrompt(world, '.', { ACCOUNT: 'work' }), /pushed main/);
+  assert.equal(await accounts(), 'work');
+
+  await world.commit();
+  await world.queue();
+  world.script('../work/git-credential-own', `echo other >>~/accounts; ${HELPER}`);
+  const { text } = await world.answer(['y'], 'rw-flush', { env: { PATH: `${world.home}/work:${world.env.PATH}` } });
+  assert.match(text, /lies in ~\/work, which was not on the PATH at set-up/);
+  assert.equal(await accounts(), 'other');
+});
+
+test("a deferred command gets no other folder's variables, and its secrets do not reach the agent", async (t) => {
+  const world = await World.create(t);
+  await world.queue(['rw', 'defer', '--', 'sh', '-c', 'echo "<$DEPLOY_TOKEN> <$(cat ~/token)>"']);
+  world.write('../token', madeUpToken());
+  await world.plain('git init -q ../other');
+  const assertWaits = async (cwd) =>
+    assert.match(
+      (await world.answer([], 'rw-flush --all', { cwd })).text,
+      /variables of another folder, so run rw-flush in/,
+    );
+  await assertWaits('../other');
+  world.write('.envrc', '');
+  await assertWaits('..');
+  await world.answer(['y'], 'rw-flush', { env: { DEPLOY_TOKEN: 'made-up-value' } });
+  assert.match(await world.ok('rw log', { in: 'cursor' }), /<\*\*\*> <\*\*\*>/);
 });

@@ -7,7 +7,7 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { after, test } from 'node:test';
-import { safeEnv, unaskedEnv, wholeEnv } from '../../build/gate/environment.js';
+import { keepToShortList, safeEnv, wholeEnv } from '../../build/gate/environment.js';
 import { expose, isExposed } from '../../build/gate/exposed.js';
 import { installHusky } from '../../build/gate/husky.js';
 import { lookUp } from '../../build/gate/network/dns.js';
@@ -83,10 +83,10 @@ test("unasked work gets a short list of variables, and any socket's", async (t) 
   t.after(() => server.close());
   await once(server, 'listening');
   const kept = { EDITOR_SOCKET: at('app/socket'), https_proxy: 'http://proxy.test', LC_TIME: 'C', GH_TOKEN: 'a' };
-  Object.assign(process.env, kept, { RUBYOPT: '-rplanted', RW_ASIDE_LD_PRELOAD: 'a.so' });
-  const env = safeEnv(unaskedEnv());
+  Object.assign(process.env, kept, { RUBYOPT: '-rplanted' });
+  keepToShortList();
+  const env = safeEnv();
   assert.deepEqual({ ...env, ...kept, RUBYOPT: env.RUBYOPT }, { ...env, RUBYOPT: undefined });
-  assert.equal(env.RW_ASIDE_LD_PRELOAD, undefined);
 });
 
 test("only a plain file is read, up to a limit, and behind no link but the user's own", () => {

@@ -126,7 +126,7 @@ function programsCheck(fault: string | undefined): Check {
     !recordedShell() && !isHomeHidden() && { problem: 'no PATH is on record', cure: SETUP },
     missing !== undefined && {
       problem: `${missing} ${whyNotFound(missing)}`,
-      cure: `${SETUP} with one of your own on the PATH`,
+      cure: `do as the brackets say about ${missing}`,
     },
     passedOver !== undefined &&
       !hasSandboxMarker() && {
@@ -139,7 +139,8 @@ function programsCheck(fault: string | undefined): Check {
 function trustCheck({ repository, config }: Here, fault: string | undefined): Check {
   const [hold] = repositoryHolds(repository, config, undefined, fault);
   const init = hold?.code === 'alternates' ? 'if you set that up, run rw init --alternates' : 'run rw init';
-  const cure = hold && doubtOf(hold) === 'exposed' ? 'change that setting, or answer for each push in rw-flush' : init;
+  const mend = hold?.code === 'program-not-found' ? `do as the brackets say about ${hold.name}` : 'change that setting';
+  const cure = hold && doubtOf(hold) === 'exposed' ? `${mend}, or answer for each push in rw-flush` : init;
   const trust = findTrust(repository);
   const works =
     readSettings().replay === 'ask' || !trust

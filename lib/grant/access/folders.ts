@@ -5,7 +5,7 @@ import { dirname, isAbsolute, join, relative } from 'node:path';
 import { configDir, dataDir, isWithin, lineage, packageRoot, stateDir } from '../../base/paths.js';
 import { pathFolders } from '../../gate/programs.js';
 import { isExecutable, listFolder, lstat, realPath } from '../../gate/look.js';
-import { recordedFolders } from '../../user/record.js';
+import { recordedWithin } from '../../user/record.js';
 
 const SYSTEM =
   /^\/(private\/)?(bin|boot|dev|etc|lib\w*|nix|opt|proc|root|run|sbin|snap|sys|usr|home|Users|var(?!\/(tmp|cache)\/)|Applications|Library|System)(\/|$)/i;
@@ -36,7 +36,7 @@ function holdsGuardedFile(folder: string): boolean {
 }
 
 function holdsRepository(folder: string): boolean {
-  const known = [process.cwd(), ...recordedFolders()].filter((one) => isWithin(one, folder));
+  const known = [folder, process.cwd(), ...recordedWithin(folder)].filter((one) => isWithin(one, folder));
   return [...known, ...listFolder(folder).map((name) => join(folder, name))].some((one) => lstat(join(one, '.git')));
 }
 

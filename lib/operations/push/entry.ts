@@ -59,6 +59,8 @@ const schema = v.strictObject({
   hookPending: v.boolean(),
   /** The repository has a pre-push hook, and the command switched that off. */
   hookSkipped: v.optional(v.boolean()),
+  /** A short hash of each variable by which git would have logged in. */
+  logins: v.optional(v.record(matching(/^\w{1,100}$/), matching(/^[\da-f]{4}$/))),
 });
 export type PushEntry = Entry & v.InferOutput<typeof schema>;
 

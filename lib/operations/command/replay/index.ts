@@ -1,15 +1,21 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { abbreviateHome } from '../../../base/paths.js';
 import { commandLine, indent } from '../../../base/text.js';
 import { findTool } from '../../../gate/programs.js';
 import { isExposed } from '../../../gate/exposed.js';
+import { exists } from '../../../gate/look.js';
 import { runApprovedInForeground } from '../../../gate/run.js';
-import { repositoryAt } from '../../../git/repository.js';
+import { repositoryAt, type Repository } from '../../../git/repository.js';
+import { isShellIn, shellRepository } from '../../../trust/logins.js';
 import { describeCheckout, readCheckout } from '../../checkout.js';
 import { earlierFromWorktree } from '../../earlier.js';
+import { findSecrets, maskSecrets } from '../../push/content/secrets.js';
 import { onlyAfterYes, type ReplayContext, type Replayer } from '../../types.js';
 import type { CommandEntry } from '../entry.js';
 import { findRecorder, runRecorded } from './record.js';
+
+const SECRET_NAME = /TOKEN|SECRET|PASSW|(API|ACCESS|PRIVATE)_?KEY/i;
 
 /** A command works on whatever is checked out when it runs, which an earlier command may just have changed. */
 async function checkoutLines({ checkout, worktree }: CommandEntry): Promise<string[]> {
@@ -23,6 +29,21 @@ async function checkoutLines({ checkout, worktree }: CommandEntry): Promise<stri
   ];
 }
 
+/** The command gets this shell's variables, and direnv and its like set them by the folder. */
+function hasOtherVariables(repository: Repository, { worktree }: CommandEntry): boolean {
+  const hasOwn = ['.envrc', 'mise.toml', '.mise.toml'].some((name) => exists(join(worktree, name)));
+  return !isShellIn(repository) && (hasOwn || shellRepository() !== undefined);
+}
+
+/** The agent will read these lines. */
+async function withoutSecrets(lines: readonly string[]): Promise<string[]> {
+  const own = Object.entries(process.env).flatMap(([name, value = '']) =>
+    SECRET_NAME.test(name) && value.length >= 8 ? value : [],
+  );
+  const found = (await findSecrets(lines.join('\n'))).map(({ text }) => text);
+  return lines.map((line) => maskSecrets(line, [...own, ...found]));
+}
+
 export function openCommands({ workspace, all }: ReplayContext<CommandEntry>): Replayer<CommandEntry> {
   const { scratch } = workspace;
   /** What is run is the very path that the question has shown. */
@@ -31,6 +52,8 @@ export function openCommands({ workspace, all }: ReplayContext<CommandEntry>): R
     holds: () => [{ code: 'always-asked', what: 'a deferred command' }],
     waitsFor: (entry) => earlierFromWorktree(entry, all()),
     async prepare(entry) {
+      if (hasOtherVariables(workspace.repository, entry))
+        return { state: 'unreachable', reason: { code: 'other-shell', folder: abbreviateHome(entry.worktree) } };
       const [name = ''] = entry.argv;
       // It is the one that the person's shell would run, also if that lies in the project's virtual environment.
       const program = name.includes('/') ? name : findTool(name);
@@ -56,8 +79,9 @@ export function openCommands({ workspace, all }: ReplayContext<CommandEntry>): R
       const { problem, output } = recorder
         ? await runRecorded(approval, recorder, command, place, scratch)
         : { problem: await runApprovedInForeground(approval, command, place), output: [] };
-      if (problem) return { state: 'failed', reason: { code: 'command-failed', ending: problem }, results: output };
-      return { state: 'done', reason: null, results: [...output, '(exit status 0)'] };
+      const results = await withoutSecrets(output);
+      if (problem) return { state: 'failed', reason: { code: 'command-failed', ending: problem }, results };
+      return { state: 'done', reason: null, results: [...results, '(exit status 0)'] };
     }),
   };
 }

@@ -5,6 +5,7 @@ import { probesFromHere } from '../../../diagnose/evidence/probes.js';
 import { isBranch, isTag, shortRef } from '../../../git/refs.js';
 import type { Draft } from '../../../queue/entry.js';
 import { readQueue } from '../../../queue/read.js';
+import { loginsFor } from '../../../trust/logins.js';
 import { OwnFault, type Blocked, type Call, type Ended } from '../../types.js';
 import { pushKind, type PushEntry, type Update } from '../entry.js';
 import { needsExistingRef } from '../plan/step.js';
@@ -87,6 +88,7 @@ async function draftsFor(
       ...plan,
       hookPending: hook === 'pending',
       hookSkipped,
+      logins: loginsFor(shown, push.config),
     });
   }
   return drafts;

@@ -13,6 +13,7 @@ import type { Entry } from '../../../queue/entry.js';
 import type { Cure, Forecast, Proviso } from '../../../reasons/cures.js';
 import type { Hold } from '../../../reasons/holds.js';
 import { pushUrlHolds, urlHolds } from '../../../trust/holds.js';
+import { loginHolds } from '../../../trust/logins.js';
 import { compileGlobs } from '../../../trust/ref-globs.js';
 import { fetchHolds, refreshCopy } from '../../fetch/replay/refresh.js';
 import type { Dependency, ReplayContext, Replayer, Result } from '../../types.js';
@@ -116,13 +117,14 @@ export class Pusher implements Replayer<PushEntry> {
   }
 
   holds(entry: PushEntry): Hold[] {
-    const { holds, trust } = this.context.workspace;
+    const { holds, trust, unaskedEnv } = this.context.workspace;
     const { planned, dependency, assessment } = this.progressOf(entry);
     const { updates } = this.viewOf(entry);
     return [
       ...holds,
       ...urlHolds(entry.url, trust),
       ...pushUrlHolds(entry.url, trust),
+      ...loginHolds(entry.logins ?? {}, unaskedEnv),
       ...(this.queuedBefore.has(entry.digest) ? [{ code: 'before-trust' } as const] : []),
       ...planned.holds,
       ...updates.flatMap((update) => this.facts.whyTakenBack(update) ?? []),

@@ -12,7 +12,6 @@ import type { Target } from '../../../git/target.js';
 import { parseGitUrl, publicUrl } from '../../../git/url.js';
 import { wordFailure, type Failure } from '../../../reasons/failures.js';
 import { doubtOf } from '../../../reasons/holds.js';
-import { otherFoldersVariables } from '../../../trust/programs.js';
 import { transportSettings } from '../../../trust/transport-settings.js';
 import type { Workspace } from '../../../trust/workspace.js';
 import type { Result, Terminal } from '../../types.js';
@@ -155,7 +154,7 @@ export class Transport {
   }
 
   get git(): Git {
-    const { env, repository, scratch, holds } = this.workspace;
+    const { env, unaskedEnv, repository, scratch, holds } = this.workspace;
     const gitVariables = {
       ...this.typed,
       ...settingsAsEnv(this.settings),
@@ -166,21 +165,18 @@ export class Transport {
     };
     const git = [requireProgram('git')];
     const approval = this.approval();
-    if (!approval) return makeGit(git, { cwd: scratch, env: this.envWithoutYes(), gitVariables });
+    if (!approval) return makeGit(git, { cwd: scratch, env: unaskedEnv, gitVariables });
     // The question has shown each setting that names a file in the workspace, and such a name may be relative.
     const cwd = holds.some((hold) => doubtOf(hold) === 'exposed') ? repository.worktree : scratch;
-    return makeGit(git, { cwd, env: wholeEnv(env), gitVariables }, (...call) => runApproved(approval, ...call));
-  }
-
-  private envWithoutYes(): NodeJS.ProcessEnv {
-    const { env, repository } = this.workspace;
-    const foreign = otherFoldersVariables(repository);
-    return Object.fromEntries(Object.entries(env).filter(([name]) => !foreign.includes(name)));
+    const ownHelper = holds.some(({ code }) => code === 'program-not-found') ? { PATH: env.PATH } : {};
+    return makeGit(git, { cwd, env: { ...wholeEnv(env), ...ownHelper }, gitVariables }, (...call) =>
+      runApproved(approval, ...call),
+    );
   }
 
   /** What plain git would have had to log in with. */
   private withheldLogins(): string[] {
-    const given = safeEnv(this.envWithoutYes());
+    const given = safeEnv(this.workspace.unaskedEnv);
     return Object.keys(this.workspace.env).filter((name) => LOGIN.test(name) && given[name] === undefined);
   }
 
