@@ -37,7 +37,7 @@ const KEYS: { answer: Answer; key: string; hint?: string }[] = [
 
 function makeReviewer(spinner: Spinner): Reviewer {
   return {
-    clear: spinner.clear,
+    ...spinner,
     async ask(lines, offers): Promise<Answer> {
       spinner.clear();
       printWhole(lines, 2);

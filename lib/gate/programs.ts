@@ -3,7 +3,7 @@
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { attempt } from '../base/errors.js';
 import { unique } from '../base/lists.js';
-import { abbreviateHome, dataDir, WRAPPERS_MARK } from '../base/paths.js';
+import { abbreviateHome, dataDir, lineage, WRAPPERS_MARK } from '../base/paths.js';
 import { isExposed } from './exposed.js';
 import { exists, isExecutable, readLink } from './look.js';
 import { readSmallText } from './read.js';
@@ -38,9 +38,10 @@ export const pathFolders = (path = process.env.PATH ?? ''): string[] => path.spl
 
 export const holdsWrappers = (folder: string): boolean => exists(join(folder, WRAPPERS_MARK));
 
-/** npm and a virtual environment put these on the PATH, for one project. */
+/** npm and a checkout's virtual environment put these on the PATH, for one project. */
 const isOfAProject = (folder: string): boolean =>
-  folder.includes('/node_modules/.bin') || exists(join(folder, '../pyvenv.cfg'));
+  folder.includes('/node_modules/.bin') ||
+  (exists(join(folder, '../pyvenv.cfg')) && lineage(folder).some((above) => exists(join(above, '.git'))));
 
 export const isSafeFolder = (folder: string): boolean =>
   isAbsolute(folder) && !isOfAProject(folder) && !holdsWrappers(folder) && !isExposed(folder);

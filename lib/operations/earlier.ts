@@ -1,6 +1,8 @@
 import type { Entry } from '../queue/entry.js';
 
-/** Everything that was queued before this entry from the same worktree. `all` is in the order of queueing. */
+/** All the work that was queued before this entry from the same worktree. `all` is in the order of queueing. */
 export function earlierFromWorktree(entry: Entry, all: readonly Entry[]): Entry[] {
-  return all.slice(0, all.indexOf(entry)).filter(({ worktree }) => worktree === entry.worktree);
+  return all
+    .slice(0, all.indexOf(entry))
+    .filter(({ worktree, kind }) => worktree === entry.worktree && kind !== 'download');
 }

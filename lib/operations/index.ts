@@ -1,4 +1,5 @@
 import { commandOperation } from './command/index.js';
+import { downloadOperation } from './download/index.js';
 import { fetchOperation } from './fetch/index.js';
 import { publishOperation } from './publish/index.js';
 import { pullRequestOperation } from './pull-request/index.js';
@@ -11,6 +12,7 @@ export const OPERATIONS: readonly Operation[] = [
   pullRequestOperation,
   commandOperation,
   fetchOperation,
+  downloadOperation,
 ];
 
 export function operationOf({ kind }: { kind: string }): Operation {

@@ -81,6 +81,8 @@ export interface Dependency {
 export interface Terminal {
   /** Called before a program may ask for a password. */
   clear(): void;
+  /** One line of progress, in place of the last. */
+  show(text: string): void;
 }
 
 export interface ReplayContext<E extends Entry = Entry> {
@@ -152,6 +154,8 @@ export interface Operation<E extends Entry = Entry> extends Kind<E> {
   showsOwnResults?: boolean;
   /** A request for news is no work that has to go out. Its command still fails, and nobody is asked about it. */
   isRequest?: boolean;
+  /** It only prepares for its command, which still fails, and is run again afterwards. */
+  isRunAgain?: boolean;
   /** What to do about this failure, where trying again would not help. */
   cureFor?(entry: E, failure: Failure): Cure | undefined;
   /** Where it would go unasked. */

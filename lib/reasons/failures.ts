@@ -49,6 +49,7 @@ export const FAILURES = {
     `it would get the variables of another folder, so run rw-flush in ${quoted(folder)}`,
   'not-on-path': ({ name }: Name) => `${quoted(name, 80)} is not on the PATH`,
   'no-gh': () => 'gh is not on the PATH outside this repository',
+  'download-failed': ({ words }: Words) => `the download stopped: ${quoted(words, 500)}`,
   'gh-failed': ({ words }: Words) => `gh said: ${words}`,
   'command-failed': ({ ending }: Ended) => `it ${wordEnding(ending)}`,
   'publish-failed': ({ ending }: Ended) => `npm publish ${wordEnding(ending)}`,

@@ -3,6 +3,7 @@ import type { Starter } from '../gate/run.js';
 import type { Repository } from '../git/repository.js';
 import type { Endpoint } from '../gate/network/types.js';
 import type { Additions, Command } from '../process/launch.js';
+import type { Downloader } from './download.js';
 
 /** How to keep a cache in the project, where a sandbox may write. */
 export interface InProject {
@@ -61,4 +62,9 @@ export interface Tool {
   failFast?(command: Command, areAllCutOff: boolean, starter: Starter): Promise<Additions>;
   /** Output which shows that it got as far as a script of the project's, so that the registry is not why it failed. */
   scriptFailure?: RegExp;
+  /** Output which shows that its cache is too old or lacks something, where it does not say that the registry was blocked. */
+  cacheMiss?: RegExp;
+  /** Whether this command line is an install for which rw can download. */
+  isInstall?(command: Command): boolean;
+  downloader?(): Promise<Downloader>;
 }

@@ -83,7 +83,8 @@ function scan(copy: Iterable<Buffer>): Scanned {
 function neededRegistry(tool: Tool | undefined, { suspicions, tail }: Scanned): boolean {
   return (
     !tool?.scriptFailure?.test(tail) &&
-    suspicions.some(({ capability }) => capability === 'network' || capability === 'write')
+    (suspicions.some(({ capability }) => capability === 'network' || capability === 'write') ||
+      Boolean(tool?.cacheMiss?.test(tail)))
   );
 }
 

@@ -77,8 +77,8 @@ async function requestOutlook(repository: Repository, entries: readonly Entry[])
 }
 
 /** For an agent with no hooks, this is where it hears what became of its earlier work. */
-function newsLine(repository: Repository): string[] {
-  const news = attempt(() => takeNews(repository, { omitsFailures: true })) ?? [];
+function newsLine(repository: Repository, omitsFailures = true): string[] {
+  const news = attempt(() => takeNews(repository, { omitsFailures })) ?? [];
   return news.length > 0 ? [`earlier: ${news.map(withFullStop).join(' ')}`] : [];
 }
 
@@ -161,6 +161,16 @@ export async function queueBlocked(operation: Operation, blocked: Blocked): Prom
   if (operation.isRequest) {
     const parts = await Promise.all([blocked.remarks?.(), requestOutlook(repository, entries)]);
     return void (await tellWithFixes([why, [`${notDone}.`, ...parts.flat()].join(' ')]));
+  }
+  if (operation.isRunAgain) {
+    const queued = entries.map(({ id, summary }) => `${id}: ${summary}`).join(', and ');
+    const next = `Ask the user to run rw-flush and say yes. When you hear that it is done, run the same command again.`;
+    say(...newsLine(repository, false));
+    return void (await tellWithFixes([
+      why,
+      `${notDone}. Queued as ${queued}. ${next}`,
+      ...((await blocked.remarks?.()) ?? []),
+    ]));
   }
   const [{ lines, instead }, remarks = [], inScript] = await Promise.all([
     describeQueued(repository, operation, entries),

@@ -1,12 +1,15 @@
+import { swallow } from '../base/debug.js';
 import { isReal } from '../diagnose/confirm.js';
 import type { Finding } from '../diagnose/types.js';
 import { exec } from '../gate/unguarded.js';
+import { findRepository } from '../git/repository.js';
 import type { Call } from '../operations/types.js';
 import { hasResolver } from '../gate/network/dns.js';
 import { isWriteDenied } from '../probe/files.js';
 import { probeEndpoint } from '../probe/network.js';
 import { detectSandbox, isConfined } from '../probe/sandbox.js';
 import type { Additions } from '../process/launch.js';
+import { downloadedRanges } from '../queue/downloads.js';
 import type { Tool } from '../tools/types.js';
 
 export interface Preflight {
@@ -44,8 +47,12 @@ export async function probeRegistries(call: Call, tool: Tool): Promise<Preflight
           },
         ]
       : [];
-  return {
-    cutOff: [...cutOff, ...alsoDenied],
-    additions: failsFast ? await tool.failFast?.(call, cutOff.length === findings.length, starter) : undefined,
-  };
+  const additions = failsFast ? await tool.failFast?.(call, cutOff.length === findings.length, starter) : undefined;
+  const downloader =
+    cutOff.length > 0 && isConfined() && tool.isInstall?.(call) ? await tool.downloader?.() : undefined;
+  const [repository, hosts] = [findRepository(), cutOff.flatMap(({ resource }) => resource ?? [])];
+  const lent = await downloader
+    ?.lend(call, { cache, hosts, downloaded: repository && downloadedRanges(repository) })
+    .catch(swallow);
+  return { cutOff: [...cutOff, ...alsoDenied], additions: { ...additions, env: { ...additions?.env, ...lent } } };
 }

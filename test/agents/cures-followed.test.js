@@ -87,11 +87,9 @@ test("claude: a registry's host that the user refuses is left shut, and one that
   await world.plain('rm -r ../.npm/*');
   world.write('package.json', '{}');
 
-  const follow = ([advice]) => `${/first run `(.+?)`/.exec(advice)?.[1]}; npm install dep`;
-  const { results } = await DRIVERS.claude(world, ['npm install dep', follow]);
-  assert.match(results[0], /rw: the Claude Code sandbox blocks writing to the cache folder/);
-  assert.doesNotMatch(results[0], /rw: .*network access/);
-  assert.ok(world.exists('node_modules/dep'), results[1]);
+  const { results } = await DRIVERS.claude(world, ['npm install dep']);
+  assert.doesNotMatch(results[0], /rw: /);
+  assert.ok(world.exists('node_modules/dep'), results[0]);
 
   const approve = ({ tool_name }) => tool_name === 'Bash';
   const { context } = await DRIVERS.claude(world, ['npm_config_cache=.cache/other npm view dep'], { approve });

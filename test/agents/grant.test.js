@@ -18,6 +18,7 @@ async function create(t) {
   const world = await worldWithAgents(t);
   world.script('../programs/codex', `exec "${join(realTools, 'codex')}" "$@"`);
   world.env.PATH += `:${world.path('../programs')}`;
+  await world.ok('rw setup');
   await world.plain(
     'git worktree add -q ../linked && git clone -q . ../other && git -C ../other worktree add -q ../other-linked',
   );

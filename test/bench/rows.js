@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { checkout, realTools } from '../world/paths.js';
+import { download } from './download.js';
 import { grantInWorktrees, manyRepositories } from './many.js';
 import { alternate, atMost, countingStarts, ms, time, timeInShell } from './measure.js';
 
@@ -385,6 +386,7 @@ export const BENCHMARKS = {
   localGit,
   pushes,
   blockedInstall,
+  download,
   idlePrompt,
   manyWorktrees,
   manyRepositories,

@@ -4,43 +4,18 @@ import assert from 'node:assert/strict';
 import { readdirSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { changeSettings, DRIVERS, worldWithAgents } from '../world/agents/index.js';
 import { grant, listed } from '../world/grant.js';
 import { cursor } from './cursor.js';
 import { toolchains } from './installed.js';
 import { PROJECTS } from './projects.js';
 import { Servers } from './servers.js';
+import { inCodex, inRealAgent, isAboutRunning, LIMIT_MS } from './sessions.js';
 
-/** It only ends a test that would hang. */
-const LIMIT_MS = 600_000;
 const CLEAN = 'git clean -qffdx -e /.codex -e /.claude -e /.cursor';
 
-/** Claude Code asks whether a command may run at all, in its sandbox. Any other question is refused, and fails the test. */
-const isAboutRunning = ({ tool_name }) => tool_name === 'Bash';
-
-async function inRealAgent(driver, world, steps, approve) {
-  const { results, approvals, shown } = await driver(world, steps, { approve, limitMs: LIMIT_MS });
-  assert.deepEqual(
-    approvals.filter((question) => !isAboutRunning(question)),
-    [],
-  );
-  return results[0] ?? shown;
-}
-
-/** Codex hands a slow command back to the model unfinished. This model waits, and the output is taken from a file. */
-async function codex(world, command) {
-  const log = join(world.tmp, 'codex.log');
-  const waitForEnd = async () => {
-    for (const end = Date.now() + LIMIT_MS; !world.exists(log) && Date.now() < end;) await sleep(100);
-  };
-  const cmd = `{ ${command}; } >"${log}.part" 2>&1; mv "${log}.part" "${log}"`;
-  const result = await inRealAgent(DRIVERS.codex, world, [{ cmd, login: false }, waitForEnd], false);
-  return world.exists(log) ? world.read(log) : result;
-}
-
 const AGENTS = {
-  Codex: codex,
+  Codex: inCodex,
   'Claude Code': (world, command) =>
     inRealAgent(DRIVERS.claude, world, [{ command, timeout: LIMIT_MS }], isAboutRunning),
   Cursor: cursor,

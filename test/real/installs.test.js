@@ -39,7 +39,10 @@ for (const sandbox of REAL_SANDBOXES) {
     world.write('.npmrc', '@team:registry=http://team.example.test:1/\n');
     world.write('package.json', JSON.stringify({ dependencies: { '@team/lib': '1' } }));
     await blocked('npm install', 'team.example.test');
-    assert.deepEqual(await world.entries(), []);
+    assert.deepEqual(
+      (await world.entries()).map(({ kind }) => kind),
+      ['download', 'download'],
+    );
   });
 
   test(`${sandbox}: an install that its cache can satisfy succeeds, and other failures get no advice`, async (t) => {

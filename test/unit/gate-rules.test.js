@@ -53,7 +53,7 @@ test('exposed are the temporary folders, a project, and what a link in one leads
 test('a program comes from the recorded PATH, and from no exposed part of it', () => {
   const folders = ['app/bin', 'later/bin', 'env/bin', 'x/node_modules/.bin', 'wrappers', 'linked', 'bin'];
   for (const folder of folders.filter((one) => one !== 'linked')) program(`${folder}/git`);
-  for (const name of ['env/pyvenv.cfg', 'wrappers/.rw-wrappers']) file(name);
+  for (const name of ['env/pyvenv.cfg', 'env/.git', 'wrappers/.rw-wrappers']) file(name);
   link('app/bin/git', 'linked/git');
   process.env.PATH = ['.', ...folders.map(at)].join(':');
   recordShell();
@@ -127,6 +127,25 @@ test('nothing is changed through a link, or in place under a second name', async
     assert.throws(() => CHANGES[name](at('app/hard')), /second name/);
   link('victim', 'app/.husky');
   await assert.rejects(installHusky(at('app'), at('app/.git/config')), /is a link/);
+  assertUntouched('victim');
+});
+
+test('a link that comes just after the look at its path does not become the path', (t) => {
+  file('app/late/file');
+  file('victim/file', 'old');
+  const { lstatSync } = fs;
+  t.mock.method(fs, 'lstatSync', (path, options) => {
+    if (
+      path === at('app/late/new') &&
+      fs.existsSync(at('app/late/file')) &&
+      !lstatSync(at('app/late')).isSymbolicLink()
+    ) {
+      fs.rmSync(at('app/late'), { recursive: true });
+      link('victim', 'app/late');
+    }
+    return lstatSync(path, options);
+  });
+  assert.throws(() => write.append(at('app/late/new'), ''), /is a link|EEXIST/);
   assertUntouched('victim');
 });
 

@@ -7,6 +7,7 @@ import { isWithin, lineage } from '../../base/paths.js';
 import { exists, listFolder, listWithTypes, lstat, realPath } from '../../gate/look.js';
 import { MIB, readPlainFile, readSmallText } from '../../gate/read.js';
 import { copyFiles, makeFolder, makeLink, removeFile, writeQuickly, writeWhole } from '../../gate/write.js';
+import { isWriteDenied } from '../../probe/files.js';
 import { goVariables } from '../go/project.js';
 import { PROPERTIES, TOML } from '../project/formats.js';
 import { keysAt, stringsAt, userFile } from '../project/settings.js';
@@ -154,3 +155,9 @@ export function lendRuntimeFolder(own: string): string {
   if (process.env.XDG_RUNTIME_DIR) mirror(process.env.XDG_RUNTIME_DIR, own, '', 0);
   return own;
 }
+
+/** An agent that was started in a subfolder can write only there. */
+export const highestWritable = (worktree: string): string | undefined =>
+  lineage(realPath(process.cwd()))
+    .filter((folder) => isWithin(folder, worktree))
+    .findLast((folder) => !isWriteDenied(folder));

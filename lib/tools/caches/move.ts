@@ -4,8 +4,7 @@ import { join } from 'node:path';
 import { runningAgent } from '../../agents/index.js';
 import { swallow } from '../../base/debug.js';
 import { groupBy } from '../../base/lists.js';
-import { isWithin, lineage } from '../../base/paths.js';
-import { exists, realPath } from '../../gate/look.js';
+import { exists } from '../../gate/look.js';
 import { makeFolder, writeWhole } from '../../gate/write.js';
 import { findRepository } from '../../git/repository.js';
 import { isHomeReadOnly, isWriteDenied } from '../../probe/files.js';
@@ -13,13 +12,7 @@ import { UNPACKED } from '../in-project.js';
 import { knownCaches } from '../project.js';
 import { keepsCargoHome } from './cargo.js';
 import { grantedCaches, usersOf } from './granted.js';
-import { isTiedElsewhere, LENDERS, lendRuntimeFolder } from './lend.js';
-
-/** An agent that was started in a subfolder can write only there. */
-const highestWritable = (worktree: string): string | undefined =>
-  lineage(realPath(process.cwd()))
-    .filter((folder) => isWithin(folder, worktree))
-    .findLast((folder) => !isWriteDenied(folder));
+import { highestWritable, isTiedElsewhere, LENDERS, lendRuntimeFolder } from './lend.js';
 
 /** None for a command that the agent runs outside its sandbox, or whose usual cache is open to it. */
 export async function moveCaches(program: string, args: readonly string[]): Promise<Record<string, string>> {

@@ -1,6 +1,6 @@
 import type { Tool } from '../types.js';
 import { NPM_CACHE, PNPM_CACHE, YARN_1_CACHE, YARN_BERRY_CACHE } from './caches.js';
-import { changesRegistry, registryUseOf } from './verbs.js';
+import { changesRegistry, isLocalInstall, registryUseOf } from './verbs.js';
 
 const READING_COMMANDS = [
   'help',
@@ -25,5 +25,9 @@ export const npmTool: Tool = {
   changesRegistry,
   requirements: async (...given) => (await import('./registries.js')).requirementsOf(...given),
   failFast: async (...given) => (await import('./fail-fast.js')).failFast(...given),
+  cacheMiss:
+    /code ETARGET|No matching version found|in package mirror|in offline mode|is not in the cache|ERR_PNPM_\w*(OFFLINE|UNEXPECTED_STORE|STORE_INDEX|FROZEN_STORE|SQLITE)|ENOENT.*mkdir '.*\/pnpm\b/,
+  isInstall: isLocalInstall,
+  downloader: async () => (await import('./download/index.js')).npmDownloader,
   scriptFailure: /npm (error|ERR!) (command failed|Lifecycle script)|ELIFECYCLE|error Command failed/,
 };

@@ -11,7 +11,7 @@ import type { Endpoint } from '../../gate/network/types.js';
 import type { Command } from '../../process/launch.js';
 import type { Requirements } from '../types.js';
 import { manifestsAbove, query, readNpmConfig, text, type Json } from './query.js';
-import { hasOption, positions, registryUseOf, type RegistryUse } from './verbs.js';
+import { hasOption, operandsOf, registryUseOf, type RegistryUse } from './verbs.js';
 
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'optionalDependencies', 'peerDependencies'];
 
@@ -79,9 +79,7 @@ export async function requirementsOf(command: Command, starter: Starter): Promis
   const manifest = manifestsAbove()[0]?.manifest ?? {};
   const listed = await configOf(command, starter);
   const config = kind === 'publish' ? publishSettings(manifest, listed, args) : listed;
-  const named = positions(args)
-    .map((index) => args[index] ?? '')
-    .slice(tool === 'npx' ? 0 : 1);
+  const named = operandsOf(command).slice(tool === 'npx' ? 0 : 1);
   const dependencies = DEPENDENCY_FIELDS.flatMap((field) => Object.keys(manifest[field] ?? {}));
   const names = {
     install: [...named, ...dependencies],

@@ -16,7 +16,7 @@ const FETCH = /^(dlx|create|init|view|info|show|outdated|audit|search|whoami|pin
 const CHANGE =
   /^(npm )?(unpub\w*|(un)?deprecate|(dist-tags?|tag|owner|author|access|team|org|token|trust) (?!(ls|list|get)\b)\w+)\b/;
 const TAKES_VALUE =
-  /^(-w|-C|-F|-p|--(workspace|prefix|dir|cwd|filter|package|registry|userconfig|cache|loglevel|tag|access|otp|@[^=]*))$/;
+  /^(-w|-C|-F|-p|--(workspace|prefix|dir|cwd|filter|package|registry|userconfig|cache|loglevel|tag|access|otp|omit|include|before|os|cpu|libc|location|reporter|store-dir|install-strategy|save-prefix|allow-build|fetch-[a-z-]+|@[^=]*))$/;
 
 /** The indexes of the words that are neither options nor their values. */
 export function positions(args: readonly string[]): number[] {
@@ -24,6 +24,12 @@ export function positions(args: readonly string[]): number[] {
   return [...args.keys()].filter(
     (index) => index < end && !args[index]?.startsWith('-') && !TAKES_VALUE.test(args[index - 1] ?? ''),
   );
+}
+
+/** The verb and what follows it. To pnpm, -w takes no value. */
+export function operandsOf({ tool, args }: Pick<Command, 'tool' | 'args'>): string[] {
+  const words = args.filter((arg) => tool !== 'pnpm' || arg !== '-w');
+  return positions(words).map((index) => words[index] ?? '');
 }
 
 function isInstalled(program: string | undefined): boolean {
@@ -35,7 +41,7 @@ function isInstalled(program: string | undefined): boolean {
 /** Undefined for a command that only runs something, such as `npm test`, or `npx` of a program that is installed. */
 export function registryUseOf({ tool, args }: Command): RegistryUse | undefined {
   if (!['npm', 'npx', 'pnpm', 'yarn'].includes(tool)) return undefined;
-  const words = positions(args).map((index) => args[index]);
+  const words = operandsOf({ tool, args });
   const [verb = tool === 'yarn' ? 'install' : '', next] = tool === 'npx' ? ['exec', ...words] : words;
   // A word straight after an option that rw does not know may be its value, and the verb the next one.
   const mayBeValue =
@@ -53,8 +59,7 @@ export function isDryRun({ args, env }: Command): boolean {
 }
 
 export function changesRegistry(command: Command): boolean {
-  const words = positions(command.args).map((index) => command.args[index]);
-  const isChange = command.tool !== 'npx' && CHANGE.test(words.join(' '));
+  const isChange = command.tool !== 'npx' && CHANGE.test(operandsOf(command).join(' '));
   return !isDryRun(command) && (isChange || registryUseOf(command) === 'publish');
 }
 
@@ -64,3 +69,11 @@ export function hasOption(args: readonly string[], name: string): boolean {
 
 /** False for `npm stage publish` and the like. */
 export const isPlainPublish = ({ args }: Command): boolean => PUBLISH.test(args[positions(args)[0] ?? 0] ?? '');
+
+/** Of npm or pnpm, into the project. An update asks what is newest, which no cache can say. */
+export function isLocalInstall(command: Command): boolean {
+  const { tool, args } = command;
+  const [verb = ''] = operandsOf(command);
+  const isGlobal = args.some((arg) => /^(-g|--global|--location=global)$/.test(arg));
+  return /^p?npm$/.test(tool) && INSTALL.test(verb) && /^[iac]/.test(verb) && !isGlobal;
+}
