@@ -5,7 +5,7 @@ import { delimiter, isAbsolute } from 'node:path';
 import { sha256 } from '../base/hash.js';
 import { unique } from '../base/lists.js';
 import { anyOf } from '../base/text.js';
-import { isExposed } from './exposed.js';
+import { isExposed, untilMoreIsExposed } from './exposed.js';
 import { exists, stat } from './look.js';
 import { pathFolders, safePath } from './programs.js';
 import { ownTempDir } from './write.js';
@@ -45,7 +45,10 @@ function safeValue(name: string, value: string | undefined): string | undefined 
 }
 
 export function safeEnv(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
-  const kept = Object.entries({ ...env, PATH: undefined }).map(([name, value]) => [name, safeValue(name, value)]);
+  const kept = Object.entries({ ...env, PATH: undefined }).map(([name, value]) => [
+    name,
+    untilMoreIsExposed([name, value], () => safeValue(name, value)),
+  ]);
   // Node and npm keep compiled code in the temporary folder.
   const TMPDIR = exists(ownTempDir()) ? ownTempDir() : undefined;
   // An empty PATH would mean the current folder.

@@ -12,6 +12,15 @@ const TEMPORARY = ['/tmp', '/var/tmp', '/dev/shm'];
 const known = new Map<string, boolean>();
 const realFolders = new Map<string, string>();
 
+const answers = new Map<string, unknown>();
+
+/** A blocked push starts git some ten times. No sandbox can change a safe place, so an answer holds until rw learns of more. */
+export function untilMoreIsExposed<T>(question: unknown[], answer: () => T): T {
+  const key = JSON.stringify(question);
+  if (!answers.has(key)) answers.set(key, answer());
+  return answers.get(key) as T;
+}
+
 /** For the few folders that every question needs, and that no sandbox can move. */
 function realFolder(folder: string): string {
   const real = realFolders.get(folder) ?? realPath(folder);
@@ -33,6 +42,7 @@ export function expose(...folders: string[]): string[] {
     .filter(isAbsolute)
     .map(realPath)
     .filter((folder) => !holdsSomethingVital(folder));
+  if (counted.some((folder) => !known.get(folder))) answers.clear();
   for (const folder of counted) known.set(folder, true);
   return counted;
 }

@@ -4,7 +4,7 @@ import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { attempt } from '../base/errors.js';
 import { unique } from '../base/lists.js';
 import { abbreviateHome, dataDir, lineage, WRAPPERS_MARK } from '../base/paths.js';
-import { isExposed } from './exposed.js';
+import { isExposed, untilMoreIsExposed } from './exposed.js';
 import { exists, isExecutable, readLink } from './look.js';
 import { readSmallText } from './read.js';
 
@@ -58,8 +58,12 @@ const leadsToExposedHelper = (folder: string): boolean =>
   STARTED_IN_TURN.map((name) => join(folder, name)).some((file) => readLink(file) !== undefined && isExposed(file));
 
 /** The PATH of a program that rw starts. */
-export const safePath = (): string[] =>
-  searchedFolders().filter((folder) => isSafeFolder(folder) && !leadsToExposedHelper(folder));
+export function safePath(): string[] {
+  const folders = searchedFolders();
+  return untilMoreIsExposed([folders], () =>
+    folders.filter((folder) => isSafeFolder(folder) && !leadsToExposedHelper(folder)),
+  );
+}
 
 const firstSafe = (name: string, folders: readonly string[]): string | undefined =>
   folders

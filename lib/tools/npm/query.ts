@@ -39,8 +39,7 @@ export function manifestsAbove(): { folder: string; manifest: Json }[] {
 const CONFIGURING =
   /^--(registry|userconfig|globalconfig|prefix|proxy|https-proxy|tag|access|(no-)?provenance|@[^=]+)(=|$)/;
 
-/** The configuration that a command with these arguments runs under, from the package manager itself. */
-export async function readNpmConfig(program: string, args: readonly string[], starter: Starter): Promise<Json> {
+async function listConfig(program: string, args: readonly string[], starter: Starter): Promise<Json> {
   const takesNext = (arg = ''): boolean => CONFIGURING.test(arg) && !arg.includes('=') && !arg.endsWith('provenance');
   const options = args.filter((arg, index) => CONFIGURING.test(arg) || takesNext(args[index - 1]));
   const ask = (cwd?: string): Promise<ExecResult> =>
@@ -50,6 +49,16 @@ export async function readNpmConfig(program: string, args: readonly string[], st
   if (!result.ok) result = await ask(manifestsAbove().find(({ manifest }) => manifest.workspaces)?.folder);
   const config = result.ok ? attempt(() => JSON.parse(result.stdout) as Json) : undefined;
   if (!config) throw new UserError('npm could not list its configuration');
+  return config;
+}
+
+const listed = new Map<string, Promise<Json>>();
+
+/** The configuration that a command with these arguments runs under, from the package manager itself, which is slow to start. */
+export function readNpmConfig(program: string, args: readonly string[], starter: Starter): Promise<Json> {
+  const key = JSON.stringify([program, args]);
+  const config = listed.get(key) ?? listConfig(program, args, starter);
+  listed.set(key, config);
   return config;
 }
 
