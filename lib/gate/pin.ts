@@ -38,12 +38,8 @@ export function atPath<T>(path: string, work: (name: string) => T): T {
 /** Makes what is missing of this real path. */
 export function makePinnedFolder(folder: string, mode?: number): void {
   const steps = lineage(folder);
-  for (const step of steps
-    .slice(
-      0,
-      steps.findIndex((one) => lstat(one)?.isDirectory()),
-    )
-    .reverse()) {
+  const missing = steps.findIndex((one) => lstat(one)?.isDirectory());
+  for (const step of steps.slice(0, missing).reverse()) {
     try {
       atPath(step, (name) => mkdirSync(name, { mode }));
     } catch (error) {

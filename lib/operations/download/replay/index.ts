@@ -75,8 +75,7 @@ export function openDownloads({ workspace, terminal }: ReplayContext<DownloadEnt
   async function review(entry: DownloadEntry): Promise<string[]> {
     const download = allowed.get(entry) as Download;
     const { tool, wanted, registries, leftOut } = download;
-    const used =
-      wanted.length > 0 ? ['', ...listed(download).map(([name]) => name)] : listed(download).map(([name]) => name);
+    const used = [...(wanted.length > 0 ? [''] : []), ...listed(download).map(([name]) => name)];
     const from = unique(used.flatMap((name) => registryOf(name, registries) ?? []));
     return [
       `download ${count(amountOf(download), 'package')}${wanted.length > 0 ? ', and what the unlocked ones depend on,' : ''} into your ${tool} cache`,

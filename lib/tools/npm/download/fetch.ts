@@ -9,8 +9,17 @@ import { makeFolder, writeQuickly } from '../../../gate/write.js';
 import { runWithZx } from '../../../gate/zx.js';
 import { FetchError, PACKAGE_LIMIT, type Download, type Fetching, type Wanted } from '../../download.js';
 import { text } from '../query.js';
-import { distinct, hostOf, isForThisMachine, lockfileOf, packageOf, wordSource, type Locked } from './lockfiles.js';
-import { registryOf, usualPath } from './names.js';
+import {
+  distinct,
+  hostOf,
+  idOf,
+  isForThisMachine,
+  lockfileOf,
+  packageOf,
+  wordSource,
+  type Locked,
+} from './lockfiles.js';
+import { asVariables, registryOf, usualPath } from './names.js';
 import { readFile } from './project.js';
 import { configured, ownTool, type Own } from './registries.js';
 
@@ -42,12 +51,7 @@ const COMMANDS = {
   },
 };
 
-const forBoth = (settings: Variables): Variables =>
-  Object.fromEntries(
-    Object.entries(settings).flatMap(([name, value]) =>
-      ['npm', 'pnpm'].map((tool) => [`${tool}_config_${name}`, value]),
-    ),
-  );
+const forBoth = (settings: Variables): Variables => asVariables(['npm', 'pnpm'], settings);
 
 const tableOf = (wanted: readonly Wanted[]): Variables =>
   Object.fromEntries(
@@ -203,11 +207,11 @@ export async function fetch(download: Download, fetching: Fetching): Promise<str
     const one = packageOf(locked, registries);
     if (typeof one === 'string') leftOut.push(one);
     else if (one.host && !(await own.names(hostOf(locked.url) ?? ''))) leftOut.push(wordSource(one.name, one.host));
-    else resolved.set(`${one.name}@${one.version}`, locked);
+    else resolved.set(idOf(one), locked);
   }
   const pinned = packages.map(({ name, version, integrity, needsLookup, isForOthers }): Locked => {
     const usual = tool === 'pnpm' ? null : `${registryOf(name, registries)}${usualPath(name, version)}`;
-    const url = !needsLookup ? usual : tool === 'pnpm' ? resolved.get(`${name}@${version}`)?.url : undefined;
+    const url = !needsLookup ? usual : tool === 'pnpm' ? resolved.get(idOf({ name, version }))?.url : undefined;
     return { name, version, integrity, url, os: isForOthers ? [`!${process.platform}`] : undefined };
   });
   const all = distinct([...resolved.values(), ...pinned]);

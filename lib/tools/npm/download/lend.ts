@@ -14,7 +14,7 @@ import { npm } from '../project/npm.js';
 import { pnpm } from '../project/pnpm.js';
 import type { Manager } from '../project/types.js';
 import { hasOption } from '../verbs.js';
-import { wantedOf } from './names.js';
+import { asVariables, wantedOf } from './names.js';
 import { readNeeds } from './needs.js';
 
 type Variables = Record<string, string>;
@@ -44,13 +44,10 @@ const preload = ({ env }: Command, cache: string, hosts: string[] = []): Variabl
   RW_LENT: JSON.stringify({ cache, hosts, options: env.NODE_OPTIONS }),
 });
 
-const prefixed = (prefix: string, settings: Variables): Variables =>
-  Object.fromEntries(Object.entries(settings).map(([name, value]) => [`${prefix}_config_${name}`, value]));
-
 /** npm rewrites its index even to read it, so it gets a cache of its own, with the user's showing through. */
 async function lendToNpm(command: Command, { cache, hosts }: Lending): Promise<Variables> {
   const warm = await usersCache(npm);
-  const settings = prefixed('npm', NO_REQUESTS);
+  const settings = asVariables(['npm'], NO_REQUESTS);
   if (!warm) return {};
   if (!cache || !isWriteDenied(cache.folder)) return { ...settings, ...preload(command, warm, hosts) };
   const top = highestWritable(findRepository()?.worktree ?? process.cwd());
@@ -81,9 +78,8 @@ async function lendToPnpm(command: Command, { cache, downloaded }: Lending): Pro
   const settings = { ...NO_REQUESTS, store_dir: store, ...(isWriteDenied(store) ? readOnly : {}) };
   const hasNoLocks = isWriteDenied(command.env.XDG_RUNTIME_DIR ?? '/tmp') && !isWriteDenied(tmpdir());
   return {
-    ...prefixed('pnpm', settings),
     // Up to version 10 it goes by npm's variables, and notes each project in the store.
-    ...prefixed('npm', settings),
+    ...asVariables(['pnpm', 'npm'], settings),
     ...(isWriteDenied(store) ? preload(command, store) : {}),
     ...(hasNoLocks ? { XDG_RUNTIME_DIR: lendRuntimeFolder(join(tmpdir(), 'rw-run')) } : {}),
   };

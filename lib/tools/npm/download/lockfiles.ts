@@ -86,7 +86,7 @@ const NPM: Lockfile = {
   }),
 };
 
-const idOf = ({ name, version }: Locked): string => `${name}@${version}`;
+export const idOf = ({ name, version }: Pick<Package, 'name' | 'version'>): string => `${name}@${version}`;
 
 const PNPM: Lockfile = {
   files: ['pnpm-lock.yaml'],
@@ -153,5 +153,5 @@ export function packageOf(locked: Locked, registries: Record<string, string>): P
 }
 
 export const distinct = <T extends Pick<Package, 'name' | 'version'>>(packages: readonly T[]): T[] => [
-  ...new Map(packages.map((one) => [`${one.name}@${one.version}`, one])).values(),
+  ...new Map(packages.map((one) => [idOf(one), one])).values(),
 ];

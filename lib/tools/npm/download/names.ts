@@ -30,3 +30,9 @@ export function wantedOf(key: string, spec: string, isOptional = false): Wanted 
     ? { key, name, range, isOptional: isOptional || undefined }
     : undefined;
 }
+
+/** Settings as the variables that these tools read. */
+export const asVariables = (tools: readonly string[], settings: Record<string, string>): Record<string, string> =>
+  Object.fromEntries(
+    tools.flatMap((tool) => Object.entries(settings).map(([name, value]) => [`${tool}_config_${name}`, value])),
+  );
