@@ -10,6 +10,8 @@ const ENTRY_POINTS = [
   'commands/worker',
   'commands/agent-hook',
   'commands/caches',
+  'commands/question-server',
+  'commands/question',
 ];
 // Each of these gets a file of its own, so that a wrapper reads only the ones that it uses.
 const LOADED_ON_USE = [
@@ -31,6 +33,7 @@ const LOADED_ON_USE = [
   'picomatch',
   'smol-toml',
   'tar',
+  'wrap-ansi',
   'zx/core',
 ];
 

@@ -18,6 +18,7 @@ if [ "$rw_name" = launch ]; then
   fi
   rw_script=$rw_root/dist/commands/hook.js
   [ "${1-}" != agent ] || rw_script=$rw_root/dist/commands/agent-hook.js
+  [ "${1-}" != ask ] || rw_script=$rw_root/dist/commands/question-server.js
   [ "${1-}" != caches ] || rw_script=$rw_root/dist/commands/caches.js
   [ -r "$rw_script" ] || exit 0
   rw_set_aside_node_variables

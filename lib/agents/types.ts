@@ -1,6 +1,7 @@
 import type { Cures } from './cures.js';
 import type { HookInput } from './events.js';
 import type { Sessions } from './history.js';
+import type { QuestionSupport } from './question.js';
 
 /** Where an agent is at work. */
 export interface Situation {
@@ -54,6 +55,8 @@ export interface Agent {
   /** What else the rule must say, as a sentence. */
   ruleNote?: string;
   hooks: AgentHooks;
+  /** Missing where the person can say yes only at a terminal. */
+  question?: QuestionSupport;
   /** What the user should know once its hooks are installed. */
   notes: string[];
 }

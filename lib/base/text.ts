@@ -22,6 +22,9 @@ export function redact(text: string): string {
   return text.replace(/\b((?:https?|socks\w{0,2}):\/\/)[^\s/]*@/gi, '$1').replace(/(:\/\/[^\s/:@]*):[^\s/]*@/g, '$1@');
 }
 
+/** Without the parts that say nothing. */
+export const briefUrl = (url: string): string => url.replace(/^https:\/\/|(?<=:.*)(\.git|\/)$/g, '');
+
 export function quoteForShell(word: string): string {
   return `'${word.replaceAll("'", `'\\''`)}'`;
 }

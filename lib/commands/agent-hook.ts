@@ -16,7 +16,7 @@ import { allSubmodules } from '../git/submodules.js';
 import { situationAt } from '../git/situation.js';
 import { newsFolder, newsIn } from '../queue/news-folder.js';
 import { hasQueueFiles, hasStaleCopies } from '../queue/places.js';
-import { hasGrown, logsOf } from './hook/memory.js';
+import { hasGrown, logsOf, takeoverOf } from './hook/memory.js';
 import { needsDiagnosis, quickLook } from './hook/quick-look.js';
 import { enterSession } from './hook/session.js';
 
@@ -24,6 +24,8 @@ const REACHES_THE_MODEL = /^(PostToolUse|AfterTool|UserPromptSubmit)/i;
 
 /** Each field is bounded where it is worded. This is for one that slips through. */
 const LINE_LIMIT = 8000;
+
+const CALLS_APART_MS = 500;
 
 type Answers = typeof import('./agent-answers.js');
 
@@ -65,14 +67,22 @@ async function adviceOn(occasion: Occasion, event: CommandEvent | undefined): Pr
   return own.length > 0 ? own : afterBackground(agent, situation, session);
 }
 
+/** The agent calls rw's MCP server and this hook side by side. If the server is there, it speaks for both. */
+async function isTakenOver(session: string): Promise<boolean> {
+  const hasCalled = (): boolean => (takeoverOf(session).read() ?? 0) > performance.timeOrigin - CALLS_APART_MS;
+  while (!hasCalled() && performance.now() < CALLS_APART_MS) await new Promise((resolve) => setTimeout(resolve, 20));
+  return hasCalled();
+}
+
 async function lineAtTurnEnd(occasion: Occasion, cwd: string): Promise<string | undefined> {
   const { events, input, situation, session } = occasion;
   const repository = findRepository(cwd);
   if (!repository || !withSubmodules(repository).some(hasQueueFiles)) return undefined;
   const [{ atTurnEnd, isFirstTime }, agent] = await loadAnswers(occasion);
+  if (agent.question && (await isTakenOver(session))) return undefined;
   const turn = input.turn_id ?? input.prompt_id ?? input.timestamp;
   if (turn !== undefined && !isFirstTime(`${session} ${turn} ${input.last_assistant_message}`)) return undefined;
-  return atTurnEnd(agent, events, repository, situation);
+  return (await atTurnEnd(agent, events, repository, situation)).join(' ');
 }
 
 async function keepQueue(occasion: Occasion): Promise<void> {

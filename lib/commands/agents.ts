@@ -11,6 +11,7 @@ import { agentOwner, isSetUpFor, writeAgentFiles } from '../install/agent-files.
 import { inspectHooks } from '../install/agent-hooks.js';
 import { agentsInProject, agentsOnMachine } from '../install/find-agents.js';
 import { hooksInEffect } from '../install/in-effect.js';
+import { addQuestion } from '../install/question.js';
 import { installWrappers } from '../install/runtime.js';
 import { undoChanges, undoneLines } from '../install/undo.js';
 import { addUserHooks, userHooksFile, userOwner } from '../install/user-hooks.js';
@@ -38,9 +39,23 @@ async function installEach(chosen: readonly Agent[], write: (agent: Agent) => Pr
   }
 }
 
+/** The hooks work without it, so a failure here fails nothing else. */
+async function installQuestion(agent: Agent): Promise<Written> {
+  if (!agent.question) return [];
+  const file = abbreviateHome(agent.question.serverFile(process.env));
+  try {
+    return (await addQuestion(agent, agent.question))
+      ? [[file, "added rw's MCP server, which asks for your yes, to"]]
+      : [];
+  } catch (error) {
+    return [[errorMessage(error), 'a yes still needs a terminal:']];
+  }
+}
+
 export function installForUser(chosen: readonly Agent[]): Promise<void> {
   return installEach(chosen, async (agent) => [
     [abbreviateHome(userHooksFile(agent)), (await addUserHooks(agent)) ? 'added hooks to' : 'up to date:'],
+    ...(await installQuestion(agent)),
   ]);
 }
 

@@ -19,7 +19,7 @@ import { requireOwnGitDir } from '../trust/find-repositories.js';
 import { findTrust, proposeTrust } from '../trust/repository.js';
 import { recordShell } from '../user/record.js';
 import { SETUP_OWNER } from '../user/set-up.js';
-import { readSettings } from '../user/settings.js';
+import { readSettings, writeSetting } from '../user/settings.js';
 import { installForUser } from './agents.js';
 import { offerGrant } from './grant/offers.js';
 import { acceptedLines } from './init-one.js';
@@ -82,6 +82,20 @@ async function offerTrust(repository: Repository | undefined): Promise<void> {
     await trustRepository(repository, config, answer === key ? choices : { only: [] });
 }
 
+/** Only an agent's hook knows that a turn has ended. */
+async function offerReplayAtTurnEnd(): Promise<void> {
+  const hasHooks = agentsOnMachine().some((agent) => inspectHooks(agent, userHooksFile(agent)).hooks.length > 0);
+  if (!hasHooks || readSettings().replay !== 'auto' || !hasPersonAtTerminal()) return;
+  print([
+    '',
+    'In a trusted repository, a routine push goes out from your next shell. It can go when the agent ends its turn instead:',
+    'with your credentials, before you have seen it, and it may start CI. All else still waits for your yes.',
+  ]);
+  if (!(await agrees('Send routine pushes at the end of a turn?'))) return;
+  await writeSetting('replay', 'turn');
+  print(['To undo: rw config replay auto.']);
+}
+
 export async function setup({ wrap = [] }: { wrap?: string[] }): Promise<void> {
   wrap.forEach(checkWrappable);
   requireWritableHome('rw setup');
@@ -98,6 +112,7 @@ export async function setup({ wrap = [] }: { wrap?: string[] }): Promise<void> {
   const repository = found && failureOf(() => requireOwnGitDir(found)) === null ? found : undefined;
   await offerTrust(repository);
   await offerGrant(repository);
+  await offerReplayAtTurnEnd();
   print([
     '',
     'Open tabs and running agents need a restart to see this.',

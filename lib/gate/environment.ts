@@ -5,6 +5,7 @@ import { delimiter, isAbsolute } from 'node:path';
 import { sha256 } from '../base/hash.js';
 import { unique } from '../base/lists.js';
 import { anyOf } from '../base/text.js';
+import type { Approval } from './approval.js';
 import { isExposed, untilMoreIsExposed } from './exposed.js';
 import { exists, stat } from './look.js';
 import { pathFolders, safePath } from './programs.js';
@@ -56,10 +57,11 @@ export function safeEnv(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv
   return { ...Object.fromEntries(kept), PATH, NODE_OPTIONS: undefined, NODE_DISABLE_COMPILE_CACHE: '1', TMPDIR };
 }
 
-/** After a yes: all of these. The recorded folders come first, so that nothing of a project's stands in for ssh or Node. */
-export const wholeEnv = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv => ({
-  ...env,
-  PATH: unique([...safePath(), ...pathFolders()]).join(delimiter),
+/** After a yes at a terminal: all of these. The recorded folders come first, so that nothing of a project's stands in for ssh or Node. */
+export const approvedEnv = ({ givenIn }: Approval, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv => ({
+  ...(givenIn === 'terminal'
+    ? { ...env, PATH: unique([...safePath(), ...pathFolders()]).join(delimiter) }
+    : safeEnv(env)),
   RW_DISABLE: '1',
 });
 

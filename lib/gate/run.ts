@@ -1,7 +1,7 @@
 // Starting a program. Neither the program, nor its folder, nor any path in its environment may be exposed. The
 // exceptions take an `Approval`.
 
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn, spawnSync, type ChildProcess } from 'node:child_process';
 import { isAbsolute } from 'node:path';
 import { isDebugging } from '../base/debug.js';
 import { errorMessage, UserError } from '../base/errors.js';
@@ -85,6 +85,14 @@ export function startOwnScript(script: string, args: readonly string[]): Promise
   });
   return new Promise((resolve) => child.on('exit', () => resolve()).on('error', () => resolve()));
 }
+
+/** The same, with a channel for messages. */
+export const forkOwnScript = (script: string): ChildProcess =>
+  spawn(process.execPath, [script], {
+    cwd: '/',
+    stdio: ['ignore', 'ignore', isDebugging() ? 2 : 'ignore', 'ipc'],
+    detached: true,
+  });
 
 /** Collects the output. The program runs in the folder and the environment that it is given. */
 export const runApproved = (_: Approval, argv: readonly string[], options?: ExecOptions): Promise<ExecResult> =>

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Agent, Obstacle, Situation } from '../agents/types.js';
 import { inspectHooks } from './agent-hooks.js';
+import { findQuestionHook } from './question.js';
 import { userHooksFile } from './user-hooks.js';
 
 export interface HooksInEffect {
@@ -20,8 +21,9 @@ export async function hooksInEffect(agent: Agent, situation: Situation): Promise
   const found: HooksInEffect[] = [];
   for (const [scope, file] of files) {
     const { hooks, isCurrent } = inspectHooks(agent, file);
+    const all = [hooks, (scope === 'user' && findQuestionHook(agent)) || []].flat();
     if (hooks.length > 0)
-      found.push({ scope, isCurrent, obstacle: await agent.hooks.obstacle?.(situation, hooks, scope) });
+      found.push({ scope, isCurrent, obstacle: await agent.hooks.obstacle?.(situation, all, scope) });
   }
   return found.find(({ isCurrent, obstacle }) => isCurrent && !obstacle) ?? found[0] ?? { isCurrent: false };
 }

@@ -13,6 +13,9 @@ import { creationOf } from './edit.js';
 import { ownerOf, type Grant, type SettingsRecord } from './ledger-format.js';
 import { changeLedger, readLedger } from './ledger.js';
 
+/** Claude Code keeps its history of each project beside its list of servers. */
+const SIZE_LIMIT = 16 * MIB;
+
 /** A file as an edit would leave it. A text is undefined where there is no such file, and a record where rw has nothing in it. */
 export interface FileEdit {
   path: string;
@@ -28,7 +31,7 @@ export function readSettingsText(path: string): string | undefined {
   if (!exists(writablePath(path))) return undefined;
   let bytes: Buffer;
   try {
-    bytes = readPlainFile(path, MIB);
+    bytes = readPlainFile(path, SIZE_LIMIT);
   } catch (error) {
     throw new UserError(`cannot use ${abbreviateHome(path)}: ${errorMessage(error)}. It was not changed.`);
   }

@@ -22,3 +22,5 @@ export function operationOf({ kind }: { kind: string }): Operation {
 }
 
 export const isRequest = (entry: { kind: string }): boolean => operationOf(entry).isRequest === true;
+
+export const isPush = ({ kind }: { kind: string }): boolean => kind === pushOperation.name;

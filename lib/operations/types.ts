@@ -128,6 +128,11 @@ export interface Replayer<E extends Entry = Entry> {
   prepare?(entry: E, approval?: Approval): Promise<Result | undefined>;
   /** What the user sees before saying yes. */
   review(entry: E): Promise<string[]>;
+  /**
+   * One line with all that decides the answer, beside the holds, for a question in the agent's window. It contacts nothing.
+   * Undefined where it takes a terminal. `isShort` leaves out what the lines of the entries that it waits for say.
+   */
+  brief?(entry: E, isShort?: boolean): Promise<string | undefined>;
   /** The changes that it would send, for the user who asks to see them. */
   diff?(entry: E): Promise<string[]>;
   /** A newer form of the entry that the user may choose in its place. */

@@ -5,10 +5,12 @@ import type { SessionHistory, ShellCall } from '../agents/history.js';
 import { findAgent, hasAgentSign } from '../agents/index.js';
 import { attempt } from '../base/errors.js';
 import { listFolder } from '../gate/look.js';
-import { operationOf } from '../operations/index.js';
+import type { Repository } from '../git/repository.js';
+import { isPush, operationOf } from '../operations/index.js';
 import type { Entry, Session } from '../queue/entry.js';
-import { outlastsEntry, type Hold } from '../reasons/holds.js';
-import { holdsIn, type StoredVerdicts } from './stored-verdicts.js';
+import { doubtOf, outlastsEntry, type Hold } from '../reasons/holds.js';
+import type { Verdict } from './judge.js';
+import { holdsIn, noteYesAfterNo, type Remembered, type StoredVerdicts } from './stored-verdicts.js';
 
 export interface Moment {
   /** When the push was last asked for. */
@@ -38,7 +40,7 @@ export function findNo(
 }
 
 /** Gives the holds that an entry's sessions put on it. Each record is read once. */
-export function readAnswers(yesAt: number): (entry: Entry) => Hold[] {
+export function readAnswers({ yesAt, declinedIn }: Omit<Remembered, 'memory'>): (entry: Entry) => Hold[] {
   const read = new Map<string, SessionHistory[]>();
   const isInside = hasAgentSign();
 
@@ -58,7 +60,11 @@ export function readAnswers(yesAt: number): (entry: Entry) => Hold[] {
     return isInside && id !== undefined && listFolder(home).length === 0 ? [] : [{ code: 'no-transcript', agent }];
   }
 
-  return ({ sessions = [], askedAt }) => sessions.flatMap((session) => holdsOf(session, Date.parse(askedAt)));
+  return (entry) => {
+    const agent = isPush(entry) ? declinedIn[entry.worktree] : undefined;
+    const fromSessions = (entry.sessions ?? []).flatMap((session) => holdsOf(session, Date.parse(entry.askedAt)));
+    return agent ? [{ code: 'declined', agent }, ...fromSessions] : fromSessions;
+  };
 }
 
 interface Entries {
@@ -89,4 +95,14 @@ export function spreadAnswers(
       return hold ? [[entry, hold]] : [];
     }),
   ];
+}
+
+/** After a yes to these entries. If the person had declined one of them, later pushes are no longer held for that. */
+export function settleNo(repository: Repository, agreed: readonly Pick<Verdict, 'entry' | 'holds'>[]): void {
+  const declined = agreed.filter(({ holds }) => holds.some((hold) => doubtOf(hold) === 'declined'));
+  if (declined.length > 0)
+    noteYesAfterNo(
+      repository,
+      declined.map(({ entry }) => entry.worktree),
+    );
 }

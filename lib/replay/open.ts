@@ -38,7 +38,7 @@ export function withOpenQueue<T>(
   work: (queue: OpenQueue) => Promise<T> | T,
 ): Promise<T> {
   return withWorkspace(repository, async (workspace) => {
-    const [stored, { memory, yesAt }] = [readVerdicts(repository.commonDir), readMemory(repository.commonDir)];
+    const [stored, { memory, ...answers }] = [readVerdicts(repository.commonDir), readMemory(repository.commonDir)];
     const hasFailed = ({ digest }: Entry): boolean => stored[digest]?.state === 'failed';
     const replayers = new Map<string, Replayer>();
     let all = entries;
@@ -65,7 +65,7 @@ export function withOpenQueue<T>(
     }
     for (const replayer of replayers.values()) replayer.lastingHolds?.forEach(keep);
     spreadRefusals(all, [...entries, ...dropped], stored).forEach(keep);
-    const answersTo = readAnswers(yesAt);
+    const answersTo = readAnswers(answers);
     for (const [entry, hold] of spreadAnswers(
       { staying: all, known: [...entries, ...dropped], replaced },
       stored,

@@ -12,6 +12,7 @@ import { dequeue, logEntry } from '../queue/write.js';
 import { doubtOf, isAboutAge, isAboutDestination, type Hold } from '../reasons/holds.js';
 import { explain, keyOf, wordReason } from '../reasons/index.js';
 import type { LogEvent } from '../user/log.js';
+import { settleNo } from './answers.js';
 import { recordDepartures } from './departures.js';
 import { verdictAfter, type Judge, type Verdict } from './judge.js';
 import type { OpenQueue } from './open.js';
@@ -19,20 +20,27 @@ import { askAbout, type Reviewer } from './question.js';
 import { changeVerdicts, readVerdicts, withHold, type StoredVerdict } from './stored-verdicts.js';
 import { newsLines, shortened } from './wording.js';
 
+/** The user's yes, and the holds that it was to, by `keyOf`. */
+export interface Agreement {
+  approval: Approval;
+  holds: Set<string>;
+}
+
 export interface PassOptions {
   /** A hook's replay leaves failed entries alone. */
   retriesFailed: boolean;
   /** Undefined for all. */
   ids?: ReadonlySet<string>;
   reviewer?: Reviewer;
+  /** For a yes that was given before this pass: the entries that it still covers. No other is touched. */
+  agreedBefore?(judge: Judge): Promise<Map<Entry, Agreement>>;
   onStart?(entry: Entry): void;
   onVerdict(verdict: Verdict): void;
 }
 
 /** One pass over one repository's queue, under its lock. It knows no kind of operation. */
 export class Pass {
-  /** For each entry, the user's yes and the holds that it was to, by `keyOf`. */
-  private readonly agreed = new Map<Entry, { approval: Approval; holds: Set<string> }>();
+  private agreed = new Map<Entry, Agreement>();
 
   /** For each entry, those that the same yes covered. */
   private readonly agreedWith = new Map<Entry, Entry[]>();
@@ -57,6 +65,7 @@ export class Pass {
   }
 
   private async replayAll(): Promise<void> {
+    this.agreed = (await this.options.agreedBefore?.(this.judge)) ?? this.agreed;
     for (const entry of this.judge.entries.filter(this.isChosen)) {
       const turn = this.dropped.has(entry) ? undefined : await this.replay(entry);
       const verdict: Verdict =
@@ -66,7 +75,8 @@ export class Pass {
     }
   }
 
-  private readonly isChosen = (entry: Entry): boolean => !isRequest(entry) && (this.options.ids?.has(entry.id) ?? true);
+  private readonly isChosen = (entry: Entry): boolean =>
+    this.options.agreedBefore ? this.agreed.has(entry) : !isRequest(entry) && (this.options.ids?.has(entry.id) ?? true);
 
   private current(entry: Entry): Entry {
     return this.judge.replayerOf(entry).current?.(entry) ?? entry;
@@ -78,7 +88,8 @@ export class Pass {
     const replayer = judge.replayerOf(entry);
     const isRetry = options.retriesFailed && (isRepeatable || options.reviewer !== undefined);
     const first = judge.verdictOn(entry, { isRetry });
-    if (first.state === 'failed' || first.waitsElsewhere || (!isRepeatable && (first.blocker || !options.reviewer)))
+    const mayHaveYes = options.reviewer !== undefined || this.agreed.has(entry);
+    if (first.state === 'failed' || first.waitsElsewhere || (!isRepeatable && (first.blocker || !mayHaveYes)))
       return first;
     if (first.holds.some(doubtOf) && !(await this.isCleared(first))) return first;
 
@@ -118,8 +129,7 @@ export class Pass {
     if (answer === 'drop') await this.drop(group);
     if (answer === 'no') for (const one of group) this.declined.add(one);
     if (!approval) return false;
-    if (series.flat().some((one) => one.holds.some((hold) => doubtOf(hold) === 'declined')))
-      changeVerdicts(this.queue.workspace.repository, () => {}, { yesAt: Date.now() });
+    settleNo(this.queue.workspace.repository, series.flat());
     for (const related of series.map((some) => some.map((one) => one.entry)))
       for (const one of related) this.agreedWith.set(one, related);
     // A yes to the branch as it is now says nothing about a tag or a publish of the old commit.

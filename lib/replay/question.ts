@@ -95,5 +95,20 @@ export async function askAbout(
   while (answer === 'diff') answer = await reviewer.ask(await diffOf(judge, group), offers);
   if (answer === 'current') await newer?.take();
   if (answer === 'always') await always?.take();
-  return { answer, approval: answer === 'no' || answer === 'drop' ? undefined : approve() };
+  return { answer, approval: answer === 'no' || answer === 'drop' ? undefined : approve('terminal') };
+}
+
+/** What came back from a question in the agent's window. `none` is a time-out, an error or a closed dialog. */
+export interface Reply {
+  action: 'accept' | 'decline' | 'none';
+  text?: string;
+}
+
+export const YES_WORD = 'send';
+
+/** The agents accept a form at Enter, and pass on whatever was being typed when it opened. So only the word counts. */
+export function readReply({ action, text = '' }: Reply): Approval | 'no' | undefined {
+  const word = action === 'accept' ? text.trim().toLowerCase() : undefined;
+  if (word === YES_WORD) return approve('window');
+  return action === 'decline' || word === 'no' || word === 'n' ? 'no' : undefined;
 }

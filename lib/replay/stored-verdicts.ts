@@ -52,6 +52,8 @@ const VerdictsFile = v.object({
   marks: v.record(v.string(), StoredVerdict),
   /** When the person last said yes to a push that they had declined, in milliseconds. */
   yesAt: v.optional(v.number()),
+  /** Each worktree in which the person has declined rw's question about a push, and the agent's title. */
+  declinedIn: v.optional(v.record(v.string(), v.string())),
   /** For each kind of operation, what its replay must remember. */
   memory: v.optional(v.record(v.string(), v.unknown())),
 });
@@ -83,20 +85,22 @@ export function readVerdicts(commonDir: string): StoredVerdicts {
   return { ...verdictsElsewhere(commonDir), ...readStored(VerdictsFile, verdictsFile(commonDir))?.marks };
 }
 
-export function readMemory(commonDir: string): { memory: Record<string, unknown>; yesAt: number } {
-  const { memory = {}, yesAt = 0 } = readStored(VerdictsFile, verdictsFile(commonDir)) ?? {};
-  return { memory, yesAt };
+export type Remembered = Required<Pick<VerdictsFile, 'memory' | 'yesAt' | 'declinedIn'>>;
+
+export function readMemory(commonDir: string): Remembered {
+  const { memory = {}, yesAt = 0, declinedIn = {} } = readStored(VerdictsFile, verdictsFile(commonDir)) ?? {};
+  return { memory, yesAt, declinedIn };
 }
 
 /** Starts from what is on disk, since `rw drop` does not wait for a replay's lock. Returns the new verdicts. */
 export function changeVerdicts(
   { commonDir, worktree }: Repository,
   change: (verdicts: StoredVerdicts) => void,
-  more: Pick<VerdictsFile, 'memory' | 'yesAt'> = {},
+  more: Partial<Remembered> = {},
 ): StoredVerdicts {
   const stored = readStored(VerdictsFile, verdictsFile(commonDir));
   const before = JSON.stringify(stored);
-  const { marks = {}, memory, yesAt } = stored ?? {};
+  const { marks = {}, memory, yesAt, declinedIn } = stored ?? {};
   change(marks);
   // A linked worktree may go, and the repository must stay known.
   const main = basename(commonDir) === '.git' ? dirname(commonDir) : worktree;
@@ -105,11 +109,24 @@ export function changeVerdicts(
     worktree: main,
     marks,
     yesAt: more.yesAt ?? yesAt,
+    declinedIn: more.declinedIn ?? declinedIn,
     memory: more.memory ?? memory,
   };
   const text = JSON.stringify(content);
   if (text !== before) writeDurably(verdictsFile(commonDir), `${text}\n`, 0o600);
   return { ...verdictsElsewhere(commonDir), ...marks };
+}
+
+/** It holds the worktree's later pushes too, which carry the same commits. */
+export function noteNo(repository: Repository, agent: string): void {
+  const declinedIn = { ...readMemory(repository.commonDir).declinedIn, [repository.worktree]: agent };
+  changeVerdicts(repository, () => {}, { declinedIn });
+}
+
+/** The person has said yes to a push of these worktrees that they had declined. */
+export function noteYesAfterNo(repository: Repository, worktrees: readonly string[]): void {
+  const rest = Object.entries(readMemory(repository.commonDir).declinedIn).filter(([one]) => !worktrees.includes(one));
+  changeVerdicts(repository, () => {}, { yesAt: Date.now(), declinedIn: Object.fromEntries(rest) });
 }
 
 /** Every repository in which a replay has found a queue, trusted or not. */

@@ -19,7 +19,8 @@ export interface OwnHook {
 
 const tablesIn = (list: unknown[]): Table[] => list.map((item) => (isTable(item) ? item : {}));
 
-export function findOwnHook(list: unknown): OwnHook | undefined {
+/** `server` asks for the hook that calls that MCP server, in place of rw's command. */
+export function findOwnHook(list: unknown, server?: string): OwnHook | undefined {
   const hooks = tablesIn(Array.isArray(list) ? list : []).flatMap((item, group) => {
     const members = Array.isArray(item.hooks) ? tablesIn(item.hooks) : undefined;
     return (members ?? [item]).map((handler, member): OwnHook => {
@@ -27,5 +28,10 @@ export function findOwnHook(list: unknown): OwnHook | undefined {
       return { at: [group, member], path, matcher: item.matcher, handler, isAlone: (members?.length ?? 1) === 1 };
     });
   });
-  return hooks.find(({ handler }) => OWN_PROGRAM.test(String(handler.command)));
+  return hooks.find(({ handler }) => (server ? handler.server === server : OWN_PROGRAM.test(String(handler.command))));
+}
+
+/** The MCP server that a group of hooks calls, if it calls one. */
+export function serverOf(group: object): string | undefined {
+  return (group as { hooks?: { server?: string }[] }).hooks?.[0]?.server;
 }

@@ -7,7 +7,7 @@ import * as v from 'valibot';
 import { sha256 } from '../base/hash.js';
 import { unique } from '../base/lists.js';
 import { changeSettings, valueAt, type Key, type SettingChange } from './change.js';
-import { findOwnHook } from './hooks.js';
+import { findOwnHook, serverOf } from './hooks.js';
 import { parseAnySettings } from './parse.js';
 
 const StoredKey = v.array(v.string());
@@ -17,6 +17,8 @@ const Edit = v.object({
   /** What was added to a list: a string, or rw's hook. Otherwise the key went from `was` to `is`, where missing means unset. */
   added: v.optional(v.string()),
   isHook: v.optional(v.boolean()),
+  /** For a hook that calls an MCP server. */
+  server: v.optional(v.string()),
   was: v.optional(v.unknown()),
   is: v.optional(v.unknown()),
   /** An edit without any serves them all, as the choice of a profile does. */
@@ -39,7 +41,7 @@ export type EditRecord = v.InferOutput<typeof EditRecord>;
 export type OwnedChange = SettingChange & { owners?: string[] };
 
 const isSameEdit = (one: Edit, other: Edit): boolean =>
-  isDeepStrictEqual([one.key, one.added, one.is], [other.key, other.added, other.is]);
+  isDeepStrictEqual([one.key, one.added, one.is, one.server], [other.key, other.added, other.is, other.server]);
 
 /** Notes how to get from the text that rw leaves to the text without any of its edits. */
 export function seal<R extends EditRecord>(record: R, text: string, original: string): R {
@@ -59,8 +61,8 @@ export function unseal({ sha256: hash, splices }: EditRecord, text: string): str
 }
 
 /** A value that the user has changed since is theirs, and stays. */
-function inverseOf({ key, added, isHook, was, is }: Edit, value: unknown): SettingChange[] {
-  const hook = isHook ? findOwnHook(value) : undefined;
+function inverseOf({ key, added, isHook, server, was, is }: Edit, value: unknown): SettingChange[] {
+  const hook = isHook ? findOwnHook(value, server) : undefined;
   if (hook) return [{ key: [...key, ...(hook.isAlone ? [hook.at[0]] : hook.path)], set: undefined }];
   if (added === undefined) return !isHook && value === is ? [{ key, set: was }] : [];
   const index = Array.isArray(value) ? value.lastIndexOf(added) : -1;
@@ -101,7 +103,9 @@ export async function originalOf(record: EditRecord, text: string): Promise<stri
 function editOf(change: SettingChange, was: unknown, owners: string[]): Edit {
   const key = change.key.map(String);
   if ('set' in change) return { key, was, is: change.set, owners };
-  return typeof change.add === 'string' ? { key, added: change.add, owners } : { key, isHook: true, owners };
+  return typeof change.add === 'string'
+    ? { key, added: change.add, owners }
+    : { key, isHook: true, server: serverOf(change.add), owners };
 }
 
 /** Adds to the record what these changes do to the text. */

@@ -1,6 +1,6 @@
 import { runNow } from '../gate/run.js';
 
-const ON_MACOS = ['on run words', 'display notification (item 1 of words) with title "rw-flush"', 'end run'];
+const ON_MACOS = ['on run argv', 'display notification (item 1 of argv) with title "rw-flush"', 'end run'];
 
 /** A desktop notification, where the system has a program for one. */
 export function notify(text: string): void {

@@ -10,6 +10,7 @@ const Settings = v.object({
   queuedExitCode: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0), v.maxValue(255)), EXIT.queued),
   autoPush: v.optional(v.boolean(), false),
   fetch: v.optional(v.boolean(), true),
+  askInAgent: v.optional(v.boolean(), true),
 });
 export type Settings = v.InferOutput<typeof Settings>;
 
@@ -18,6 +19,7 @@ export const SETTING_VALUES: Record<keyof Settings, string> = {
   queuedExitCode: 'a whole number from 0 to 255',
   autoPush: 'true or false',
   fetch: 'true or false',
+  askInAgent: 'true or false',
 };
 
 const settingsFile = (): string => join(configDir(), 'config.json');

@@ -17,7 +17,10 @@ const times = (text, pattern) => text.match(new RegExp(pattern, 'g'))?.length ??
 /** A user who has said yes to `rw setup` in the home folder, and to Codex's review of the hooks. */
 async function arrange(t, agent) {
   const world = await worldWithAgents(t, { setup: false, init: false });
-  assert.match((await world.answer(['y'], 'rw setup', { cwd: '..' })).text, /Found Codex, Claude Code, Gemini CLI\./);
+  assert.match(
+    (await world.answer(['y', 'n'], 'rw setup', { cwd: '..' })).text,
+    /Found Codex, Claude Code, Gemini CLI\./,
+  );
   if (agent === 'codex') await trustCodexHooks(world);
   // Its proxy would ask about the host, and a no there is another matter.
   changeSettings(world, 'claude', ({ sandbox }) => (sandbox.network.strictAllowlist = true));

@@ -24,7 +24,7 @@ test('rw setup finds the agents, and changes their settings only after a yes', a
   assert.ok(world.read(FILES.claude) === '{}' && !world.exists('../.cursor'));
 
   const project = snapshot(world.repo);
-  const { code, text } = await world.answer(['y', 'n'], 'rw setup');
+  const { code, text } = await world.answer(['y', 'n', 'n'], 'rw setup');
   assert.equal(code, 0, text);
   assert.match(
     text,
@@ -33,7 +33,13 @@ test('rw setup finds the agents, and changes their settings only after a yes', a
   assert.match(world.read(FILES.claude), /SessionStart/);
   assert.ok(!world.exists('../.codex'));
   assertSameFiles(snapshot(world.repo), project);
-  assert.match((await world.answer([], 'rw setup', { cwd: '..' })).text, /Claude Code: up to date/);
+  assert.equal(await world.ok('rw config replay'), 'auto');
+  assert.match(
+    (await world.answer(['y'], 'rw setup', { cwd: '..' })).text,
+    /Claude Code: up to date[^]*end of a turn\?/,
+  );
+  assert.equal(await world.ok('rw config replay'), 'turn');
+  await world.answer([], 'rw setup', { cwd: '..' });
 });
 
 test("rw uninstall and --undo give back every byte, beside the user's own hooks and comments", async (t) => {

@@ -7,7 +7,7 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { after, test } from 'node:test';
-import { keepToShortList, safeEnv, wholeEnv } from '../../build/gate/environment.js';
+import { keepToShortList, safeEnv, approvedEnv } from '../../build/gate/environment.js';
 import { expose, isExposed } from '../../build/gate/exposed.js';
 import { installHusky } from '../../build/gate/husky.js';
 import { lookUp } from '../../build/gate/network/dns.js';
@@ -62,7 +62,7 @@ test('a program comes from the recorded PATH, and from no exposed part of it', (
   assert.equal(safePath()[0], '/usr/bin', "until the agents' settings have been read");
   noteSettingsRead(true);
   assert.deepEqual([findProgram('git'), findProgram('tool'), safePath()[0]], [at('bin/git'), undefined, at('bin')]);
-  assert.match(wholeEnv({}).PATH, new RegExp(`^${at('bin')}:.*:${at('moment')}$`));
+  assert.match(approvedEnv({ givenIn: 'terminal' }, {}).PATH, new RegExp(`^${at('bin')}:.*:${at('moment')}$`));
   for (const wereUsable of [false, true]) noteSettingsRead(wereUsable);
   assert.equal(safePath()[0], '/usr/bin');
   process.env.PATH = '/usr/bin:/bin';

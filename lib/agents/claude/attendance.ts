@@ -7,14 +7,15 @@ import { asText } from '../hook-format.js';
 import { launchArguments } from '../launch.js';
 
 /** Whatever streams its input is asked about hosts, with no prompt tool too. */
-const PASSES_QUESTIONS_ON = /^--(permission-prompt-tool|sdk-url|input-format)/;
+export const passesQuestionsOn = (words: readonly string[]): boolean =>
+  words.some((word) => /^--(permission-prompt-tool|sdk-url|input-format)/.test(word));
 
 const noteOn = (session: string): Note<boolean> => new Note('claude is attended', session);
 
 export async function noteAttendance({ hook_event_name: event, session_id: session }: HookInput): Promise<void> {
   if (event !== 'SessionStart') return;
   const words = process.env.CLAUDE_CODE_SESSION_ATTENDED === '0' ? await launchArguments(/^claude/) : undefined;
-  const hasNobody = words !== undefined && !words.some((word) => PASSES_QUESTIONS_ON.test(word));
+  const hasNobody = words !== undefined && !passesQuestionsOn(words);
   noteOn(asText(session)).write(!hasNobody);
 }
 

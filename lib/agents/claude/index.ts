@@ -2,6 +2,7 @@ import { commandEntry } from '../hook-format.js';
 import type { Agent } from '../types.js';
 import { cures } from './cures.js';
 import { sessions } from './history.js';
+import { question } from './question.js';
 import { claudeHome, LOCAL_SETTINGS, readClaudeSettings, writable } from './settings.js';
 
 export const claude: Agent = {
@@ -46,5 +47,6 @@ export const claude: Agent = {
         : undefined;
     },
   },
+  question,
   notes: [],
 };

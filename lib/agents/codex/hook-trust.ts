@@ -11,9 +11,10 @@ const snakeCase = (name: string): string => name.replace(/\B[A-Z]/g, '_$&').toLo
 
 /** As Codex computes it: over JSON with the defaults filled in, and the keys in the order of the alphabet. */
 function hashOf({ event, matcher, handler }: InstalledHook): string {
-  const full = { async: false, timeout: DEFAULT_TIMEOUT_S, ...handler };
-  const sorted = Object.fromEntries(Object.entries(full).sort(([one], [other]) => (one < other ? -1 : 1)));
-  return `sha256:${sha256(JSON.stringify({ event_name: snakeCase(event), hooks: [sorted], matcher }))}`;
+  const full = { ...(handler.type === 'command' && { async: false }), timeout: DEFAULT_TIMEOUT_S, ...handler };
+  const keys = [full, handler.input].flatMap((table) => Object.keys(asTable(table)));
+  const order = ['event_name', 'hooks', 'matcher', ...keys].sort();
+  return `sha256:${sha256(JSON.stringify({ event_name: snakeCase(event), hooks: [full], matcher }, order))}`;
 }
 
 export const obstacle: AgentHooks['obstacle'] = async (situation, hooks, scope) => {

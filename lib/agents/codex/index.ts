@@ -5,6 +5,7 @@ import type { Agent } from '../types.js';
 import { cures, ESCALATION } from './cures.js';
 import { sessions } from './history.js';
 import { obstacle } from './hook-trust.js';
+import { question } from './question.js';
 import { codexHome, readCodexConfig, writable } from './settings.js';
 
 export const codex: Agent = {
@@ -40,5 +41,6 @@ export const codex: Agent = {
       Stop: commandEntry(hook),
     }),
   },
+  question,
   notes: [],
 };

@@ -13,6 +13,8 @@ const LAST_CALL_BYTES = 2 ** 17;
 
 export interface Session {
   canAsk?: boolean;
+  /** Whether an MCP server's question reaches a person. If not, Codex declines it. */
+  showsQuestions?: boolean;
   isSandboxed?: boolean;
   isReadOnly?: boolean;
   hasNetwork?: boolean;
@@ -42,7 +44,7 @@ function readEnds(file: string, length: number): string[] {
 }
 
 interface Payload {
-  approval_policy?: string;
+  approval_policy?: string | { granular?: { mcp_elicitations?: boolean } };
   approvals_reviewer?: string;
   sandbox_policy?: { type?: string };
   permission_profile?: { network?: string };
@@ -73,14 +75,18 @@ export function readSession(file: string | undefined, callId?: string, length = 
     return line === undefined ? undefined : attempt(() => (JSON.parse(line) as { payload: Payload }).payload);
   }
   const turn = last('"type":"turn_context"');
-  const hasNobodyToAsk = lines[0]?.includes('"originator":"codex_exec"') && turn?.approvals_reviewer !== 'auto_review';
+  const isExec = lines[0]?.includes('"originator":"codex_exec"');
+  const policy = turn?.approval_policy;
+  const declinesAll = typeof policy === 'object' ? policy.granular?.mcp_elicitations === false : policy === 'never';
+  const hasNobodyToAsk = isExec && turn?.approvals_reviewer !== 'auto_review';
   const id = JSON.stringify(callId ?? '');
   const asked = callId && last('"type":"function_call"', `"call_id":${id}`)?.arguments;
   const network = turn?.permission_profile?.network;
   const ending = callId ? last('"type":"CommandExecution"', `"id":${id}`) : undefined;
   const { exit_code: exitCode, cwd = '', duration } = ending?.item ?? {};
   return {
-    canAsk: hasNobodyToAsk ? false : turn && turn.approval_policy !== 'never',
+    canAsk: hasNobodyToAsk ? false : turn && policy !== 'never',
+    showsQuestions: isExec ? false : turn && !declinesAll,
     isSandboxed: turn && turn.sandbox_policy?.type !== 'danger-full-access',
     isReadOnly: turn?.sandbox_policy?.type === 'read-only',
     hasNetwork: network === undefined ? undefined : network !== 'restricted',

@@ -28,3 +28,6 @@ export const logsOf = (session: string): Note<Log[]> => new Note('logs', session
 export const serversOf = (session: string): Note<number[][]> => new Note('servers', session);
 
 export const hasGrown = ({ file, size }: Log): boolean => (lstat(file)?.size ?? size) !== size;
+
+/** When rw's MCP server last took over the end of one of the session's turns. */
+export const takeoverOf = (session: string): Note<number> => new Note('turn taken over', session);

@@ -10,7 +10,7 @@ import { confineWritesTo } from '../../gate/writable.js';
 import { findRepository, isVouched, workspaceFolders } from '../../git/repository.js';
 
 /** Where the agent was started. Claude Code's `cwd` follows each `cd`, so it counts only where nothing better is given. */
-function startFolders(input: HookInput): string[] {
+export function startFolders(input: HookInput): string[] {
   const { CLAUDE_PROJECT_DIR, GEMINI_PROJECT_DIR } = process.env;
   const given = [input.workspace_roots, CLAUDE_PROJECT_DIR ?? GEMINI_PROJECT_DIR].flat().map(asText).filter(Boolean);
   return (given.length > 0 ? given : [asText(input.cwd)]).filter(isAbsolute).map(realPath);

@@ -12,7 +12,7 @@ import { needsTerminal, wordCure } from '../../reasons/cures.js';
 import { explain } from '../../reasons/index.js';
 import type { Verdict } from '../../replay/judge.js';
 import { listQueue } from '../../replay/open.js';
-import { asSentences, promptLine, takeReports, type Line } from '../../replay/reports.js';
+import { asSentences, promptLine, takeReports } from '../../replay/reports.js';
 import { withSubmodules } from '../../replay/repositories.js';
 import { makeKnown } from '../../replay/stored-verdicts.js';
 import { withFullStop } from '../../replay/wording.js';
@@ -37,30 +37,26 @@ function nextStep(verdicts: readonly Verdict[]): string {
   return `${entry.id} ${state === 'failed' ? 'FAILED' : 'is held'}: ${explain(reasons)}.${cure}`;
 }
 
-/** Resolves to what has been sent. A slow replay carries on, and reports in a notification and at the next prompt. */
-async function replay({ worktree }: Repository): Promise<{ sent: Line[]; isUnderWay: boolean }> {
-  const owner = String(process.pid);
-  const hasFinished = await replayInBackground('turn', owner, [worktree]);
-  const reports = takeReports(owner, { orphans: false });
-  const hasReported = reports.some(({ waiting = [] }) => waiting.length > 0);
-  return { sent: reports.flatMap(({ lines }) => lines), isUnderWay: !hasFinished && !hasReported };
-}
-
-/** The one line for the person, on a repository that has a queue. */
+/** What the person is told, on a repository that has a queue. `ask` may send more of it first. */
 export async function atTurnEnd(
   agent: Agent,
   events: HookEvents,
   repository: Repository,
   situation: Situation,
-): Promise<string> {
+  ask?: () => Promise<string[]>,
+): Promise<string[]> {
   // Copilot CLI runs its hooks inside its sandbox, where rw's own folders are read-only.
   attempt(() => makeKnown(repository));
   const queues = withSubmodules([repository]).filter(hasQueueFiles);
   for (const one of queues) await holdRefusedPushes(agent, one, situation);
-  const { sent, isUnderWay } =
-    readSettings().replay === 'turn' && mayAccess(stateDir(), W_OK)
-      ? await replay(repository)
-      : { sent: [], isUnderWay: false };
+  // A slow replay carries on, and reports in a notification and at the next prompt.
+  const owner = String(process.pid);
+  const replays = readSettings().replay === 'turn' && mayAccess(stateDir(), W_OK);
+  const isSlow = replays && !(await replayInBackground('turn', owner, [repository.worktree]));
+  const agreed = (await ask?.()) ?? [];
+  const reports = replays ? takeReports(owner, { orphans: false }) : [];
+  const sent = reports.flatMap(({ lines }) => lines);
+  const isUnderWay = isSlow && !reports.some(({ waiting = [] }) => waiting.length > 0);
   const verdicts = (await Promise.all(queues.map((one) => listQueue(one)))).flatMap((listing) => listing.verdicts);
   const sending = verdicts.filter(({ state }) => isUnderWay && state === 'ready');
   const waiting = verdicts.filter((verdict) => !sending.includes(verdict));
@@ -76,7 +72,6 @@ export async function atTurnEnd(
     if (news.some(Boolean)) notify(printable(news.filter(Boolean).join(' ')));
   }
   const stillSending = `Still sending ${summariesOf(sending)}. Your next prompt will say how it went, and so will rw log.`;
-  return [...sent.map(promptLine).map(withFullStop), sending.length > 0 && stillSending, notSent]
-    .filter(Boolean)
-    .join(' ');
+  const done = [...sent.map(promptLine), ...agreed].map(withFullStop);
+  return [...done, ...(sending.length > 0 ? [stillSending] : []), ...(notSent ? [notSent] : [])];
 }

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { realTools } from '../paths.js';
-import { answerTo, converse, newTurn, nextStep, startModel, textOf } from './conversation.js';
+import { answerTo, converse, newTurn, nextStep, replyTo, startModel, textOf } from './conversation.js';
 
 const OPENING = [{ id: 'hello', method: 'initialize', params: { clientInfo: { name: 'tests', version: '0' } } }];
 
-/** Without `approve` this is `codex exec`, which never asks. With it, the app server, whose every question gets that answer. */
-export async function codex(world, steps, { approve, flags = [], trustsHooks, ...options } = {}) {
-  const turn = newTurn();
-  const model = await startModel(async (_, { input = [] }) => {
+/** A model that takes these steps, and the command that makes Codex use it. */
+export async function codexModel(steps, turn) {
+  const model = await startModel(async (_, { input = [], tools }) => {
+    turn.tools = JSON.stringify(tools);
     turn.context = JSON.stringify(input);
     turn.results = input.filter(({ type }) => type?.endsWith('call_output')).map(({ output }) => textOf(output));
     const step = await nextStep(steps, turn);
@@ -30,7 +30,13 @@ export async function codex(world, steps, { approve, flags = [], trustsHooks, ..
     'check_for_update_on_startup=false',
     'features.plugins=false',
   ];
-  const argv = [join(realTools, 'codex'), ...settings.flatMap((setting) => ['-c', setting])];
+  return { model, argv: [join(realTools, 'codex'), ...settings.flatMap((setting) => ['-c', setting])] };
+}
+
+/** Without `approve` this is `codex exec`, which never asks. With it, the app server, whose every question gets that answer. */
+export async function codex(world, steps, { approve, flags = [], trustsHooks, ...options } = {}) {
+  const turn = newTurn();
+  const { model, argv } = await codexModel(steps, turn);
   const common = { ...options, turn, model, env: { MOCK_API_KEY: 'dummy', ...options.env } };
   if (approve === undefined) return converse(world, [...argv, 'exec', '--json', ...flags, 'go'], common);
 
@@ -40,6 +46,8 @@ export async function codex(world, steps, { approve, flags = [], trustsHooks, ..
     if (method?.endsWith('requestApproval')) {
       turn.approvals.push(params);
       void answerTo(approve, params).then((isYes) => send({ id, result: { decision: isYes ? 'accept' : 'decline' } }));
+    } else if (method === 'mcpServer/elicitation/request') {
+      void replyTo(options, turn, params).then((reply) => send({ id, result: reply }));
     } else if (method === 'turn/started') {
       started = { threadId: params.threadId, turnId: params.turn.id };
     } else if (!method && id === 'hello') {

@@ -19,9 +19,9 @@ export async function startModel(reply) {
 
 /**
  * What one turn of an agent came to. `results` has what the model was shown for each step, `context` all that was
- * sent to it by the end, `approvals` what the person was asked, and `shown` what the agent printed for them.
+ * sent to it by the end, `approvals` what the person was asked, `questions` what rw asked them, and `shown` what the agent printed for them.
  */
-export const newTurn = () => ({ results: [], context: '', approvals: [], shown: '' });
+export const newTurn = () => ({ results: [], context: '', approvals: [], questions: [], shown: '' });
 
 /** A step is a command, the shell tool's own arguments, or a function that makes either from the results so far. */
 export async function nextStep(steps, turn) {
@@ -34,6 +34,13 @@ export const INTERRUPT = (_, turn) => new Promise(() => turn.interrupt());
 
 /** `approve` is the answer to every question, or a function of the question, which may take its time. */
 export const answerTo = async (approve, question) => (typeof approve === 'function' ? approve(question) : approve);
+
+/** `reply` is what the person does with rw's question, or a function of its text. A string is typed; by default they press Esc. */
+export async function replyTo({ reply = { action: 'cancel' } }, turn, { message }) {
+  turn.questions.push(message);
+  const given = await answerTo(reply, message);
+  return typeof given === 'string' ? { action: 'accept', content: { answer: given } } : given;
+}
 
 /** Starts the agent, and talks JSON lines with it until `onMessage` returns true or it ends. */
 export async function converse(world, argv, options) {

@@ -1,9 +1,9 @@
 import { join, relative } from 'node:path';
 import { errorMessage, UserError } from '../../../base/errors.js';
 import { unique } from '../../../base/lists.js';
-import { count, indent, quoted, shortList } from '../../../base/text.js';
+import { briefUrl, count, indent, quoted, shortList } from '../../../base/text.js';
 import type { Approval } from '../../../gate/approval.js';
-import { wholeEnv } from '../../../gate/environment.js';
+import { approvedEnv } from '../../../gate/environment.js';
 import { makeUniqueFolder } from '../../../gate/write.js';
 import { shortRef } from '../../../git/refs.js';
 import { noteDownloaded } from '../../../queue/downloads.js';
@@ -29,7 +29,11 @@ const listed = ({ packages, wanted }: Download): [name: string, version: string]
 ];
 
 /** Against the remote's default branch: the agent may have committed a package already. */
-async function newLine({ refs, view }: Workspace, entry: DownloadEntry, download: Download): Promise<string> {
+async function findNew(
+  { refs, view }: Workspace,
+  entry: DownloadEntry,
+  download: Download,
+): Promise<{ base: string | undefined; fresh: [name: string, version: string][] }> {
   const names = [...refs.keys()];
   const base = [/^refs\/remotes\/[^/]+\/HEAD$/, /^refs\/remotes\/[^/]+\/(main|master)$/, /^refs\/heads\/(main|master)$/]
     .map((pattern) => names.find((name) => pattern.test(name)))
@@ -40,9 +44,19 @@ async function newLine({ refs, view }: Workspace, entry: DownloadEntry, download
           .stdout
       : '';
   const known = await (await downloaderOf(entry)).namesIn(entry.tool, read);
-  const fresh = unique(listed(download).flatMap(([name, version]) => (known.has(name) ? [] : `${name}@${version}`)));
+  return { base, fresh: listed(download).filter(([name]) => !known.has(name)) };
+}
+
+async function newLine(...subject: Parameters<typeof findNew>): Promise<string> {
+  const { base, fresh } = await findNew(...subject);
+  const names = unique(fresh.map((pair) => pair.join('@')));
   const title = `new to the project${base ? `, against ${shortRef(base)}` : ''}`;
-  return `${title}: ${fresh.length > 0 ? shortList(fresh, NAMES_SHOWN) : 'none'}`;
+  return `${title}: ${names.length > 0 ? shortList(names, NAMES_SHOWN) : 'none'}`;
+}
+
+function sourcesOf(download: Download): string[] {
+  const used = [...(download.wanted.length > 0 ? [''] : []), ...listed(download).map(([name]) => name)];
+  return unique(used.flatMap((name) => registryOf(name, download.registries) ?? []));
 }
 
 const wordLeftOut = (leftOut: readonly string[]): string[] =>
@@ -59,9 +73,8 @@ export function openDownloads({ workspace, terminal }: ReplayContext<DownloadEnt
   /** What is downloaded is what the question has shown. */
   const allowed = new Map<DownloadEntry, Download>();
 
-  async function prepare(entry: DownloadEntry): Promise<Result | undefined> {
-    // Only a question needs this, and it starts the tool.
-    if (!terminal) return undefined;
+  /** Only a question needs this, and it starts the tool. */
+  async function restrict(entry: DownloadEntry): Promise<Result | undefined> {
     try {
       const download = await (await downloaderOf(entry)).restrict(entry);
       if (amountOf(download) === 0) throw new UserError(`all of it is ${wordLeftOut(download.leftOut).join()}`);
@@ -74,18 +87,24 @@ export function openDownloads({ workspace, terminal }: ReplayContext<DownloadEnt
 
   async function review(entry: DownloadEntry): Promise<string[]> {
     const download = allowed.get(entry) as Download;
-    const { tool, wanted, registries, leftOut } = download;
-    const used = [...(wanted.length > 0 ? [''] : []), ...listed(download).map(([name]) => name)];
-    const from = unique(used.flatMap((name) => registryOf(name, registries) ?? []));
+    const { tool, wanted, leftOut } = download;
     return [
       `download ${count(amountOf(download), 'package')}${wanted.length > 0 ? ', and what the unlocked ones depend on,' : ''} into your ${tool} cache`,
       ...indent([
-        `from ${from.join(', ')}`,
+        `from ${sourcesOf(download).join(', ')}`,
         await newLine(workspace, entry, download),
         ...wordLeftOut(leftOut),
         'no script runs outside the sandbox',
       ]),
     ];
+  }
+
+  async function brief(entry: DownloadEntry): Promise<string | undefined> {
+    if (!allowed.has(entry) && (await restrict(entry))) return undefined;
+    const download = allowed.get(entry) as Download;
+    const names = unique((await findNew(workspace, entry, download)).fresh.map(([name]) => name));
+    const from = sourcesOf(download).map(briefUrl).join(', ');
+    return `download ${count(amountOf(download), 'package')} from ${from} (new: ${shortList(names, 3) || 'none'})`;
   }
 
   async function perform(entry: DownloadEntry, approval: Approval): Promise<Result> {
@@ -94,7 +113,7 @@ export function openDownloads({ workspace, terminal }: ReplayContext<DownloadEnt
     const fetching = {
       approval,
       folder,
-      env: wholeEnv(workspace.env),
+      env: approvedEnv(approval, workspace.env),
       onProgress: (text: string) => terminal?.show(text),
     };
     try {
@@ -114,8 +133,9 @@ export function openDownloads({ workspace, terminal }: ReplayContext<DownloadEnt
   return {
     holds: () => [{ code: 'always-asked', what: 'a download' }],
     waitsFor: () => [],
-    prepare,
+    prepare: async (entry) => (terminal ? restrict(entry) : undefined),
     review,
+    brief,
     diff: async (entry) => listed(allowed.get(entry) as Download).map((pair) => pair.join('@')),
     perform: onlyAfterYes(perform),
   };

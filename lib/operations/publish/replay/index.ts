@@ -3,7 +3,7 @@ import { attempt, errorMessage, UserError } from '../../../base/errors.js';
 import { integrityOf } from '../../../base/hash.js';
 import { indent } from '../../../base/text.js';
 import type { Approval } from '../../../gate/approval.js';
-import { wholeEnv } from '../../../gate/environment.js';
+import { approvedEnv } from '../../../gate/environment.js';
 import { findApprovedProgram, whyNotFound } from '../../../gate/programs.js';
 import { readPlainFile } from '../../../gate/read.js';
 import { run, runApprovedInForeground } from '../../../gate/run.js';
@@ -51,10 +51,11 @@ async function stage({ scratch, env: outside }: Workspace, entry: PublishEntry):
   if (disagrees && Number.parseInt((await run([npm, '--version'], { cwd, env })).stdout) < 11) {
     throw new UserError('its publishConfig names another registry, which only npm 11 or later can override');
   }
-  return { npm, cwd, env: wholeEnv(env) };
+  return { npm, cwd, env };
 }
 
-async function publish(entry: PublishEntry, approval: Approval, { npm, cwd, env }: Staged): Promise<Result> {
+async function publish(entry: PublishEntry, approval: Approval, { npm, cwd, ...staged }: Staged): Promise<Result> {
+  const env = approvedEnv(approval, staged.env);
   const scope = entry.name.startsWith('@') ? [`${entry.name.split('/')[0]}:`] : [];
   const registry = ['', ...scope].map((prefix) => `--${prefix}registry=${entry.registry}`);
   const view = [

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { indent, linesOf } from '../../../base/text.js';
+import { clipped, indent, linesOf, quoted } from '../../../base/text.js';
 import type { Approval } from '../../../gate/approval.js';
-import { wholeEnv } from '../../../gate/environment.js';
+import { approvedEnv } from '../../../gate/environment.js';
 import { findApprovedProgram } from '../../../gate/programs.js';
 import { makeUniqueFolder } from '../../../gate/write.js';
 import { runWithZx } from '../../../gate/zx.js';
@@ -9,9 +9,12 @@ import { createBare } from '../../../git/bare.js';
 import { complaintOf } from '../../../git/command.js';
 import type { Entry } from '../../../queue/entry.js';
 import type { Workspace } from '../../../trust/workspace.js';
+import { findSecrets } from '../../push/content/secrets.js';
 import { pushKind, type PushEntry } from '../../push/entry.js';
 import { onlyAfterYes, type ReplayContext, type Replayer, type Result } from '../../types.js';
 import type { PullRequestEntry } from '../entry.js';
+
+const TITLE_SHOWN = 24;
 
 const headOf = ({ head, headOwner }: PullRequestEntry): string => (headOwner ? `${headOwner}:${head}` : head);
 
@@ -29,9 +32,22 @@ function review(entry: PullRequestEntry): string[] {
   ];
 }
 
+/** The body is not shown here, so one with a secret takes a terminal. */
+async function brief(entry: PullRequestEntry, namesHead: boolean): Promise<string | undefined> {
+  const { repository, base, title, body, draft, options } = entry;
+  if ((await findSecrets([title, body, ...options.flat()].join('\n'))).length > 0) return undefined;
+  const whole = (text: string): string => quoted(text, Infinity);
+  return [
+    `open ${draft ? 'draft ' : ''}PR ${JSON.stringify(clipped(title, TITLE_SHOWN))}`,
+    ...(namesHead ? [`of ${whole(headOf(entry))}`] : []),
+    `${base ? `into ${whole(base)} ` : ''}at ${repository}`,
+    ...options.map(([name, value]) => `(${name} ${whole(value)})`),
+  ].join(' ');
+}
+
 /** gh runs in a repository of rw's own, whose one remote is the pinned one: it reads nothing of the workspace's. */
 async function create(workspace: Workspace, entry: PullRequestEntry, approval: Approval): Promise<Result> {
-  const env = { ...wholeEnv(workspace.env), GH_PROMPT_DISABLED: '1', GH_REPO: undefined };
+  const env = { ...approvedEnv(approval, workspace.env), GH_PROMPT_DISABLED: '1', GH_REPO: undefined };
   const cwd = makeUniqueFolder(join(workspace.scratch, 'gh-'));
   createBare(cwd, {
     like: workspace,
@@ -62,10 +78,12 @@ export function openPullRequests({ workspace, all }: ReplayContext<PullRequestEn
   const isPushOf = (other: Entry, head: string): boolean =>
     other.kind === pushKind.name &&
     (other as PushEntry).updates.some(({ destination }) => destination === `refs/heads/${head}`);
+  const waitsFor = ({ head }: PullRequestEntry): Entry[] => all().filter((other) => isPushOf(other, head));
   return {
     holds: () => [{ code: 'always-asked', what: 'a pull request' }],
-    waitsFor: ({ head }) => all().filter((other) => isPushOf(other, head)),
+    waitsFor,
     review: async (entry) => review(entry),
+    brief: (entry, isShort) => brief(entry, !isShort || entry.headOwner !== null || waitsFor(entry).length === 0),
     perform: onlyAfterYes((entry, approval) => create(workspace, entry, approval)),
   };
 }

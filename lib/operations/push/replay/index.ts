@@ -36,7 +36,7 @@ import { gatherFacts } from './facts.js';
 import { tagsLeftBehind } from './left-behind.js';
 import { hookOf, pendingHookTexts, runPendingHook, type HookText } from './pre-push.js';
 import { Remote } from './remote.js';
-import { diffPush, hookLines, reviewPush, updateLines, type PushView } from './review.js';
+import { briefPush, diffPush, hookLines, reviewPush, updateLines, type PushView } from './review.js';
 import { Routine, type Assessment } from './routine.js';
 import { send } from './send.js';
 import { findSubmoduleDependencies } from './submodules.js';
@@ -167,6 +167,10 @@ export class Pusher implements Replayer<PushEntry> {
     this.progressOf(entry).hooksAsShown = hooks;
     const view = { ...this.viewOf(entry), files: this.progressOf(entry).assessment.files, holds: this.holds(entry) };
     return [...this.masked(await reviewPush(workspace, entry, view)), ...hookLines(hooks)];
+  }
+
+  async brief(entry: PushEntry): Promise<string | undefined> {
+    return briefPush(this.context.workspace, entry);
   }
 
   async diff(entry: PushEntry): Promise<string[]> {

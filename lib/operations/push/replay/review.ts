@@ -1,6 +1,6 @@
 import { unique } from '../../../base/lists.js';
 import { abbreviateHome } from '../../../base/paths.js';
-import { count, indent, linesOf } from '../../../base/text.js';
+import { briefUrl, count, indent, linesOf, quoted } from '../../../base/text.js';
 import type { Git } from '../../../git/command.js';
 import { isBranch, isTag, refLabel, shortId, shortRef } from '../../../git/refs.js';
 import { doubtOf, type Hold } from '../../../reasons/holds.js';
@@ -115,6 +115,21 @@ export async function reviewPush(
     ...entry.pushOptions.map((option) => `with the push option ${option}`),
     ...(holds.some(doubtOf) ? transportLines(workspace) : []),
   ];
+}
+
+function briefUpdate(update: Update): string {
+  const name = `${isTag(update.destination) ? 'tag ' : ''}${quoted(shortRef(update.destination), Infinity)}`;
+  if (update.oid === null) return `DELETE ${name}`;
+  return `${isForced(update) ? 'FORCE-push' : 'push'} ${name} (${shortId(update.oid)})`;
+}
+
+/** The refs and the URL are whole. A repository's own transport settings take a terminal, unless `rw init` has shown them. */
+export function briefPush(workspace: Workspace, { updates, url }: PushEntry): string | undefined {
+  if (!workspace.trust && transportLines(workspace).length > 0) return undefined;
+  const followed = updates.filter((update) => update.followed);
+  const named = followed.length > 2 ? updates.filter((update) => !update.followed) : updates;
+  const parts = [...named.map(briefUpdate), ...(named === updates ? [] : [`up to ${followed.length} tags`])];
+  return `${parts.join(', ')} to ${quoted(briefUrl(url), Infinity)}`;
 }
 
 export function hookLines(hooks: readonly HookText[]): string[] {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { anyOf, lineAfter } from '../../../base/text.js';
 import type { Approval } from '../../../gate/approval.js';
-import { LOGIN, safeEnv, wholeEnv } from '../../../gate/environment.js';
+import { LOGIN, safeEnv, approvedEnv } from '../../../gate/environment.js';
 import { requireProgram, runApproved, type ExecOptions, type ExecResult } from '../../../gate/run.js';
 import { makeUniqueFolder, writeQuickly } from '../../../gate/write.js';
 import { createBare } from '../../../git/bare.js';
@@ -169,7 +169,7 @@ export class Transport {
     // The question has shown each setting that names a file in the workspace, and such a name may be relative.
     const cwd = holds.some((hold) => doubtOf(hold) === 'exposed') ? repository.worktree : scratch;
     const ownHelper = holds.some(({ code }) => code === 'program-not-found') ? { PATH: env.PATH } : {};
-    return makeGit(git, { cwd, env: { ...wholeEnv(env), ...ownHelper }, gitVariables }, (...call) =>
+    return makeGit(git, { cwd, env: { ...approvedEnv(approval, env), ...ownHelper }, gitVariables }, (...call) =>
       runApproved(approval, ...call),
     );
   }
