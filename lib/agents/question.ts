@@ -25,6 +25,7 @@ export const QUESTION_HOOK = {
 /** The end of a turn, as the server hears of it. */
 export interface TurnEnd {
   cwd: string;
+  session: string;
   transcript: string;
   /** The agent's own process. */
   pid: number;

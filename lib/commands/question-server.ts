@@ -80,7 +80,7 @@ async function atStop(input: Record<string, unknown>, context: ServerContext): P
   takeoverOf(`${agent} ${session}`).write(Date.now());
   const count = String(input.stop_hook_active) === 'true' ? (continuations.get(session) ?? 0) + 1 : 0;
   continuations.set(session, count);
-  const turn = { cwd, transcript, pid: process.ppid };
+  const turn = { cwd, session, transcript, pid: process.ppid };
   return runTurn(
     { type: 'start', agent, turn, terminal: terminalSize(), mayContinue: count < CONTINUATION_LIMIT },
     context,

@@ -23,7 +23,7 @@ import { takeNews } from '../queue/news.js';
 import { hasQueueFiles } from '../queue/places.js';
 import { needsTerminal } from '../reasons/cures.js';
 import type { Verdict } from '../replay/judge.js';
-import { YES_WORD, type Reply } from '../replay/question.js';
+import { readReply, YES_WORD, type Reply } from '../replay/question.js';
 import { askInWindow } from '../replay/window/ask.js';
 import type { Size } from '../replay/window/offer.js';
 import { deliveryLines } from '../replay/wording.js';
@@ -84,19 +84,23 @@ async function askPerson(
   const presence = await support?.presence(turn, situation);
   if (!support || !presence || presence === 'nobody') return { tried: [], lines: [] };
   let answerer: string | undefined;
+  let reply: Reply | undefined;
   const isAlone = async (): Promise<boolean> => !(answerer = await support.findOtherAnswerer?.(turn, situation));
   const queues = [...allSubmodules(repository), repository].filter(hasQueueFiles);
   const tried = await askInWindow(repository.worktree, queues, {
     ...roomIn(support, terminal),
     agent: agent.title,
+    session: turn.session,
     presence,
     async ask(text) {
-      const reply = (await isAlone()) ? await putQuestion(agent, text) : undefined;
+      reply = (await isAlone()) ? await putQuestion(agent, text) : undefined;
       return reply?.action === 'accept' && !(await isAlone()) ? undefined : reply;
     },
   });
   if (answerer)
     return { tried, lines: [`A hook could answer in your place, so a yes takes a terminal: see ${answerer}`] };
+  if (reply?.action === 'accept' && !readReply(reply))
+    return { tried, lines: [`Nothing was sent, as only the word ${YES_WORD} is a yes`] };
   // What is held or has failed is in the line on the rest of the queue.
   return { tried, lines: tried.filter(({ state }) => state !== 'held' && state !== 'failed').flatMap(deliveryLines) };
 }

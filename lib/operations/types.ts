@@ -130,7 +130,7 @@ export interface Replayer<E extends Entry = Entry> {
   review(entry: E): Promise<string[]>;
   /**
    * One line with all that decides the answer, beside the holds, for a question in the agent's window. It contacts nothing.
-   * Undefined where it takes a terminal. `isShort` leaves out what the lines of the entries that it waits for say.
+   * Undefined where it takes a terminal. `isShort` is for a window that has no room for that.
    */
   brief?(entry: E, isShort?: boolean): Promise<string | undefined>;
   /** The changes that it would send, for the user who asks to see them. */

@@ -12,7 +12,7 @@ const UNSAID: Hold['code'][] = [
   'host-maybe-asked',
 ];
 
-/** A yes would run the workspace's code or settings outside, go against a deny list, or repeat what may have happened. */
+/** A yes would run the workspace's code or settings outside, go against a deny list, repeat what may have happened, or erase commits unseen. */
 const FOR_A_TERMINAL: Hold['code'][] = [
   'hook-pending',
   'hook-changed',
@@ -21,6 +21,7 @@ const FOR_A_TERMINAL: Hold['code'][] = [
   'host-denied',
   'unknown-setting',
   'cut-off',
+  'remote-moved',
 ];
 
 export const takesTerminal = (hold: Hold): boolean => FOR_A_TERMINAL.includes(hold.code) || doubtOf(hold) === 'exposed';
@@ -43,8 +44,9 @@ function briefly(hold: Hold): string {
     case 'host-asked':
       return 'host not allowed';
     case 'host-refused':
+      return 'you refused this host';
     case 'declined':
-      return 'you said no before';
+      return 'you declined a push before';
     default:
       return wordReason(hold);
   }

@@ -42,6 +42,7 @@ export const HOLDS = {
   'no-record': ({ agent }: Agent) => `rw cannot learn of a no in ${agent}`,
   'stored-refusal': ({ text }: { text: string }) => text,
 
+  'remote-moved': ({ ref }: Ref) => `the remote has commits on ${briefRef(ref)} that the question did not show`,
   deletion: ({ ref }: Ref) => `it deletes ${briefRef(ref)} from the remote`,
   force: ({ ref }: Ref) => `it force-pushes ${briefRef(ref)}`,
 

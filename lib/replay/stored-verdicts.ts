@@ -118,8 +118,8 @@ export function changeVerdicts(
 }
 
 /** It holds the worktree's later pushes too, which carry the same commits. */
-export function noteNo(repository: Repository, agent: string): void {
-  const declinedIn = { ...readMemory(repository.commonDir).declinedIn, [repository.worktree]: agent };
+export function noteNo(repository: Repository, worktree: string, agent: string): void {
+  const declinedIn = { ...readMemory(repository.commonDir).declinedIn, [worktree]: agent };
   changeVerdicts(repository, () => {}, { declinedIn });
 }
 

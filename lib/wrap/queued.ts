@@ -58,7 +58,7 @@ function outlookOf({
   // No prompt watches an untrusted repository, so the user must be told where it is.
   const place = holds.some(({ code }) => code === 'untrusted') ? ` in ${quoted(abbreviateHome(entry.worktree))}` : '';
   const secrets = holds.filter(isAboutSecret);
-  return `It is held until the user runs rw-flush${place} and says yes: ${secrets.length > 0 ? explain(secrets) : explain(holds, 1)}.`;
+  return `It is held until the user says yes to rw's question, or in rw-flush${place}: ${secrets.length > 0 ? explain(secrets) : explain(holds, 1)}.`;
 }
 
 /** The one thing to do, where that is not to ask for the permission. Empty if the outlook has said it. */

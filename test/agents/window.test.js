@@ -52,6 +52,13 @@ for (const agent of ['claude', 'codex']) {
     assert.ok(world.exists('node_modules/leaf/index.js'), turn.shown);
   });
 
+  test(`${agent}: what the session has queued in another worktree is asked about too`, async (t) => {
+    const { world, drive } = await arrange(t, agent);
+    await world.plain('git worktree add -qb inner trees/inner');
+    const turn = await drive(['git -C trees/inner push origin inner'], { reply: 'send' });
+    assert.ok('refs/heads/inner' in (await world.remoteRefs()), turn.shown);
+  });
+
   test(`${agent}: after a rejected push, the agent hears how to go on`, async (t) => {
     const { world, drive } = await arrange(t, agent);
     await world.plain(

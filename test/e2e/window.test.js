@@ -35,7 +35,8 @@ test('only the typed word is a yes, and an entry is asked about once, until it c
     await push();
     const { questions, systemMessage } = await window.endTurn(reply);
     assert.equal(questions.length, 1);
-    assert.match(systemMessage, /^rw: NOT sent yet: topic .* In a terminal: rw-flush/);
+    assert.match(systemMessage, /^rw: NOT sent yet: topic .* In a terminal: rw-flush/m);
+    assert.equal(systemMessage.includes('only the word send'), (reply.action ?? 'accept') === 'accept');
   }
   await world.queue('git push origin topic');
   assert.deepEqual((await window.endTurn('send')).questions, []);
@@ -53,7 +54,7 @@ test('a no holds the later pushes of the worktree, until a yes', async (t) => {
     await world.ok('rw drop --all && rw init');
     await push();
     assert.match((await world.expectExit(75, 'rw-flush')).said, /the user did not allow a push in Claude Code/);
-    assert.match((await window.endTurn('send')).questions[0], /you said no\s+before/);
+    assert.match((await window.endTurn('send')).questions[0], /you\s+declined\s+a\s+push/);
     await push();
     await world.ok('rw-flush');
     assert.equal(await onRemote(), await world.plain('git rev-parse HEAD'));
@@ -73,7 +74,7 @@ test('where nobody is there, nothing is taken for a no, and the next person is a
     });
     assert.deepEqual((await codex.endTurn(DECLINE)).questions, []);
   }
-  assert.doesNotMatch((await window.endTurn()).questions[0], /said no/);
+  assert.doesNotMatch((await window.endTurn()).questions[0], /declined/);
 });
 
 test('a yes that comes after the time limit sends nothing', async (t) => {
@@ -106,6 +107,32 @@ test('the question shows the destination, a force, a secret and a CI file in thr
   );
   assert.match(systemMessage, /^rw: pushed topic.*\nrw: NOT sent yet: long-.* In a terminal: rw-flush/);
   assert.deepEqual(Object.keys(await world.remoteRefs()), ['refs/heads/main', 'refs/heads/topic']);
+});
+
+test('a force says what it erases, and erases nothing else', async (t) => {
+  const { world, push, onRemote, window } = await arrange(t);
+  const theirs = 'git commit -q --allow-empty -m theirs --author "Other <other@example.test>"';
+  await world.plain(`${theirs} && git push -q origin topic && git reset -q --hard main`);
+  await push('git push --force origin topic');
+  assert.match((await window.endTurn('send')).questions[0], /\(\w{7}, erases 1 commit, 1 BY OTHERS\)/);
+  await world.plain(`${theirs} && git push -q "$1" topic && git reset -q --hard main`, world.url);
+  const unseen = await onRemote();
+  for (const command of ['git push --force origin topic', 'git push origin :topic']) {
+    await push(command);
+    assert.match((await window.endTurn('send')).systemMessage, /commits on topic that the question did not show/);
+    assert.equal(await onRemote(), unseen);
+    await world.ok('rw drop --all');
+  }
+});
+
+test('a secret does not share a yes with other work', async (t) => {
+  const { world, push, window } = await arrange(t);
+  world.write('config.js', `token = "${madeUpToken()}"\n`);
+  await world.plain('git add -A');
+  await push();
+  await world.queue('git push origin main:other');
+  assert.match((await window.endTurn('send')).questions[0], /^push other[^\n]*$/);
+  assert.match((await window.endTurn()).questions[0], /^push topic[^]*SECRET/);
 });
 
 test('a narrow terminal gets a narrow question', async (t) => {
@@ -273,7 +300,10 @@ test('a pull request takes its routine push along, and one with a secret takes a
   world.write('.git/rw/queue/abcdef12.json', JSON.stringify({ ...request, body: madeUpToken() }));
   assert.deepEqual((await window.endTurn('send')).questions, []);
   world.write('.git/rw/queue/abcdef12.json', JSON.stringify({ ...request, body: 'Why.' }));
-  assert.match((await window.endTurn()).questions[0], /^push topic .*\nopen PR "T" of topic at forge\.test\/a\/b$/);
+  assert.match(
+    (await window.endTurn()).questions[0],
+    /^push topic .*\nopen PR "T" of topic at forge\.test\/a\/b with 1 line of text: "Why\."$/,
+  );
 });
 
 test('askInAgent false turns it off', async (t) => {

@@ -35,8 +35,10 @@ function cureForRejection(entry: PushEntry, refs: readonly RejectedRef[]): Cure 
   );
   if (update) {
     const { branch, ...diverged } = divergence(entry, update);
-    return rejected?.why === 'stale-lease' && remote && update.lease && branch
-      ? { code: 'take-theirs', id, ...diverged, branch, lease: update.lease }
+    // A force that came too late went out as a lease on what the tracking ref said.
+    const lease = update.lease ?? update.base;
+    return rejected?.why === 'stale-lease' && remote && lease && branch
+      ? { code: 'take-theirs', id, ...diverged, branch, lease }
       : { code: 'rebase', id, ...diverged, branch };
   }
   if (refs.some(({ why }) => why === 'tag-exists')) return { code: 'rename-tag', id };

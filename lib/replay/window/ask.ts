@@ -24,6 +24,7 @@ const READING_MS = 1000;
 export interface Window extends Size {
   /** The agent's title. */
   agent: string;
+  session: string;
   presence: Presence;
   /** Undefined if the question was not put, or the answer may not be the person's. */
   ask(text: string): Promise<Reply | undefined>;
@@ -55,7 +56,7 @@ async function send(items: readonly Item[], approval: Approval): Promise<Verdict
 }
 
 async function ask(repositories: readonly Repository[], window: Window): Promise<Verdict[]> {
-  const offer = await makeOffer(repositories, window);
+  const offer = await makeOffer(repositories, window.session, window);
   if (!offer) return [];
   const notes = offer.items.map(({ entry }) => askedNote(entry)).filter((note) => !note.read());
   // This comes first, as the agent may be closed while the question is open.
@@ -69,7 +70,8 @@ async function ask(repositories: readonly Repository[], window: Window): Promise
   }
   const answer = readReply(reply);
   if (answer === 'no')
-    for (const { repository, entry } of offer.items) if (isPush(entry)) noteNo(repository, window.agent);
+    for (const { repository, entry } of offer.items)
+      if (isPush(entry)) noteNo(repository, entry.worktree, window.agent);
   return answer && answer !== 'no' ? send(offer.items, answer) : [];
 }
 

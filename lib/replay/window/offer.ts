@@ -10,7 +10,7 @@ import { readDeparted, undelivered } from '../../queue/departed.js';
 import type { Entry } from '../../queue/entry.js';
 import { readQueue } from '../../queue/read.js';
 import { briefHolds, takesTerminal } from '../../reasons/brief.js';
-import type { Hold } from '../../reasons/holds.js';
+import { isAboutSecret, type Hold } from '../../reasons/holds.js';
 import { otherFoldersVariables } from '../../trust/logins.js';
 import { Note } from '../../user/notes.js';
 import { readSettings } from '../../user/settings.js';
@@ -31,7 +31,7 @@ export interface Item {
   brief: string;
   /** That line with the warnings. */
   line: string;
-  /** The same, less what the lines of the entries that it needs have said. */
+  /** The same, for a window with little room. */
   shortLine: string;
   /** What a terminal would show. */
   details: string[];
@@ -49,10 +49,12 @@ export async function briefOf(judge: Judge, { entry, state, holds }: Verdict): P
   return state === 'failed' || holds.some(takesTerminal) ? undefined : judge.replayerOf(entry).brief?.(entry);
 }
 
-async function itemsIn({ judge, workspace: { repository, config } }: OpenQueue): Promise<Item[]> {
+async function itemsIn({ judge, workspace: { repository, config } }: OpenQueue, session: string): Promise<Item[]> {
   const items: Item[] = [];
   const foreign = otherFoldersVariables(repository, config).map((name) => `with another folder's ${name}?`);
-  for (const entry of judge.entries.filter((one) => one.worktree === repository.worktree && !isRequest(one))) {
+  const isOwn = ({ worktree, sessions = [] }: Entry): boolean =>
+    worktree === repository.worktree || sessions.some(({ id }) => id === session);
+  for (const entry of judge.entries.filter((one) => isOwn(one) && !isRequest(one))) {
     const verdict = judge.verdictOn(entry);
     const brief = await briefOf(judge, verdict);
     if (brief === undefined) continue;
@@ -75,10 +77,10 @@ async function itemsIn({ judge, workspace: { repository, config } }: OpenQueue):
   return items;
 }
 
-async function readItems(repository: Repository): Promise<Item[]> {
+async function readItems(repository: Repository, session: string): Promise<Item[]> {
   const { entries } = await readQueue(repository, OPERATIONS);
   const dropped = undelivered(await readDeparted(repository, OPERATIONS));
-  return withOpenQueue(repository, { entries, dropped }, itemsIn);
+  return withOpenQueue(repository, { entries, dropped }, (queue) => itemsIn(queue, session));
 }
 
 /** The fullest wording that the window shows whole, if any is. Claude Code cuts a line that is too long, so it is wrapped here. */
@@ -106,20 +108,33 @@ export interface Offer {
   text: string;
 }
 
-/** One question on what is held in these worktrees and has not been asked about yet, as far as it fits. */
-export async function makeOffer(repositories: readonly Repository[], size: Size): Promise<Offer | undefined> {
+const hasSecret = ({ holds }: Item): boolean => holds.some(isAboutSecret);
+
+/**
+ * One question on what these worktrees, or this session in any other, have queued and nobody has been asked about, as far as
+ * it fits. A secret gets a question of its own, once nothing else is left.
+ */
+export async function makeOffer(
+  repositories: readonly Repository[],
+  session: string,
+  size: Size,
+): Promise<Offer | undefined> {
   // Without such a variable gh or ssh would log in as someone else, and with it they could run the workspace's code.
   const safe = safeEnv();
   if (Object.keys(process.env).some((name) => isChoice(name) && safe[name] === undefined)) return undefined;
   const all: Item[] = [];
-  for (const repository of repositories) all.push(...(await readItems(repository)));
+  for (const repository of repositories) all.push(...(await readItems(repository, session)));
   const asksAboutAll = readSettings().replay === 'ask';
+  const groups = all
+    .filter(({ entry, holds }) => (asksAboutAll || holds.length > 0) && !askedNote(entry).read())
+    .map((item) => withNeeded(item, all) ?? [])
+    .filter((group) => group.length > 0)
+    .sort((one, other) => Number(one.some(hasSecret)) - Number(other.some(hasSecret)));
   let offer: Offer | undefined;
-  for (const item of all.filter(({ entry, holds }) => (asksAboutAll || holds.length > 0) && !askedNote(entry).read())) {
-    const group = withNeeded(item, all);
-    const items = group && unique([...(offer?.items ?? []), ...group]);
-    const text = items && (await wordToFit(items, size));
-    if (items && text) offer = { items, text };
+  for (const group of groups) {
+    const items = unique([...(offer?.items ?? []), ...group]);
+    const text = group.some(hasSecret) && items.length > group.length ? undefined : await wordToFit(items, size);
+    if (text) offer = { items, text };
   }
   return offer;
 }

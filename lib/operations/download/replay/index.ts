@@ -99,12 +99,12 @@ export function openDownloads({ workspace, terminal }: ReplayContext<DownloadEnt
     ];
   }
 
-  async function brief(entry: DownloadEntry): Promise<string | undefined> {
+  async function brief(entry: DownloadEntry, isShort?: boolean): Promise<string | undefined> {
     if (!allowed.has(entry) && (await restrict(entry))) return undefined;
     const download = allowed.get(entry) as Download;
     const names = unique((await findNew(workspace, entry, download)).fresh.map(([name]) => name));
     const from = sourcesOf(download).map(briefUrl).join(', ');
-    return `download ${count(amountOf(download), 'package')} from ${from} (new: ${shortList(names, 3) || 'none'})`;
+    return `download ${count(amountOf(download), 'package')} from ${from} (new: ${shortList(names, isShort ? 3 : 8) || 'none'})`;
   }
 
   async function perform(entry: DownloadEntry, approval: Approval): Promise<Result> {

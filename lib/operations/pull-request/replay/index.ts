@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { clipped, indent, linesOf, quoted } from '../../../base/text.js';
+import { clipped, count, indent, linesOf, quoted } from '../../../base/text.js';
 import type { Approval } from '../../../gate/approval.js';
 import { approvedEnv } from '../../../gate/environment.js';
 import { findApprovedProgram } from '../../../gate/programs.js';
@@ -15,6 +15,7 @@ import { onlyAfterYes, type ReplayContext, type Replayer, type Result } from '..
 import type { PullRequestEntry } from '../entry.js';
 
 const TITLE_SHOWN = 24;
+const BODY_SHOWN = 40;
 
 const headOf = ({ head, headOwner }: PullRequestEntry): string => (headOwner ? `${headOwner}:${head}` : head);
 
@@ -32,16 +33,20 @@ function review(entry: PullRequestEntry): string[] {
   ];
 }
 
-/** The body is not shown here, so one with a secret takes a terminal. */
-async function brief(entry: PullRequestEntry, namesHead: boolean): Promise<string | undefined> {
+/** The body may not be shown whole here, so one with a secret takes a terminal. */
+async function brief(entry: PullRequestEntry, isShort: boolean, namesHead: boolean): Promise<string | undefined> {
   const { repository, base, title, body, draft, options } = entry;
   if ((await findSecrets([title, body, ...options.flat()].join('\n'))).length > 0) return undefined;
   const whole = (text: string): string => quoted(text, Infinity);
+  const text = body.trim();
+  const size = `${count(linesOf(text).length, 'line')} of text`;
+  const start = JSON.stringify(clipped(text, BODY_SHOWN));
   return [
-    `open ${draft ? 'draft ' : ''}PR ${JSON.stringify(clipped(title, TITLE_SHOWN))}`,
+    `open ${draft ? 'draft ' : ''}PR ${JSON.stringify(isShort ? clipped(title, TITLE_SHOWN) : title)}`,
     ...(namesHead ? [`of ${whole(headOf(entry))}`] : []),
     `${base ? `into ${whole(base)} ` : ''}at ${repository}`,
     ...options.map(([name, value]) => `(${name} ${whole(value)})`),
+    ...(text ? [isShort ? `with ${size}` : `with ${size}: ${start}`] : []),
   ].join(' ');
 }
 
@@ -83,7 +88,8 @@ export function openPullRequests({ workspace, all }: ReplayContext<PullRequestEn
     holds: () => [{ code: 'always-asked', what: 'a pull request' }],
     waitsFor,
     review: async (entry) => review(entry),
-    brief: (entry, isShort) => brief(entry, !isShort || entry.headOwner !== null || waitsFor(entry).length === 0),
+    brief: (entry, isShort = false) =>
+      brief(entry, isShort, !isShort || entry.headOwner !== null || waitsFor(entry).length === 0),
     perform: onlyAfterYes((entry, approval) => create(workspace, entry, approval)),
   };
 }

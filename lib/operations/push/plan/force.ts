@@ -1,7 +1,7 @@
 import { isBranch } from '../../../git/refs.js';
 import type { Update } from '../entry.js';
 import type { Inheritance } from './memory.js';
-import type { Ancestry } from './types.js';
+import type { Ancestry, RemoteFacts } from './types.js';
 
 export async function contains(ancestry: Ancestry, tip: string, commit: string): Promise<boolean> {
   return tip === commit || (await ancestry.notIn(tip, [commit])).size === 0;
@@ -27,4 +27,15 @@ export async function fitForce(
     ...update,
     ...(isExpected ? { force: false, lease: current } : inheritance.forced),
   };
+}
+
+/** A force or a deletion that would erase commits which the tracking ref does not have. A lease sees to that itself. */
+export async function findUnseenLoss(updates: readonly Update[], remote: RemoteFacts): Promise<Update | undefined> {
+  for (const update of updates.filter(({ force, oid, lease }) => (force || oid === null) && lease === null)) {
+    const { destination, base, oid } = update;
+    const current = remote.refs.get(destination);
+    if (current && current !== base && !(oid && isBranch(destination) && (await contains(remote, oid, current))))
+      return update;
+  }
+  return undefined;
 }

@@ -28,6 +28,7 @@ import {
   withCurrentUpstreams,
   type PushMemory,
 } from '../plan/memory.js';
+import { findUnseenLoss } from '../plan/force.js';
 import { planQueue } from '../plan/queue.js';
 import { findStack } from '../plan/stack.js';
 import { planStep } from '../plan/step.js';
@@ -169,7 +170,7 @@ export class Pusher implements Replayer<PushEntry> {
     return [...this.masked(await reviewPush(workspace, entry, view)), ...hookLines(hooks)];
   }
 
-  async brief(entry: PushEntry): Promise<string | undefined> {
+  brief(entry: PushEntry): Promise<string | undefined> {
     return briefPush(this.context.workspace, entry);
   }
 
@@ -262,6 +263,8 @@ export class Pusher implements Replayer<PushEntry> {
     // A web page in place of the remote's answer reads as a remote with no refs.
     if (remote.refs.size === 0) await remote.requireGitServer();
     if (step.action === 'hold') return { state: 'held', reason: step.reason };
+    const unseen = this.approval?.givenIn === 'window' && (await findUnseenLoss(step.lacking, remote));
+    if (unseen) return { state: 'held', reason: { code: 'remote-moved', ref: unseen.destination } };
     const { wasShownHeld, assessment } = this.progressOf(entry);
     return wasShownHeld && assessment.holds.length === 0
       ? { state: 'held', reason: { code: 'shown-held' } }

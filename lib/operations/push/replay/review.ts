@@ -13,6 +13,7 @@ import type { HookText } from './pre-push.js';
 const COMMITS_SHOWN = 10;
 const TAGS_IN_DETAIL = 5;
 const FILES_SHOWN = 20;
+const REFS_IN_A_BRIEF = 30;
 const DIFF_LINES = 2000;
 
 /** The commits in `tip` that none of `known` has. Ids that are not in the repository count for nothing. */
@@ -117,18 +118,29 @@ export async function reviewPush(
   ];
 }
 
-function briefUpdate(update: Update): string {
-  const name = `${isTag(update.destination) ? 'tag ' : ''}${quoted(shortRef(update.destination), Infinity)}`;
-  if (update.oid === null) return `DELETE ${name}`;
-  return `${isForced(update) ? 'FORCE-push' : 'push'} ${name} (${shortId(update.oid)})`;
+/** With a force goes what it erases, as far as the tracking ref knows. */
+async function briefUpdate({ view }: Workspace, update: Update): Promise<string> {
+  const { destination, oid, lease, base } = update;
+  const name = `${isTag(destination) ? 'tag ' : ''}${quoted(shortRef(destination), Infinity)}`;
+  const old = lease || base;
+  if (oid === null) return `DELETE ${name}${old ? ` (${shortId(old)})` : ''}`;
+  if (!isForced(update)) return `push ${name} (${shortId(oid)})`;
+  const authors = async (...range: string[]): Promise<string[]> =>
+    linesOf((await view(['rev-list', '--no-commit-header', '--format=%ae', ...range])).stdout);
+  const [[own], erased] = [await authors('-1', oid), old ? await authors(old, `^${oid}`) : []];
+  const byOthers = erased.filter((author) => author !== own).length;
+  const loss = erased.length > 0 ? `, erases ${count(erased.length, 'commit')}` : '';
+  return `FORCE-push ${name} (${shortId(oid)}${loss}${byOthers > 0 ? `, ${byOthers} BY OTHERS` : ''})`;
 }
 
 /** The refs and the URL are whole. A repository's own transport settings take a terminal, unless `rw init` has shown them. */
-export function briefPush(workspace: Workspace, { updates, url }: PushEntry): string | undefined {
+export async function briefPush(workspace: Workspace, { updates, url }: PushEntry): Promise<string | undefined> {
   if (!workspace.trust && transportLines(workspace).length > 0) return undefined;
   const followed = updates.filter((update) => update.followed);
   const named = followed.length > 2 ? updates.filter((update) => !update.followed) : updates;
-  const parts = [...named.map(briefUpdate), ...(named === updates ? [] : [`up to ${followed.length} tags`])];
+  if (named.length > REFS_IN_A_BRIEF) return undefined;
+  const parts = await Promise.all(named.map((update) => briefUpdate(workspace, update)));
+  if (named !== updates) parts.push(`up to ${followed.length} tags`);
   return `${parts.join(', ')} to ${quoted(briefUrl(url), Infinity)}`;
 }
 
