@@ -274,6 +274,13 @@ rw_follow_up_push() {
   printf '%s\n' "$rw_errors" | rw_ask_node after "$@"
 }
 
+# git may exit 0 though the sandbox has kept it from changing a file.
+rw_follow_up_checkout() {
+  case $rw_tool:$rw_place:${rw_read:+read} in git:sandbox:read) ;; *) return 0 ;; esac
+  rw_errors=$(command -p grep -a -E ': unable to (unlink|create) ' <&"$rw_copy") || return 0
+  printf '%s\n' "$rw_errors" | rw_ask_node after "$@"
+}
+
 # Node gets the copy of the output as its input. For a hook, the Node that started this shell is waiting for it.
 rw_follow_up() {
   case $rw_death:$rw_status in :[1-9]*) ;; *) [ -z "$rw_early" ] || kill -s KILL "$rw_early" ;; esac
@@ -282,6 +289,7 @@ rw_follow_up() {
   run:?*:*) rw_status=$rw_death rw_ask_node after "$@" </dev/null ;;
   run:* | *::[1-9]*) rw_ask_about_failure "$@" ;;
   push::0) rw_follow_up_push "$@" ;;
+  write::0 | network::0) rw_follow_up_checkout "$@" ;;
   esac
 }
 

@@ -64,7 +64,11 @@ function watch(holder, name, failed) {
       const callback = args.at(-1);
       const watched = (...results) => (report(results[0]), callback(...results));
       try {
-        const result = Reflect.apply(target, self, typeof callback === 'function' ? args.with(-1, watched) : args);
+        const result = Reflect.apply(
+          target,
+          self,
+          typeof callback === 'function' ? [...args.slice(0, -1), watched] : args,
+        );
         return result instanceof Promise ? result.catch(rethrow) : result;
       } catch (error) {
         return rethrow(error);

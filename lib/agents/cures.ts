@@ -1,4 +1,5 @@
 import type { Access, Choices, GrantChange, Trial } from '../grant/access/types.js';
+import type { Exclusions } from './exclusions.js';
 import type { Need } from './needs.js';
 
 /** A way for one command to get more. `text` completes "rerun with …". */
@@ -44,6 +45,16 @@ export interface Policy {
   trial?(): Trial;
 }
 
+/** How to run one command in an agent's sandbox, with no model. */
+export interface BareSandbox extends Pick<Trial, 'homeVariable' | 'files'> {
+  cwd: string;
+  env?: NodeJS.ProcessEnv;
+  /** In a session, rw's hook puts the wrappers on the PATH. */
+  getsWrappersFromHook?: boolean;
+  run(line: string): { argv: string[]; input?: string; until?: RegExp };
+  outputIn?(stdout: string): string;
+}
+
 /** What lifts a denial in the configuration at hand, and nothing that it rules out. */
 export interface Cures {
   /** The narrowest first. None where the session cannot ask. */
@@ -63,4 +74,7 @@ export interface Cures {
   unknownNetworkKey?: string;
   /** The hosts that the user has ruled out. */
   denyList?: string[];
+  exclusions?: Exclusions;
+  /** Missing where that cannot be done. `folder` is an empty one, for an agent that must not start in the project. */
+  bareSandbox?(folder: string): BareSandbox;
 }

@@ -12,6 +12,8 @@ export interface Confinement {
   mayDeny?: Capability[];
   /** The only way out of its sandbox is a proxy. */
   hasProxy?: boolean;
+  /** It masks protected names in the project with placeholders. */
+  hasPlaceholders?: boolean;
   /** False where nobody is there to approve anything. */
   canAsk?: boolean;
 }

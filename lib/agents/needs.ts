@@ -38,6 +38,11 @@ export const DETAILS = [
   'nested',
   'sudo',
   'not-started',
+  'certificates',
+  'socket-pair',
+  'socks',
+  'dropped',
+  'service',
 ] as const;
 export type Detail = (typeof DETAILS)[number];
 

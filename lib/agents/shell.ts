@@ -1,86 +1,120 @@
 // An agent's command line, split into the programs that it runs. Nothing is evaluated.
 
 import { homedir } from 'node:os';
-import { parse } from 'shell-quote';
+import { forEachChild, parse, type Command, type Redirection, type SyntaxNode, type Word } from 'unbash';
 import { attempt } from '../base/errors.js';
 
-/** Of a longer command only this much is looked at. */
-const LENGTH_LIMIT = 20_000;
-const HERE_DOCUMENT = /<<-?\s*(['"]?)(\w+)\1(.*)\n(?:.*\n)*?\s*\2(?=\n|$)/g;
-const KEYWORDS = /^(if|then|else|elif|fi|while|until|do|done|\{|\}|!|\$)$/;
+const LENGTH_LIMIT = 200_000;
 /** Programs that only start the one named after their own options. */
 const STARTERS = /^(timeout|time|nice|nohup|stdbuf|command|exec)$/;
 
 export interface Step {
   /** Without the variables and the starters before the program. */
   words: string[];
+  /** The same words, as they were typed. */
+  text: string;
   setsVariables: boolean;
   /** What ends it: `|`, `&&`, `;` and so on. Empty for the last. */
   joint: string;
   isPipedInto: boolean;
-  isRedirected: boolean;
+  /** It stands in brackets, a loop or a condition. */
+  isNested: boolean;
+  /** A word of it runs another command, as `$(…)` does. */
+  hasSubstitution: boolean;
+  /** `descriptor` is for `2>&1` and its like alone. */
+  redirects?: 'file' | 'descriptor';
   /** The files that it writes to by `>`, `>>`, `2>` or `&>`. */
   outputs: string[];
   /** The one of them that gets its errors, if that starts empty. */
   errorFile?: string;
 }
 
-function tokensOf(command: string): (string | { op: string })[] {
-  const text = command
-    .slice(0, LENGTH_LIMIT)
-    .replace(HERE_DOCUMENT, '< -$3')
-    .replaceAll('\\\n', ' ')
-    .replace(/(^|\s)#[^\n'"]*$|^\s*#.*$/gm, '')
-    .replace(/(\||&&)\s*\n/g, '$1 ')
-    .replaceAll('\n', ' ; ')
-    .replace(/(?<=\s)(2|&)>(?![>&])/g, '> "\0" ')
-    .replace(/(?<=\s)(2|&)>>/g, '>>')
-    .replace(/(?<=\s)\d?>&\d/g, (words) => (words === '2>&1' ? '>& 1' : '>& 2'));
-  const tokens = attempt(() => parse(text, (name) => (name === 'HOME' ? homedir() : `$${name}`))) ?? ['sh'];
-  return tokens.flatMap((token) => {
-    if (typeof token === 'string') return token;
-    return 'pattern' in token ? token.pattern : 'op' in token ? { op: token.op } : [];
-  });
-}
+/** What a line that cannot be parsed counts as: some program, which may have done anything. */
+const UNKNOWN: Step = {
+  ...{ words: ['sh'], text: 'sh', joint: ';', outputs: [] },
+  ...{ setsVariables: false, isPipedInto: false, isNested: true, hasSubstitution: true },
+};
 
-function withoutStarters(words: string[]): string[] {
-  if (KEYWORDS.test(words[0] ?? '')) return withoutStarters(words.slice(1));
-  if (!STARTERS.test(words[0] ?? '')) return words;
-  const program = words.findIndex((word, index) => index > 0 && !/^[-\d]/.test(word));
+const valueOf = (word: Word | undefined): string => word?.value.replace(/^\$(HOME\b|\{HOME\})/, homedir) ?? '';
+
+function withoutStarters(words: readonly Word[]): readonly Word[] {
+  if (!STARTERS.test(words[0]?.value ?? '')) return words;
+  const program = words.findIndex(({ value }, index) => index > 0 && !/^[-\d]/.test(value));
   return program < 0 ? words : withoutStarters(words.slice(program));
 }
 
-export function stepsOf(command: string): Step[] {
-  const steps: Step[] = [];
-  const begin = (isPipedInto: boolean): Step => ({
-    words: [],
-    setsVariables: false,
-    joint: '',
-    isPipedInto,
-    isRedirected: false,
-    outputs: [],
-  });
-  const tokens = tokensOf(command).reverse();
-  let step = begin(false);
+function childrenOf(node: SyntaxNode): SyntaxNode[] {
+  const children: SyntaxNode[] = [];
+  forEachChild(node, (child) => void children.push(child));
+  return children;
+}
+
+const substitutes = (node: SyntaxNode): boolean =>
+  node.type === 'CommandExpansion' || node.type === 'ProcessSubstitution' || childrenOf(node).some(substitutes);
+
+function redirected(step: Step, redirects: readonly Redirection[]): Step {
+  const outputs = [...step.outputs];
+  let { errorFile, redirects: kind } = step;
   let emptied: string | undefined;
-  for (let token = tokens.pop(); token !== undefined; token = tokens.pop()) {
-    if (typeof token === 'string') {
-      if (step.words.length === 0 && /^\w+=/.test(token)) step.setsVariables = true;
-      else step.words = withoutStarters([...step.words.slice(0, 200), token]);
-    } else if (/^[<>][<>&]*$/.test(token.op)) {
-      const takesErrors = tokens.at(-1) === '\0' && Boolean(tokens.pop());
-      const target = String(tokens.pop());
-      step.isRedirected = true;
-      if (token.op === '>' || token.op === '>>') step.outputs.push(target);
-      if (token.op === '>') emptied = target;
-      if (takesErrors || (token.op === '>&' && target === '1')) step.errorFile = emptied;
-    } else {
-      // What ends a group ends its last step.
-      const ended = step.words.length > 0 ? step : steps.at(-1);
-      if (ended && !/[()]/.test(token.op) && (ended === step || /^;?$/.test(ended.joint))) ended.joint = token.op;
-      if (ended === step) steps.push(step);
-      [step, emptied] = [begin(token.op === '|' || token.op === '|&'), undefined];
-    }
+  for (const one of redirects) {
+    const target = one.type === 'Redirect' ? valueOf(one.target) : '';
+    const isOfErrors = one.descriptor?.type === 'FileDescriptor' && one.descriptor.value === 2;
+    kind = /^[<>]&$/.test(one.operator) ? (kind ?? 'descriptor') : 'file';
+    if (/^&?>[>|]?$/.test(one.operator)) outputs.push(target);
+    if (one.operator === '&>' || (one.operator === '>' && isOfErrors)) errorFile = target;
+    else if (one.operator === '>') emptied = target;
+    else if (one.operator === '>&' && isOfErrors && target === '1') errorFile = emptied;
   }
-  return step.words.length > 0 ? [...steps, step] : steps;
+  return { ...step, outputs, errorFile, redirects: kind };
+}
+
+function stepOf(command: Command): Step[] {
+  const hasSubstitution = substitutes(command);
+  const given = [command.name ?? [], command.args].flat();
+  const words = withoutStarters(
+    given.map((one) => (one.type === 'Word' ? one : { ...one, type: 'Word', value: one.text })),
+  );
+  const step: Step = {
+    ...{ words: words.map(valueOf), text: words.map(({ text }) => text).join(' '), joint: '', outputs: [] },
+    setsVariables: command.prefix.some(({ type }) => type === 'Assignment'),
+    ...{ isPipedInto: false, isNested: false, hasSubstitution },
+  };
+  return words.length > 0 || hasSubstitution ? [redirected(step, command.redirects)] : [];
+}
+
+const endingIn = (steps: Step[], joint: string | undefined): Step[] =>
+  steps.map((step, index) => (joint && index === steps.length - 1 && step.joint !== '&' ? { ...step, joint } : step));
+
+function stepsIn(node: SyntaxNode): Step[] {
+  switch (node.type) {
+    case 'Command':
+      return stepOf(node);
+    case 'Statement':
+      return endingIn(stepsIn(node.command), node.background ? '&' : ';');
+    case 'AndOr':
+      return node.commands.flatMap((one, index) => endingIn(stepsIn(one), node.operators[index]));
+    case 'Pipeline':
+      return node.commands.flatMap((one, index) =>
+        endingIn(stepsIn(one), node.operators[index]).map((step) =>
+          index > 0 ? { ...step, isPipedInto: true } : step,
+        ),
+      );
+    case 'Redirected':
+      return stepsIn(node.command).map((step) => redirected(step, node.redirects));
+    default:
+      return childrenOf(node)
+        .flatMap(stepsIn)
+        .map((step) => ({ ...step, isNested: true }));
+  }
+}
+
+function parseSteps(command: string): Step[] | undefined {
+  const script = parse(command);
+  const steps = script.commands.flatMap(stepsIn);
+  if (script.errors?.length) return undefined;
+  return steps.map((step, index) => (index === steps.length - 1 && step.joint === ';' ? { ...step, joint: '' } : step));
+}
+
+export function stepsOf(command: string): Step[] {
+  return (command.length <= LENGTH_LIMIT && attempt(() => parseSteps(command))) || [UNKNOWN, { ...UNKNOWN, joint: '' }];
 }

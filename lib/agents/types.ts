@@ -31,6 +31,8 @@ export interface Agent {
   sandboxVariables: string[];
   /** For a marker that does not, by its name alone, belong to this agent. */
   hasOwnMarker?(env: NodeJS.ProcessEnv): boolean;
+  /** A command that was approved to run outside still has it. */
+  keepsMarkerOutside?: boolean;
   /** Its sandbox takes SSH_AUTH_SOCK away. */
   hidesSshAgent?: boolean;
   /** It drops the end of a long output, where advice is, so the wrappers leave a copy for its hook. */

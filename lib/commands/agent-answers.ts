@@ -10,3 +10,4 @@ export { OPERATIONS } from '../operations/index.js';
 export { renewCopies } from '../queue/departed.js';
 export { takeNews } from '../queue/news.js';
 export { enterSession } from './hook/session.js';
+export { whyNotStarted } from './hook/not-started.js';

@@ -37,6 +37,8 @@ interface Occasion {
   session: string;
 }
 
+const worded = (line: string): string => printable(`rw: ${clipped(line, LINE_LIMIT)}`);
+
 const withSubmodules = (repository: Repository): Repository[] => [repository, ...allSubmodules(repository)];
 
 /** That file has a gate of its own, which must know the session too. */
@@ -55,16 +57,21 @@ async function loadAnswers({ name, input, situation }: Occasion): Promise<[Answe
   return [answers, agent];
 }
 
-async function adviceOn(occasion: Occasion, event: CommandEvent | undefined): Promise<string[]> {
-  const { input, situation, session } = occasion;
+async function adviceOn(
+  occasion: Occasion,
+  event: CommandEvent | undefined,
+): Promise<{ lines: string[]; forPerson?: string }> {
+  const { events, input, situation, session } = occasion;
   const isSuspect = event && needsDiagnosis(event, situation);
-  if (!isSuspect && !logsOf(session).read()?.some(hasGrown)) return [];
-  const [{ afterBackground, afterCommand, isFirstTime }, agent] = await loadAnswers(occasion);
+  if (!isSuspect && !logsOf(session).read()?.some(hasGrown)) return { lines: [] };
+  const [{ afterBackground, afterCommand, isFirstTime, whyNotStarted }, agent] = await loadAnswers(occasion);
   // One event may reach two hooks: the user's and the project's.
   const call = input.tool_use_id ?? input.timestamp;
   const isNew = isSuspect && (call === undefined || isFirstTime(`${session} ${call} ${event.output}`));
+  const fault = isNew && whyNotStarted(agent, events, event, session);
+  if (fault) return { lines: [fault.forModel], forPerson: fault.forPerson };
   const own = isNew ? await afterCommand(agent, event, situation, session) : [];
-  return own.length > 0 ? own : afterBackground(agent, situation, session);
+  return { lines: own.length > 0 ? own : await afterBackground(agent, situation, session) };
 }
 
 /** The agent calls rw's MCP server and this hook side by side. If the server is there, it speaks for both. */
@@ -105,6 +112,7 @@ async function answer(name: string): Promise<object | undefined> {
   const events = EVENTS.get(name);
   if (!events || isDisabled()) return undefined;
   const input = JSON.parse(readStandardInput()) as HookInput;
+  if (input.hook_event_name === 'rw doctor') return {};
   const situation = situationAt([input.cwd, input.workspace_roots].flat().map(asText).find(Boolean));
   const newFolders = enterSession(input);
   if (newFolders.length > 0) (await loadLargerPart(input)).recordExposed(newFolders);
@@ -122,12 +130,16 @@ async function answer(name: string): Promise<object | undefined> {
   const event = await events.read(input, situation, quickLook(situation));
   if (event?.type === 'turn-end') {
     const line = await lineAtTurnEnd(occasion, event.cwd);
-    return line ? events.tellPerson?.(printable(`rw: ${clipped(line, LINE_LIMIT)}`)) : undefined;
+    return line ? events.tellPerson?.(worded(line)) : undefined;
   }
   if (!REACHES_THE_MODEL.test(input.hook_event_name ?? '')) return undefined;
-  const lines = [...(await adviceOn(occasion, event)), ...(await newsOf(occasion))];
+  const { lines: advice, forPerson } = await adviceOn(occasion, event);
+  const lines = [...advice, ...(await newsOf(occasion))];
   if (lines.length === 0) return undefined;
-  return events.tellModel(lines.map((line) => printable(`rw: ${clipped(line, LINE_LIMIT)}`)).join('\n'), input);
+  return {
+    ...events.tellModel(lines.map(worded).join('\n'), input),
+    ...(forPerson && events.tellPerson?.(worded(forPerson))),
+  };
 }
 
 // No fault of rw's may fail the agent's turn.

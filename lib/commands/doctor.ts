@@ -15,10 +15,10 @@ import { installChecks, isHomeHidden } from './doctor/install.js';
 import { grantChecks } from './grant/offers.js';
 import { makeSpinner } from './shared/terminal.js';
 
-const LABELS = { ok: 'ok', blocked: 'BLOCKED', warn: 'WARNING' };
+const LABELS = { ok: 'ok', blocked: 'BLOCKED', warn: 'WARNING', 'not-tried': 'not tried' };
 
 function nextStep(checks: readonly Check[], repository: Repository | undefined): string {
-  const cure = checks.find((check) => check.cure)?.cure;
+  const cure = (checks.find((one) => one.cure && one.status === 'blocked') ?? checks.find((one) => one.cure))?.cure;
   if (cure) return cure;
   if (!repository) return 'run rw doctor in a repository, to check that too';
   return hasQueueFiles(repository) ? 'run rw status, as something is queued' : 'nothing, as rw is ready';

@@ -6,6 +6,7 @@ import { stepsOf, type Step } from '../agents/shell.js';
 import { attempt } from '../base/errors.js';
 import { expandHome } from '../base/paths.js';
 import { readPart } from '../gate/read.js';
+import { NOT_STARTED } from './rules/not-started.js';
 
 /** They print nothing of their own but errors, and never fail for a sandbox's network. */
 const QUOTES =
@@ -20,7 +21,6 @@ const SAYS_NOTHING =
 const RELAY_FAILED =
   /^(ssh: |nc: |Connection closed by|Bad owner|\S+@\S+: Permission denied|(docker: |ERROR: )?(permission denied while|Cannot connect to|failed to connect to)|Unable to connect to the server|error connecting to|dial unix |(\w+ [\w ]+: )?(Get|Post) ")/i;
 const SHELL_FAILED = /^(\S*\/)?((ba|z|da)?sh|\(eval\)):/;
-const NOT_STARTED = /^(bwrap|apply-seccomp|sandbox-exec): /;
 const FILES_COMPARED = 8;
 const BYTES_COMPARED = 2 ** 20;
 
@@ -32,8 +32,8 @@ const quotes = (step: Step): boolean =>
   (programOf(step) === 'git' && GIT_QUOTES.test(gitVerb(step))) ||
   (programOf(step) === 'xargs' && step.words.some((word) => QUOTES.test(word)));
 const relays = (step: Step): boolean => RELAYS.test([programOf(step), ...step.words.slice(1)].join(' '));
-const startsAnother = ({ words }: Step): boolean =>
-  words.some((word, index) => /\$\(|`/.test(word) || (word === '-exec' && !QUOTES.test(words[index + 1] ?? '')));
+const startsAnother = ({ words, hasSubstitution }: Step): boolean =>
+  hasSubstitution || words.some((word, index) => word === '-exec' && !QUOTES.test(words[index + 1] ?? ''));
 const acts = (step: Step): boolean =>
   startsAnother(step) || (!quotes(step) && !relays(step) && !SAYS_NOTHING.test(programOf(step)));
 
@@ -63,6 +63,11 @@ export class CommandLine {
     return JSON.stringify(this.steps.filter(acts).map(({ words }) => words));
   }
 
+  /** The name of each program in it. */
+  get programs(): string[] {
+    return this.steps.map(programOf);
+  }
+
   get onlyQuotes(): boolean {
     return !this.steps.some(acts);
   }
@@ -74,7 +79,7 @@ export class CommandLine {
 
   get mayHideOutput(): boolean {
     return (
-      this.steps.some(({ joint, isRedirected }) => joint.startsWith('|') || isRedirected) &&
+      this.steps.some(({ joint, redirects }) => joint.startsWith('|') || redirects) &&
       this.steps.some((step) => acts(step) || relays(step))
     );
   }
@@ -119,7 +124,7 @@ export class CommandLine {
       // A redirection is the shell's to fail.
       if (SHELL_FAILED.test(line))
         return (
-          step.isRedirected &&
+          step.redirects !== undefined &&
           (/here.document/.test(line) || step.outputs.some((file) => line.includes(basename(file))))
         );
       if (programOf(step) === 'git') return /^(fatal|error|warning): /.test(line);

@@ -20,7 +20,8 @@ function withoutRepeats(all: readonly Finding[]): Finding[] {
 export const isReal = ({ reach }: { reach: Reach }): boolean => reach !== 'open';
 
 /** False where the path is not what is denied, so that granting it would change nothing. */
-export const isForSettings = ({ detail }: Suspicion): boolean => detail !== 'redirected' && detail !== 'ssh-owner';
+export const isForSettings = ({ detail }: Suspicion): boolean =>
+  detail !== 'redirected' && detail !== 'ssh-owner' && detail !== 'socks';
 
 function conclude(findings: readonly Finding[], { sandbox, suspect, situation }: Evidence): Diagnosis {
   const isProven = findings.some(({ reach }) => reach === 'denied');

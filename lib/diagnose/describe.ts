@@ -48,6 +48,11 @@ const DENIED_IN_DETAIL: Partial<Record<Detail, Wording>> = {
   nested: same('a program that starts a sandbox of its own'),
   sudo: same('sudo'),
   'not-started': same('the command altogether, as the sandbox itself failed to start'),
+  certificates: same("the system's check of certificates"),
+  'socket-pair': same("sending on a socket pair, so Python's asyncio hangs when it waits for a thread"),
+  socks: same('direct network access, and sets a SOCKS proxy that this program cannot use'),
+  dropped: ['network access to %, at its proxy', 'network access, at its proxy'],
+  service: same('access to %, which is running outside it'),
   'child-output': same(
     "Node's pipes to child processes, so a child's output is swallowed and its real error is not shown",
   ),

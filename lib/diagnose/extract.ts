@@ -1,4 +1,5 @@
 import type { Detail } from '../agents/needs.js';
+import { abbreviateHome } from '../base/paths.js';
 import { anyOf } from '../base/text.js';
 import { findCache } from '../tools/index.js';
 
@@ -37,7 +38,8 @@ export function isWarning(line: string, after: readonly string[]): boolean {
 }
 
 export function cacheDetail(path: string | null): Detail | undefined {
-  return path !== null && (/\/(?:\.cache|Caches)(?:\/|$)/.test(path) || findCache(path)) ? 'cache' : undefined;
+  const inHome = path && abbreviateHome(path).replace(/^\/(?:root|(?:home|Users)\/[^/]+)(?=\/)/, '~');
+  return inHome && (/^~\/(?:\.cache|Library\/Caches)(?:\/|$)/.test(inHome) || findCache(path)) ? 'cache' : undefined;
 }
 
 const PATHS = [

@@ -22,5 +22,12 @@ export function withCommandLine(suspicions: readonly Suspicion[], line: CommandL
   const isOnlyHost =
     /^(curl|wget|http|python[\d.]*|node|ruby)$/.test(basename(line.words[0] ?? '')) && !line.words.includes('-m');
   const named = isOnlyHost && !isLoopback(address?.resource ?? null) ? address : undefined;
-  return suspicions.map((one) => (one.capability === 'network' && one.resource === null ? { ...one, ...named } : one));
+  const database = line.words
+    .map((word) => word.replace(/^--[\w-]+=/, ''))
+    .find((word) => /^[^\s]*\.(db|sqlite3?)$|^[/~].*\.(db|sqlite3?)$/.test(word));
+  return suspicions.map((one) => {
+    if (one.resource !== null) return one;
+    if (one.capability === 'write' && one.hidesReason) return { ...one, resource: database ?? null };
+    return one.capability === 'network' && one.detail !== 'socks' ? { ...one, ...named } : one;
+  });
 }

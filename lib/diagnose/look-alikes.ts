@@ -15,6 +15,9 @@ const LOW_PORT = /(?::|port |', )(?:[1-9]\d{0,2}|10[01]\d|102[0-3])\b(?![.:]\d)/
 // zsh says this of every job that it starts with &, and starts it all the same.
 const NICE = /nice\(\d+\) failed/;
 
+// Xcode's git shim says these in a sandbox, and then runs git all the same.
+const XCODE_NOISE = /xcrun_db|DVT(?:FilePathFSEvents|DeveloperPaths)|warning: confstr\(\) failed/;
+
 const isLowPort = (line: string): boolean =>
   /EACCES|permission denied/i.test(line) && LOW_PORT.test(/\b(?:listen|bind).*/i.exec(line)?.[0] ?? '');
 
@@ -26,7 +29,9 @@ const isSealed = (line: string): boolean => /EROFS|read-only file/i.test(line) &
 /** A line that only talks about an error, or whose refusal is plainly someone else's. */
 export function isLookAlike(line: string): boolean {
   return (
-    [TEST_TITLE, EXPECTED_VALUE, QUOTED_SOURCE, DATABASE, SERVICE, WINDOWS_PATH, NICE].some((one) => one.test(line)) ||
+    [TEST_TITLE, EXPECTED_VALUE, QUOTED_SOURCE, DATABASE, SERVICE, WINDOWS_PATH, NICE, XCODE_NOISE].some((one) =>
+      one.test(line),
+    ) ||
     isLowPort(line) ||
     isSealed(line)
   );

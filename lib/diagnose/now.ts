@@ -3,6 +3,7 @@
 import { basename } from 'node:path';
 import { isLoopback } from '../grant/access/match.js';
 import type { Cures, Way } from '../agents/cures.js';
+import { hasSandboxMarker } from '../agents/index.js';
 import type { Detail } from '../agents/needs.js';
 import type { Situation } from '../agents/types.js';
 import { unique } from '../base/lists.js';
@@ -38,7 +39,7 @@ const WORTH_A_TRY: Partial<Record<Detail, string>> = {
   'child-output': 'run the test file directly (node FILE), or give the child inherited stdio',
   'ssh-agent': 'use an https remote, which needs no ssh agent',
   'no-ssh-agent': 'use an https remote, which needs no ssh agent',
-  'ignores-proxy': 'have the program use HTTPS_PROXY (a recent Node takes NODE_USE_ENV_PROXY=1)',
+  'ignores-proxy': 'have the program use HTTPS_PROXY',
   nested: "switch off the program's own sandbox (swift --disable-sandbox, Chromium --no-sandbox)",
 };
 
@@ -48,11 +49,15 @@ const isLocalPort = ({ capability, resource }: Finding): boolean => capability =
 function sureCure({ detail, resource, cure, server, cannotListen }: Finding): string | undefined {
   if (cure) return cure;
   if (detail === 'cache') return findCache(resource ?? '')?.cure;
-  if (detail === 'masked') return 'leave that name out of the command';
+  if (detail === 'masked') return "leave that name out of the command, or add it to the tool's list of files to ignore";
   return server === 'sandboxed' && !cannotListen ? ONE_COMMAND : undefined;
 }
 
 function possibleCure(finding: Finding, { env, project }: Situation): string[] {
+  // No other folder is XDG's, and macOS's own caches do not follow that variable.
+  if (finding.detail === 'cache' && !/\/\.cache(\/|$)/.test(finding.resource ?? '')) return [];
+  if (finding.detail === 'ignores-proxy' && finding.isFromNode)
+    return ['set NODE_USE_ENV_PROXY=1, with which a recent Node uses the proxy'];
   // That has been tried, and the program has gone to the usual place all the same.
   if (finding.detail === 'cache' && isWithin(env.XDG_CACHE_HOME ?? '', project)) return [];
   if (isLocalPort(finding) && !finding.server && !finding.cannotListen)
@@ -99,6 +104,8 @@ export function nowLine(
 
   const inGeneral = `the sandbox's ${unique(asked.map(({ capability }) => capability)).join(' and ')} permission`;
   const ways: Way[] = asking.canAsk === false ? [] : (cures?.once(asked) ?? [{ text: inGeneral }]);
+  // Codex leaves its marker on a command that has been escalated already.
+  if (sandbox === null && hasSandboxMarker()) return undefined;
   if (sandbox === null) return ways.length > 0 ? `if this is a sandbox, rerun with ${waysText(ways)}.` : undefined;
 
   const tries = isReadOnly ? [] : asked.map((finding) => possibleCure(finding, situation));

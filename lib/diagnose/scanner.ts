@@ -163,6 +163,7 @@ export class Scanner {
       earlier.isWarning &&= reading.isWarning;
       earlier.isGuess &&= reading.isGuess;
       if (STRENGTH[suspicion.wording] > STRENGTH[kept.wording]) kept.wording = suspicion.wording;
+      kept.isFromNode ||= suspicion.isFromNode;
       kept.port ??= suspicion.port;
       kept.detail ??= suspicion.detail;
       return;

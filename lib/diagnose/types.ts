@@ -24,6 +24,10 @@ export interface Suspicion extends Need {
   viaProxy?: boolean;
   /** The line does not say whether the file was being read or written. */
   mayBeWrite?: boolean;
+  /** The line gives no reason, so `rw why` is worth suggesting where no probe settles it. */
+  hidesReason?: boolean;
+  /** The words are Node's. */
+  isFromNode?: boolean;
   /** The socket was being made, so it need not exist. */
   isListening?: boolean;
 }

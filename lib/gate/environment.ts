@@ -9,7 +9,7 @@ import type { Approval } from './approval.js';
 import { isExposed, untilMoreIsExposed } from './exposed.js';
 import { exists, stat } from './look.js';
 import { pathFolders, safePath } from './programs.js';
-import { ownTempDir } from './write.js';
+import { ownTempDir, tryToCreateIn } from './write.js';
 
 /** These name the user's own services, whose sockets and tickets the system keeps in a temporary folder. */
 const SERVICE = /^(SSH_AUTH_SOCK|DBUS_SESSION_BUS_ADDRESS|KRB5CCNAME|XAUTHORITY|(WAYLAND_)?DISPLAY)$/;
@@ -45,13 +45,18 @@ function safeValue(name: string, value: string | undefined): string | undefined 
   return kept.join(delimiter) || undefined;
 }
 
+/** Node and npm keep compiled code in the temporary folder. In a sandbox rw's own is read-only, and Xcode's git needs one. */
+function tempDir(): string | undefined {
+  if (!exists(ownTempDir())) return undefined;
+  return /^E(PERM|ACCES|ROFS)$/.test(tryToCreateIn(ownTempDir()) ?? '') ? process.env.TMPDIR : ownTempDir();
+}
+
 export function safeEnv(env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
   const kept = Object.entries({ ...env, PATH: undefined }).map(([name, value]) => [
     name,
     untilMoreIsExposed([name, value], () => safeValue(name, value)),
   ]);
-  // Node and npm keep compiled code in the temporary folder.
-  const TMPDIR = exists(ownTempDir()) ? ownTempDir() : undefined;
+  const TMPDIR = untilMoreIsExposed(['temporary', exists(ownTempDir())], tempDir);
   // An empty PATH would mean the current folder.
   const PATH = safePath().join(delimiter) || '/usr/bin:/bin';
   return { ...Object.fromEntries(kept), PATH, NODE_OPTIONS: undefined, NODE_DISABLE_COMPILE_CACHE: '1', TMPDIR };

@@ -105,12 +105,12 @@ export const runApprovedInForeground = (
   options: ForegroundOptions,
 ): Promise<ProgramFailure | null> => execInForeground(argv, options);
 
-/** Has an agent's own program start its sandbox in a project. Only the folder is an exception. */
+/** Has an agent's own program start its sandbox in a project. The folder is an exception, and so is TMPDIR, which it opens to that sandbox. */
 export async function runAgentIn(
   folder: string,
   argv: readonly string[],
   options: ExecOptions = {},
 ): Promise<ExecResult> {
   const { program, args, env } = checked(argv, { env: options.env });
-  return exec([program, ...args], { ...options, env, cwd: folder });
+  return exec([program, ...args], { ...options, env: { ...env, TMPDIR: process.env.TMPDIR }, cwd: folder });
 }

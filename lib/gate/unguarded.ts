@@ -18,6 +18,8 @@ export interface ExecOptions {
   timeoutMs?: number;
   /** It is stopped once it has printed nothing for this long. */
   silenceMs?: number;
+  /** For a server: its input stays open until its output matches this, and it is then stopped. */
+  until?: RegExp;
   /** In a session of its own the command has no terminal to ask on, and outlives a kill of rw. */
   detached?: boolean;
   /** Node's pipes lose a Node child's output in Codex, so such a child writes to a file. */
@@ -52,9 +54,11 @@ async function collect([program = '', ...args]: readonly string[], options: Exec
     child[name]?.setEncoding((name === 'stdout' && options.encoding) || 'utf8').on('data', (text: string) => {
       output[name] += text;
       silence?.refresh();
+      if (options.until?.test(output.stdout)) child.kill();
     });
   }
-  child.stdin?.on('error', swallow).end(input);
+  child.stdin?.on('error', swallow).write(input ?? '');
+  if (!options.until) child.stdin?.end();
   const ended = once(child, 'close').finally(() => [timer, silence].forEach(clearTimeout));
   const [exitCode] = (await ended) as [number | null];
   return {

@@ -5,7 +5,7 @@ import { isListenDenied, isUnixSocketDenied } from '../gate/network/sockets.js';
 
 /** The evidence that costs no socket: a marker, or the user's own home read-only. */
 export function isConfined(): boolean {
-  return hasSandboxMarker() || isHomeReadOnly();
+  return (hasSandboxMarker() && !runningAgent()?.keepsMarkerOutside) || isHomeReadOnly();
 }
 
 /** Whose sandbox it is, given that there is one. */

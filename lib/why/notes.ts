@@ -4,7 +4,7 @@ import { linesOf } from '../base/text.js';
 
 /** Something that a program tried, as the files in hooks/why/ write it: kind, subject, port, and whether it is known to have failed. */
 const Attempt = v.tuple([
-  v.picklist(['host', 'proxy', 'inet', 'unix', 'listen', 'socket', 'bind', 'read', 'write', 'mkdir']),
+  v.picklist(['host', 'proxy', 'inet', 'unix', 'pair', 'listen', 'socket', 'bind', 'read', 'write', 'mkdir']),
   v.string(),
   v.nullable(v.number()),
   v.boolean(),

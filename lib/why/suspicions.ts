@@ -32,6 +32,7 @@ function isProxy(host: string, port: number | null): boolean {
 function suspicionOf([kind, subject, port, hasFailed]: Attempt): Suspicion | undefined {
   if (kind === 'inet') return { capability: 'network', resource: null, wording: 'vague' };
   if (kind === 'unix') return { capability: 'unix-socket', resource: null };
+  if (kind === 'pair') return { capability: 'ipc', resource: null, detail: 'socket-pair' };
   if (kind === 'listen') return { capability: 'listen', resource: port ? `${subject}:${port}` : subject };
   if (kind === 'host' || kind === 'proxy') {
     // Looking up a local name takes no network, and port 53 is only the way to the host that was meant.

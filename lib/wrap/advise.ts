@@ -1,13 +1,18 @@
+import { dirname } from 'node:path';
 import { debug } from '../base/debug.js';
 import { adviceLines, deferHint } from '../diagnose/advice.js';
 import { realDenials } from '../diagnose/confirm.js';
-import { causeLine, unknownRefusalLine } from '../diagnose/describe.js';
+import { causeLine, sandboxTitle, unknownRefusalLine } from '../diagnose/describe.js';
 import { blockedFromHere, probesFromHere } from '../diagnose/evidence/probes.js';
 import { withKnownTools } from '../diagnose/known-tools.js';
-import type { Diagnosis, Finding, Suspicion } from '../diagnose/types.js';
+import { STALE_FILES, staleFileLines } from '../diagnose/stale-files.js';
+import type { Diagnosis, Finding, Scanned, Suspicion } from '../diagnose/types.js';
+import { invokedRepository, parseInvocation } from '../git/invocation.js';
 import { findRepository } from '../git/repository.js';
 import type { Call, Ended } from '../operations/types.js';
 import { situationAt } from '../git/situation.js';
+import { isWriteDenied } from '../probe/files.js';
+import { sandboxOwner } from '../probe/sandbox.js';
 import { recordDenials } from '../queue/denials.js';
 import { toldSince, type Topic } from '../queue/told.js';
 import { findReleaseTool } from '../tools/release-tools.js';
@@ -80,4 +85,14 @@ export async function adviseOn(call: Call, tool: Tool | undefined, ended: Ended)
   const cause = causeLine(diagnosis) + (!wasRead ? UNREAD : isCertain ? ' That is no fault of the command.' : '');
   const otherwise = canDefer(call, tool, diagnosis) ? deferHint(call) : undefined;
   tellAgent(...(await adviceLines(diagnosis, cause, { command, otherwise, instead: wayRound })));
+}
+
+/** Whether git has left files stale, which has then been said. */
+export function adviseOnStaleFiles(call: Call, { tail }: Scanned): boolean {
+  const repository = invokedRepository(parseInvocation(call.args));
+  const isDenied = (path: string): boolean => isWriteDenied(path) || isWriteDenied(dirname(path));
+  const lines = repository ? staleFileLines(tail, repository.worktree, sandboxTitle(sandboxOwner()), isDenied) : [];
+  noteTold(lines.length > 0 ? [{ about: STALE_FILES, resource: null }] : []);
+  tellAgent(...lines);
+  return lines.length > 0;
 }

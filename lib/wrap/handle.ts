@@ -99,8 +99,10 @@ export async function afterTool(
   try {
     const tool = findKnownTool(call.tool);
     const [operation, capture] = await findCapture(call);
-    if (ending.code === 0 && !capture) return ending;
+    const writesFiles = call.tool === 'git' && call.maybeSandboxed && !call.isPush;
+    if (ending.code === 0 && !capture && !writesFiles) return ending;
     const output = scan(copy);
+    if (writesFiles && (await import('./advise.js')).adviseOnStaleFiles(call, output)) return ending;
     const read: Ended = { ...ending, output, cutOff: hasFailed(ending) && neededRegistry(tool, output) ? probed : [] };
     const isUnreadFailure = hasFailed(ending) && !ending.wasRead && !call.isPush;
     const ended = isUnreadFailure ? await (await import('./unread.js')).withProbes(call, tool, read, probed) : read;

@@ -59,7 +59,7 @@ test('one grant in a worktree lets Codex commit in each, with hooks and configur
     detail: 'lacks write .git: run rw grant',
   });
   await world.answer(['y'], 'rw grant --git');
-  assert.equal((await doctor(world, '../new')).status, 'ok');
+  assert.equal((await doctor(world, '../new')).status, 'not-tried');
   assert.equal(await passing(world, '../new', [COMMIT, ...SHUT]), 'Ynnn');
 
   await world.ok('rw grant --undo');

@@ -113,7 +113,10 @@ test('beside a wrapper that has spoken, only another kind of denial is added', a
 test("macOS's services are named, though their errors say no EPERM", async (t) => {
   const { report } = await arrange(t);
   const said = await report('gh issue list', 'Get "https://a.example.test/": tls: x509: OSStatus -26276');
-  assert.match(said, /likely blocks a system service.*\['all'\].*add "gh" to terminalAllowlist.*no sandbox/s);
+  assert.match(
+    said,
+    /likely blocks the system's check of certificates.*\['all'\].*add "gh" to terminalAllowlist.*no sandbox/s,
+  );
   assert.match(await report('xcrun simctl list', 'CoreSimulatorService connection became invalid.'), /system service/);
   assert.match(await report('./sign', 'error: errSecInteractionNotAllowed'), /likely blocks the keychain/);
 });
@@ -244,4 +247,51 @@ test('a failure that shows no sign of a sandbox loads no diagnosis, and a sign i
   const before = diagnosed();
   assert.equal(await report('node b.js', '1 test failed'), '');
   assert.equal(diagnosed(), before);
+});
+
+test('a sandbox that cannot start stops the agent, unless a program in it tried to start its own', async (t) => {
+  const { report } = await arrange(t);
+  const panic =
+    "thread 'main' panicked at linux-sandbox/src/main.rs:1:1:\nerror running landlock: Sandbox(LandlockRestrict)";
+  assert.match(await report('pwd', panic), /cannot start, as this kernel does not offer Landlock.*Stop.*The user can/);
+  assert.doesNotMatch(await report('ls', panic), /The user can|required_permissions/);
+  const nested = 'bwrap: No permissions to create new namespace';
+  for (const [command, output] of [
+    ['flatpak run a', nested],
+    ['./build', nested],
+    ['make', `cc a.c\ncc b.c\n${nested}`],
+  ])
+    assert.match(await report(command, output), /a sandbox of its own/);
+});
+
+test('an error that hides its reason is probed, or else gets rw why once', async (t) => {
+  const { world, report } = await arrange(t);
+  const hidden = 'Error: unable to open database file';
+  assert.match(
+    await report(`tool --db '${world.write('../notes/a.db', '')}'`, hidden),
+    /blocks writing to .*notes\/a\.db/,
+  );
+  assert.match(await report('lister', hidden), /does not give its reason.*rw why/);
+  assert.equal(await report('lister --all', hidden), '');
+  assert.equal(await report('other /nowhere/a.db', hidden), '');
+  assert.match(await report('ask', 'Error: node is not running'), /access to "node", which is running outside/);
+  for (const output of [
+    'Error: ollama is not running',
+    "'.zshrc' is a special file",
+    'Missing dependencies for SOCKS support.',
+  ])
+    assert.equal(await report('make', output), '', output);
+});
+
+test('a checkout that leaves files stale names them, once, and the command restores them', async (t) => {
+  const { world, report } = await arrange(t);
+  await world.plain(`mkdir .agents && echo 1 >.agents/old && echo 1 >'.agents/g one' && git add -A && git commit -qm one &&
+    git switch -qc other && echo 2 | tee .agents/old >.agents/new && git rm -q '.agents/g one' && git add -A && git commit -qm two && git switch -q main`);
+  const command = 'mount --bind -o ro .agents .agents && CURSOR_AGENT=1 CURSOR_SANDBOX=native git switch other';
+  const { said, all } = await world.run(['unshare', '-m', 'sh', '-c', command]);
+  assert.match(said, /only a part.*"\.agents\/g one".*"\.agents\/old"/);
+  assert.doesNotMatch(said, /required_permissions/);
+  assert.equal(await report('git switch other', all, { exitCode: 0, duration: 60_000 }), '');
+  await world.plain(said.split(': ').at(-1));
+  assert.equal(await world.plain('git status --porcelain .agents'), '');
 });

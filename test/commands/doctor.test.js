@@ -54,3 +54,13 @@ test('it notices a new push URL, and names a file of hooks that cannot be used',
   assert.equal(code, 1);
   assert.match(text, /hooks\.json: "hooks" is not a group[^]*In any other repository[^]*NOT complete.*\n$/);
 });
+
+test('it says ok only of what it has tried', async (t) => {
+  const world = await World.create(t);
+  await world.ok('rw agents --user cursor');
+  assert.match(await world.ok('rw doctor'), /Cursor +ok .*\nCursor trial +not tried .*without a model/);
+  world.write('package.json', '{ "devEngines": { "runtime": { "name": "node", "version": "1" } } }');
+  assert.match(await world.ok('rw doctor', { in: 'cursor' }), /registry +not tried .*devEngines/i);
+  world.script('../.local/share/rw-flush/launch', 'exit 0');
+  assert.match(await world.ok('rw doctor'), /Cursor +WARNING +rw's hook does not start/);
+});

@@ -74,3 +74,25 @@ for (const [name, [reply, code]] of Object.entries(PROXIES)) {
     assert.doesNotMatch(result.said, /hunter2/);
   });
 }
+
+test('a command that Codex has escalated is not told to escalate, on a machine that is offline', async (t) => {
+  const world = await World.create(t);
+  await world.commit();
+  const env = { CODEX_SANDBOX_NETWORK_DISABLED: '1', CODEX_THREAD_ID: 'one' };
+  for (const command of ['git ls-remote origin', 'git push origin main']) {
+    const { said } = await world.run(command, { in: 'unshare', env });
+    assert.match(said, /the network is unreachable/);
+    assert.doesNotMatch(said, /escalat|Codex sandbox/);
+  }
+});
+
+test('in a sandbox, the git that rw starts keeps a temporary folder that it can write to', async (t) => {
+  const world = await World.create(t, { setup: false });
+  const git = await world.plain('command -v git');
+  world.script('../bin/git', `[ -z "$GIT_DIR" ] || mktemp >>'${world.tmp}/made' 2>&1; exec '${git}' "$@"`);
+  world.env.PATH = world.plainPath = `${world.path('../bin')}:${world.plainPath}`;
+  await world.ok('rw setup && git commit -q --allow-empty -m new');
+  world.env.PATH = `${world.wrappers}:${world.plainPath}`;
+  await world.queue();
+  assert.match(world.read(`${world.tmp}/made`), /^(\/.*\n)+$/);
+});

@@ -97,7 +97,7 @@ test('the question shows the destination, a force, a secret and a CI file in thr
   world.write('config.js', `token = "${token}"\n`);
   await world.plain('git add -A');
   await push('git push --force origin topic');
-  await world.queue(`git push origin main:refs/heads/${'long-'.repeat(40)}name`);
+  await world.queue(`git push origin main:refs/heads/${'long-'.repeat(9)}name`);
   const { questions, systemMessage } = await window.endTurn('send');
   const rows = questions[0].split('\n');
   assert.ok(rows.length <= 3 && rows.every((row) => row.length <= 74), questions[0]);

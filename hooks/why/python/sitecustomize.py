@@ -72,7 +72,18 @@ def _watch():
             note("unix" if family == socket.AF_UNIX else "inet", "")
             raise
 
+    send = socket.socket.send
+
+    def watched_send(self, *args):
+        try:
+            return send(self, *args)
+        except PermissionError:
+            # asyncio wakes its loop through a socket pair, swallows this error, and then waits for ever.
+            note("pair", "")
+            raise
+
     socket.socket.__init__ = make_watched_socket
+    socket.socket.send = watched_send
 
     # This file hides the installation's own of the same name.
     hidden = importlib.machinery.PathFinder.find_spec("sitecustomize", [path for path in sys.path if path != here])

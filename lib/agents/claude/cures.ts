@@ -3,6 +3,8 @@ import type { Cures } from '../cures.js';
 import type { Need } from '../needs.js';
 import type { Situation } from '../types.js';
 import { isAttended } from './attendance.js';
+import { bareSandbox } from './bare-sandbox.js';
+import { exclusionsIn } from './exclusions.js';
 import { SANDBOX_KEYS } from './keys.js';
 import { once } from './once.js';
 import { deniedHosts, policyOf } from './policy.js';
@@ -27,6 +29,8 @@ export async function cures(situation: Situation): Promise<Cures> {
     fault: all.fault,
     isOff: (all.get('sandbox', 'enabled') ?? all.get('sandbox', 'network', 'covers') === 'everything') !== true,
     denyList: denied,
+    exclusions: exclusionsIn(settings),
+    bareSandbox: (folder) => bareSandbox(settings, folder),
     wouldAskAbout: (host) =>
       !listsHost(denied, host) &&
       (listsHost(hostsOfRules(all, 'ask'), host) || (!asksAboutNoHost(settings) && !listsHost(allowed, host))),

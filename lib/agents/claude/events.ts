@@ -1,10 +1,11 @@
 import type { HookEvents, HookInput, SandboxState } from '../events.js';
+import { isExcluded } from '../exclusions.js';
 import { addContext, asText, systemMessage } from '../hook-format.js';
 import { launchArguments } from '../launch.js';
-import { stepsOf } from '../shell.js';
 import type { Situation } from '../types.js';
 import { isAttended, noteAttendance } from './attendance.js';
-import { readLayers } from './settings.js';
+import { exclusionsIn } from './exclusions.js';
+import { readClaudeSettings, readLayers } from './settings.js';
 
 /** Of a longer failure, the model and the hooks get only this much. */
 const SHOWN_LENGTH = 30_000;
@@ -26,22 +27,6 @@ async function sandboxState(_: HookInput, situation: Situation): Promise<Sandbox
   return hasOthers ? 'unknown' : 'no';
 }
 
-/** A pattern is a whole command, in which `*` stands for anything. A last ` *` or `:*` also matches no argument. */
-function matches(pattern: string, command: string): boolean {
-  const [, start = '', anyArguments] = /^(.*?)([ :]\*)?$/s.exec(pattern) ?? [];
-  const source = start.replace(/[.+?^${}()|[\]\\]/g, '\\$&').replaceAll('*', '.*');
-  return new RegExp(`^${source}${anyArguments ? '( .*)?' : ''}$`, 's').test(command);
-}
-
-/** It runs a command outside its sandbox if `excludedCommands` covers each program in it. */
-function isExcluded(command: string, patterns: readonly string[]): boolean {
-  const steps = patterns.length > 0 ? stepsOf(command) : [];
-  return (
-    steps.length > 0 &&
-    steps.every(({ words, setsVariables }) => !setsVariables && patterns.some((one) => matches(one, words.join(' '))))
-  );
-}
-
 const read: HookEvents['read'] = async (input, situation, mayMatter) => {
   const { hook_event_name: event, cwd = situation.project } = input;
   if (event === 'Stop') return { type: 'turn-end', cwd };
@@ -56,11 +41,12 @@ const read: HookEvents['read'] = async (input, situation, mayMatter) => {
     : '';
   const isCut = output.length >= SHOWN_LENGTH - 1000 || /characters truncated|<persisted-output>/.test(output);
   if (!isCut && !logFile && !report && !mayMatter(output, { command, cwd, hasFailed })) return undefined;
-  const settings = await readLayers(situation);
+  const layers = await readClaudeSettings(situation);
+  const settings = layers.all;
   const isEscalated =
     input.tool_input?.dangerouslyDisableSandbox === true &&
     settings.get('sandbox', 'allowUnsandboxedCommands') !== false;
-  const isOutside = isEscalated || (!report && isExcluded(command, settings.list('sandbox', 'excludedCommands')));
+  const isOutside = isEscalated || (!report && isExcluded(command, exclusionsIn(layers)));
   const state = isOutside ? 'no' : report ? 'yes' : await sandboxState(input, situation);
   const isSandboxed = state === 'unknown' ? undefined : state === 'yes';
   return {
@@ -78,6 +64,7 @@ const read: HookEvents['read'] = async (input, situation, mayMatter) => {
     isSandboxed,
     denies: isSandboxed ? ['network', 'unix-socket'] : [],
     hasProxy: true,
+    hasPlaceholders: situation.platform === 'linux',
     blockedHosts: [...report.matchAll(VIOLATION)].map(([, host = '', reason = '']) => ({
       host,
       refusal: refusalFor(reason, isAttended(situation.env, asText(input.session_id)) !== false),

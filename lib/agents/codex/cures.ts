@@ -2,7 +2,9 @@ import type { Cures } from '../cures.js';
 import type { Situation } from '../types.js';
 import { once } from './once.js';
 import { policyOf } from './policy.js';
+import { exclusionsIn } from './rules.js';
 import { hostsWith, readCodexConfig } from './settings.js';
+import { bareSandbox } from './trial.js';
 
 export { ESCALATION } from './once.js';
 
@@ -23,6 +25,8 @@ export async function cures(situation: Situation): Promise<Cures> {
     once: () => once(config, situation),
     forGood: (choices) => policyOf(choices.everyProject ? config : onceTrusted, situation, choices),
     fault: onceTrusted.layers.fault ?? config.required.fault,
+    exclusions: exclusionsIn(config, situation),
+    bareSandbox: () => bareSandbox(config, situation),
     denyList: hostsWith(config, 'deny'),
     onlyHosts: situation.env.CODEX_NETWORK_PROXY_ACTIVE ? hostsWith(config, 'allow') : undefined,
     unknownNetworkKey: config.layers.unknownKey(['permissions', config.profile ?? '', 'network'], NETWORK_KEYS),

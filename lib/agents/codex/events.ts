@@ -1,12 +1,13 @@
-import { join } from 'node:path';
 import type { HookEvents, HookInput, SandboxState } from '../events.js';
+import { isExcluded } from '../exclusions.js';
 import { addContext, asText, systemMessage } from '../hook-format.js';
 import { launchArguments } from '../launch.js';
 import type { Capability } from '../needs.js';
 import type { Situation } from '../types.js';
-import { isAllowedOutside } from './rules.js';
+import { isProxyOn } from './allowed.js';
+import { exclusionsIn } from './rules.js';
 import { readExitCode, readFinishedCall, readSession, type Session } from './session.js';
-import { codexHome, readCodexConfig } from './settings.js';
+import { readCodexConfig } from './settings.js';
 
 const SOCKETS: Capability[] = ['network', 'listen', 'unix-socket'];
 
@@ -52,8 +53,7 @@ const read: HookEvents['read'] = async (input, situation, mayMatter) => {
   if (!mayMatter(output, { command, cwd, hasFailed: Boolean(readExitCode(transcript, id)) })) return undefined;
   const session = transcript ? await readFinishedCall(transcript, id) : await sessionByFlags(situation);
   const { exitCode, isEscalated, isSandboxed, isReadOnly, hasNetwork, canAsk } = session;
-  const { isForProject } = await readCodexConfig(situation);
-  const ruleFolders = [codexHome(situation.env), ...(isForProject ? [join(situation.project, '.codex')] : [])];
+  const config = await readCodexConfig(situation);
   return {
     type: 'command',
     command,
@@ -62,8 +62,9 @@ const read: HookEvents['read'] = async (input, situation, mayMatter) => {
     shown: output,
     hasFailed: exitCode === undefined ? undefined : exitCode !== 0,
     exitCode,
-    isSandboxed: isEscalated || isAllowedOutside(command, ruleFolders) ? false : isSandboxed,
+    isSandboxed: isEscalated || isExcluded(command, exclusionsIn(config, situation)) ? false : isSandboxed,
     denies: [...(hasNetwork === false ? SOCKETS : []), ...(isReadOnly ? (['write'] as const) : [])],
+    hasProxy: hasNetwork && isProxyOn(config),
     canAsk,
     durationMs: session.startedAt && Date.now() - session.startedAt,
   };

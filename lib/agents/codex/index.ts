@@ -13,6 +13,7 @@ export const codex: Agent = {
   title: 'Codex',
   shellVariables: ['CODEX_THREAD_ID', 'CODEX_MANAGED_BY_NPM'],
   sandboxVariables: ['CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED', 'CODEX_NETWORK_PROXY_ACTIVE'],
+  keepsMarkerOutside: true,
   cures,
   sessions,
   // As under `codex sandbox`.

@@ -13,12 +13,15 @@ import { trialOf } from './trial.js';
 
 const NO_SETTING = 'Codex has no setting for it';
 
-/** On Linux one switch governs every socket, and with them the pipes of Node's children. It does nothing for a Mach port. */
+/**
+ * One switch governs every socket. On Linux the pipes of Node's children and Python's socket pairs go with it, and on macOS
+ * the keychain and the check of certificates. It does nothing for other system services.
+ */
 function needsSockets({ capability, detail }: Need, platform: NodeJS.Platform): boolean {
   if (capability === 'network' || capability === 'listen') return true;
-  return (
-    platform === 'linux' && ((capability === 'unix-socket' && detail !== 'no-ssh-agent') || detail === 'child-output')
-  );
+  if (capability === 'unix-socket') return detail !== 'no-ssh-agent';
+  if (platform === 'darwin') return capability === 'credentials' || detail === 'certificates';
+  return detail === 'child-output' || detail === 'socket-pair';
 }
 
 /** The line of requirements.toml that rules this out. */
@@ -69,6 +72,12 @@ export function policyOf(config: CodexConfig, situation: Situation, { hostsOnly,
     if (!isByHost)
       return hasProxy ? 'its proxy is on, so it takes single hosts: rw grant --hosts-only' : { kind: 'network' };
     if (capability === 'network' && !isLoopback(resource)) return narrowest;
+    if (situation.platform === 'darwin' && (capability === 'listen' || capability === 'network')) {
+      const key = ['permissions', config.profile ?? '', 'network', 'allow_local_binding'];
+      return config.layers.get(...key) === true || !hasProxy
+        ? undefined
+        : 'that takes allow_local_binding = true beside its list of hosts';
+    }
     // Behind the proxy, a command has a loopback of its own to listen on.
     return capability === 'listen' && situation.platform === 'linux' ? undefined : NO_SETTING;
   }

@@ -1,8 +1,12 @@
 import { join } from 'node:path';
 import { attempt } from '../../base/errors.js';
+import { clipped } from '../../base/text.js';
 import { listFolder, realPath } from '../../gate/look.js';
 import { readSmallText } from '../../gate/read.js';
-import { stepsOf } from '../shell.js';
+import { commonObstacleIn, type Exclusions } from '../exclusions.js';
+import type { Step } from '../shell.js';
+import type { Situation } from '../types.js';
+import { codexHome, type CodexConfig } from './settings.js';
 
 /** Each word of a pattern may be a list of choices. */
 type Pattern = (string | string[])[];
@@ -17,20 +21,28 @@ function rulesIn(text: string): { pattern: Pattern; isAllowed: boolean }[] {
   });
 }
 
-/** Codex runs a command outside its sandbox if it is plain words, and an allow rule covers each program in it. */
-export function isAllowedOutside(command: string, folders: readonly string[]): boolean {
-  const rules = folders
+/** Codex runs a command outside its sandbox if it is plain words, and an allow rule and no other covers each program in it. */
+export function exclusionsIn({ isForProject }: CodexConfig, { env, project }: Situation): Exclusions {
+  const rules = [codexHome(env), ...(isForProject ? [join(project, '.codex')] : [])]
     .map((folder) => join(folder, 'rules'))
     .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)))
     .filter((file) => file.endsWith('.rules'))
     .flatMap((file) => rulesIn(readSmallText(realPath(file)) ?? ''));
-  if (rules.length === 0 || /[$`]/.test(command.replace(/'[^']*'/g, ''))) return false;
-  const steps = stepsOf(command);
-  return (
-    steps.length > 0 &&
-    steps.every(({ words, setsVariables, isRedirected, joint }) => {
-      const own = rules.filter(({ pattern }) => pattern.every((one, at) => [one].flat().includes(words[at] ?? '')));
-      return !setsVariables && !isRedirected && joint !== '&' && own.length > 0 && own.every((rule) => rule.isAllowed);
-    })
-  );
+  const matches = (pattern: Pattern, words: readonly string[]): boolean =>
+    pattern.every((one, at) => [one].flat().includes(words[at] ?? ''));
+  function obstacleIn(step: Step): string | undefined {
+    if (rules.some(({ pattern, isAllowed }) => !isAllowed && matches(pattern, step.words)))
+      return 'has a stricter rule too';
+    if (step.redirects) return 'has a redirection';
+    if (step.joint === '&') return 'runs in the background';
+    return commonObstacleIn(step) ?? (step.text.replace(/'[^']*'/g, '').includes('$') ? 'has a variable' : undefined);
+  }
+  const entries = rules
+    .filter(({ isAllowed }) => isAllowed)
+    .map(({ pattern }) => ({
+      label: `Codex's rule ${clipped(JSON.stringify(pattern), 80)}`,
+      start: pattern.map((one) => [one].flat()[0] ?? ''),
+      covers: (words: readonly string[]) => matches(pattern, words),
+    }));
+  return { entries, obstacleIn };
 }

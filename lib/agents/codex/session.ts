@@ -8,8 +8,9 @@ import { listFolder } from '../../gate/look.js';
 import { readPart } from '../../gate/read.js';
 import { codexHome } from './settings.js';
 
-const END_BYTES = 2 ** 22;
-const LAST_CALL_BYTES = 2 ** 17;
+const FIRST_BYTES = 2 ** 17;
+/** How far back a command's own lines may lie, and the line on its turn. */
+const [CALL_BYTES, TURN_BYTES] = [2 ** 23, 2 ** 29];
 
 export interface Session {
   canAsk?: boolean;
@@ -39,8 +40,18 @@ export function transcriptOf(thread: string, home: string): string | undefined {
 export const findTranscript = (env: NodeJS.ProcessEnv): string | undefined =>
   env.CODEX_THREAD_ID ? transcriptOf(env.CODEX_THREAD_ID, codexHome(env)) : undefined;
 
-function readEnds(file: string, length: number): string[] {
-  return `${readPart(file, 0, 2048)}\n${readPart(file, -length, length)}`.split('\n');
+/** The last line that has all of these marks. It is looked for in ever longer ends of the file. */
+function lastLine(file: string, marks: readonly [string, ...string[]], limit: number): string | undefined {
+  for (let length = FIRST_BYTES; length <= limit; length *= 8) {
+    const end = readPart(file, -length, length);
+    for (let at = end.lastIndexOf(marks[0]); at > 0; at = end.lastIndexOf(marks[0], at - 1)) {
+      const [start, stop] = [end.lastIndexOf('\n', at) + 1, end.indexOf('\n', at)];
+      const line = end.toString('utf8', start, stop < 0 ? undefined : stop);
+      if ((start > 0 || end.length < length) && marks.every((mark) => line.includes(mark))) return line;
+    }
+    if (end.length < length) break;
+  }
+  return undefined;
 }
 
 interface Payload {
@@ -62,27 +73,29 @@ export async function readFinishedCall(file: string, callId: string | undefined)
   }
 }
 
+/** A command's output is escaped inside its line, and so cannot pass for any mark. */
+function lastPayload(file: string | undefined, marks: [string, ...string[]], limit: number): Payload | undefined {
+  return attempt(() => (JSON.parse(lastLine(file ?? '', marks, limit) ?? '') as { payload: Payload }).payload);
+}
+
+const endingOf = (file: string | undefined, callId: string | undefined, limit: number): Payload | undefined =>
+  callId ? lastPayload(file, [`"id":${JSON.stringify(callId)}`, '"type":"CommandExecution"'], limit) : undefined;
+
 /** The quick look after every command. */
 export const readExitCode = (file: string, callId: string | undefined): number | undefined =>
-  readSession(file, callId, LAST_CALL_BYTES).exitCode;
+  endingOf(file, callId, 8 * FIRST_BYTES)?.item?.exit_code;
 
 /** With `callId`, also how that command ended. */
-export function readSession(file: string | undefined, callId?: string, length = END_BYTES): Session {
-  const lines = (file && attempt(() => readEnds(file, length))) || [];
-  // A command's output is escaped inside its line, and so cannot pass for any of these marks.
-  function last(...marks: string[]): Payload | undefined {
-    const line = lines.findLast((one) => marks.every((mark) => one.includes(mark)));
-    return line === undefined ? undefined : attempt(() => (JSON.parse(line) as { payload: Payload }).payload);
-  }
-  const turn = last('"type":"turn_context"');
-  const isExec = lines[0]?.includes('"originator":"codex_exec"');
+export function readSession(file: string | undefined, callId?: string): Session {
+  const turn = lastPayload(file, ['"type":"turn_context"'], TURN_BYTES);
+  const isExec = attempt(() => readPart(file ?? '', 0, 2048).includes('"originator":"codex_exec"'));
   const policy = turn?.approval_policy;
   const declinesAll = typeof policy === 'object' ? policy.granular?.mcp_elicitations === false : policy === 'never';
   const hasNobodyToAsk = isExec && turn?.approvals_reviewer !== 'auto_review';
-  const id = JSON.stringify(callId ?? '');
-  const asked = callId && last('"type":"function_call"', `"call_id":${id}`)?.arguments;
+  const marks: [string, string] = [`"call_id":${JSON.stringify(callId)}`, '"type":"function_call"'];
+  const asked = callId && lastPayload(file, marks, CALL_BYTES)?.arguments;
   const network = turn?.permission_profile?.network;
-  const ending = callId ? last('"type":"CommandExecution"', `"id":${id}`) : undefined;
+  const ending = endingOf(file, callId, CALL_BYTES);
   const { exit_code: exitCode, cwd = '', duration } = ending?.item ?? {};
   return {
     canAsk: hasNobodyToAsk ? false : turn && policy !== 'never',

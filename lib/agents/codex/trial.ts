@@ -2,8 +2,12 @@
 // as LD_PRELOAD would run the project's code. So the trial gets a home of its own, in which no project is trusted, and
 // only the settings that are about the sandbox.
 
+import { userInfo } from 'node:os';
+import { attempt } from '../../base/errors.js';
 import type { Trial } from '../../grant/access/types.js';
 import type { Layers } from '../../settings/layers.js';
+import type { BareSandbox } from '../cures.js';
+import type { Situation } from '../types.js';
 import { TABLE } from './git-rules.js';
 import type { CodexConfig } from './settings.js';
 
@@ -47,4 +51,11 @@ export function trialOf({ isForProject, own, user, profile, mode = 'workspace-wr
     proxyVariable: 'CODEX_NETWORK_PROXY_ACTIVE',
     files: { 'config.toml': settingsOf(user).join('\n') },
   };
+}
+
+/** Codex runs each command in the account's login shell, which is where it gets the wrappers. */
+export function bareSandbox(config: CodexConfig, { project }: Situation): BareSandbox {
+  const { command, homeVariable, files } = trialOf(config);
+  const shell = attempt(() => userInfo().shell) ?? '/bin/sh';
+  return { homeVariable, files, cwd: project, run: (line) => ({ argv: [...command, shell, '-lc', line] }) };
 }

@@ -21,7 +21,7 @@ const LISTS = { host: ['networkPolicy', 'allow'], write: ['additionalReadwritePa
 const READ_PATHS = ['additionalReadPaths'];
 const ASK_FOR_IT = "The agent can ask for required_permissions: ['full_network']";
 
-function policyOf(settings: Layers, { project, gitDir, commonDir }: Situation): Policy {
+function policyOf(settings: Layers, { platform, project, gitDir, commonDir }: Situation): Policy {
   const file = join(project, SETTINGS);
   const hasBoundary = settings.get('readBoundary') === 'workspace';
   const isOpen = settings.get('networkPolicy', 'default') === 'allow';
@@ -36,7 +36,8 @@ function policyOf(settings: Layers, { project, gitDir, commonDir }: Situation): 
       ...(hasBoundary ? readable : []).map((path): Access => ({ kind: 'read', value: fullPath(path) })),
     ],
     opens(narrowest, { capability, resource }, all) {
-      if (capability === 'network' && isLoopback(resource)) return PRIVATE_LOOPBACK;
+      if (capability === 'network' && isLoopback(resource))
+        return platform === 'linux' ? PRIVATE_LOOPBACK : `there is no setting for that alone. ${ASK_FOR_IT}`;
       if (capability === 'network' && listsHost(deniedHosts(settings), resource ?? '')) return ON_DENY_LIST;
       if (capability === 'write' && settings.get('type') === 'workspace_readonly')
         return 'its type is workspace_readonly, under which no path can be made writable';

@@ -11,7 +11,7 @@ export const cursor: Agent = {
   title: 'Cursor',
   shellVariables: ['CURSOR_AGENT'],
   sandboxVariables: ['CURSOR_SANDBOX'],
-  hidesSshAgent: true,
+  hidesSshAgent: process.platform === 'linux',
   cures,
   sessions,
   writable,

@@ -1,4 +1,4 @@
-import { swallow } from '../../base/debug.js';
+import { errorMessage } from '../../base/errors.js';
 import { findProgram } from '../../gate/programs.js';
 import { exists } from '../../gate/look.js';
 import { throughTheGate } from '../../gate/run.js';
@@ -41,7 +41,7 @@ function remoteChecks({ repository, config }: Here): Promise<Check>[] {
     const name = `remote ${remote}`;
     const endpoint = await endpointOf(safe, url, remote);
     if (endpoint) return endpointCheck(name, endpoint);
-    if (!exists(url)) return { name, status: 'warn', detail: `${url} cannot be probed` };
+    if (!exists(url)) return { name, status: 'not-tried', detail: `${url} cannot be probed` };
     return check(name, isWriteDenied(url), [url, `${url} is read-only`]);
   });
 }
@@ -53,9 +53,9 @@ async function registryChecks(): Promise<Check[]> {
   // Outside a sandbox it does not read the project's .npmrc either: a host's name there could carry a variable out.
   const args = ['install', ...(isHomeReadOnly() ? [`--prefix=${situationAt().project}`] : [])];
   const required = await requirementsOf({ tool: 'npm', program, args, env: process.env }, throughTheGate()).catch(
-    swallow,
+    errorMessage,
   );
-  if (!required) return [{ name: 'registry', status: 'warn', detail: 'npm config list fails here' }];
+  if (typeof required === 'string') return [{ name: 'registry', status: 'not-tried', detail: required }];
   return Promise.all(required.registries.map((endpoint) => endpointCheck('registry', endpoint)));
 }
 

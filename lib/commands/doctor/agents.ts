@@ -1,13 +1,26 @@
+import { join } from 'node:path';
 import { AGENTS } from '../../agents/index.js';
 import type { Agent } from '../../agents/types.js';
-import { abbreviateHome } from '../../base/paths.js';
+import { abbreviateHome, dataDir } from '../../base/paths.js';
+import { run } from '../../gate/run.js';
 import { isSetUpFor } from '../../install/agent-files.js';
 import { faultIn } from '../../install/agent-hooks.js';
 import { agentsOnMachine } from '../../install/find-agents.js';
 import { hooksInEffect } from '../../install/in-effect.js';
 import { userHooksFile } from '../../install/user-hooks.js';
 import { situationAt } from '../../git/situation.js';
+import { isHomeReadOnly } from '../../probe/files.js';
 import { firstProblem, type Check } from './check.js';
+import { trialCheck } from './trial.js';
+
+/** An agent's settings silence every failure of the hook, so it is started here as the agent would start it. */
+async function answers({ name }: Agent): Promise<boolean> {
+  const input = JSON.stringify({ hook_event_name: 'rw doctor' });
+  return (
+    isHomeReadOnly() ||
+    (await run([join(dataDir(), 'launch'), 'agent', name], { input, timeoutMs: 10_000 })).stdout !== ''
+  );
+}
 
 /** Nothing for an agent that this user neither has nor has set up: a team's files may be for any. */
 async function agentCheck(agent: Agent, isOnMachine: boolean): Promise<Check[]> {
@@ -24,8 +37,9 @@ async function agentCheck(agent: Agent, isOnMachine: boolean): Promise<Check[]> 
     !scope && { problem: 'no hooks', cure: install },
     !isCurrent && { problem: 'some hooks are missing or out of date', cure: install },
     obstacle,
+    scope && !(await answers(agent)) && { problem: "rw's hook does not start", cure: 'run rw setup' },
   );
-  return [check];
+  return [check, await trialCheck(agent, situation)];
 }
 
 export async function agentChecks(): Promise<Check[]> {

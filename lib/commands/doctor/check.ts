@@ -4,7 +4,7 @@ import type { Repository } from '../../git/repository.js';
 
 export interface Check {
   name: string;
-  status: 'ok' | 'blocked' | 'warn';
+  status: 'ok' | 'blocked' | 'warn' | 'not-tried';
   detail: string;
   /** What the user should do about it. The first one becomes the doctor's last line. */
   cure?: string;

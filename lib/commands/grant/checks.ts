@@ -51,7 +51,7 @@ function checkOf(agent: Agent, { items, wished, faults }: Proposal): Check[] {
   const ignored = policy.hasProxy && wishes.find((wish) => wish.ignoresProxy)?.ignoresProxy;
   const check = firstProblem(
     name,
-    stateOf(here, wishes, own) || 'has what the project needs',
+    stateOf(here, wishes, own) || 'its settings have what the project needs',
     unguarded.length > 0 && {
       problem: `it can write hooks or configuration in ${listOf(unguarded.map(abbreviateHome))}`,
       cure,
@@ -69,7 +69,8 @@ function checkOf(agent: Agent, { items, wished, faults }: Proposal): Check[] {
       },
     ignored && { problem: `${ignored.tool} ignores its proxy`, cure: 'run the command that rw grant names' },
   );
-  return [check];
+  // All of this is read from its settings.
+  return [check.status === 'ok' ? { ...check, status: 'not-tried' } : check];
 }
 
 export async function grantChecks(repository: Repository | undefined): Promise<Check[]> {

@@ -1,22 +1,29 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import type { CommandEvent } from '../../agents/events.js';
+import { nearMiss } from '../../agents/exclusions.js';
+import { markOf } from '../../agents/history.js';
 import type { Agent, Situation } from '../../agents/types.js';
 import { swallow } from '../../base/debug.js';
+import { EXIT } from '../../base/errors.js';
 import { unique } from '../../base/lists.js';
+import { lineage } from '../../base/paths.js';
 import { adviceLines } from '../../diagnose/advice.js';
 import { CommandLine } from '../../diagnose/command.js';
 import { realDenials } from '../../diagnose/confirm.js';
-import { causeLine, isOnlyLikely } from '../../diagnose/describe.js';
+import { causeLine, isOnlyLikely, sandboxTitle } from '../../diagnose/describe.js';
 import { evidenceFromOutside } from '../../diagnose/evidence/outside.js';
 import { withCommandLine } from '../../diagnose/implied.js';
 import { withKnownTools } from '../../diagnose/known-tools.js';
 import { thisMachine } from '../../diagnose/machine.js';
 import { scanText } from '../../diagnose/scanner.js';
+import { STALE_FILES, staleFileLines } from '../../diagnose/stale-files.js';
 import type { Finding, Scanned, Suspicion } from '../../diagnose/types.js';
+import { exists, mayAccess, W_OK } from '../../gate/look.js';
 import { findRepository, type Repository } from '../../git/repository.js';
 import { declineHost } from '../../grant/declined.js';
 import { recordDenials } from '../../queue/denials.js';
 import { adviceSince } from '../../queue/last-advice.js';
+import { hasQueueFiles } from '../../queue/places.js';
 import { toldSince } from '../../queue/told.js';
 import { wordReason } from '../../reasons/index.js';
 import { forgetOldNotes } from '../../user/notes.js';
@@ -86,16 +93,14 @@ async function diagnose(call: Call, scanned: Scanned, told: string[], repository
     resource: host,
     reach: 'denied',
   }));
+  const suspicions = withCommandLine(scanned.suspicions, line, event.exitCode).filter(counts);
   const diagnosis = await realDenials(
-    withKnownTools(
-      { ...scanned, suspicions: withCommandLine(scanned.suspicions, line, event.exitCode).filter(counts) },
-      situation.project,
-    ),
+    withKnownTools({ ...scanned, suspicions }, situation.project),
     evidenceFromOutside(agent, scene, line.mayQuoteUnseen),
     reported.filter(isUntold),
   );
   if (told.length > 0) diagnosis.findings = diagnosis.findings.filter(({ reach }) => reach === 'denied');
-  if (diagnosis.findings.length === 0) return told.length > 0 ? [] : doubtAbout(call, scanned);
+  if (diagnosis.findings.length === 0) return told.length > 0 ? [] : doubtAbout(call, { ...scanned, suspicions });
 
   const which = call.log
     ? `for the background command that writes to ${JSON.stringify(basename(call.log).slice(-40))}, `
@@ -111,16 +116,40 @@ async function diagnose(call: Call, scanned: Scanned, told: string[], repository
   return adviceLines(diagnosis, cause, { goal, command: line.words, canAsk: event.canAsk });
 }
 
+function staleFiles({ agent, event }: Call, { worktree }: Repository): string[] {
+  const isWritableHere = (path: string): boolean => mayAccess(lineage(dirname(path)).find(exists) ?? '/', W_OK);
+  return staleFileLines(event.output, worktree, sandboxTitle(agent.name), isWritableHere);
+}
+
+/** A push that is queued has been looked at, and may be held. Its way outside is not pointed out. */
+async function exclusionLine(
+  { agent, event, line, situation, session }: Call,
+  repository?: Repository,
+): Promise<string[]> {
+  const { exclusions } = await agent.cures(situation);
+  const isQueued =
+    repository && hasQueueFiles(repository) && (event.exitCode === EXIT.queued || markOf(line.text).isPush);
+  const why = exclusions && event.isSandboxed && !isQueued && nearMiss(line.text, exclusions);
+  return why && isFirstTime(`${session} ${why}`) ? [why] : [];
+}
+
 async function explain(call: Call, repository: Repository | undefined): Promise<string[]> {
   const { event, line } = call;
   const lost = lostAdvice(call, repository);
   const scanned = scanText(event.output + redirectedErrors(call, startOf(event)), thisMachine(), line.isOwn);
   const hasSpoken = lost.length > 0 || (scanned.hasAdvice && !line.onlyQuotes);
   const told = hasSpoken ? toldSince(repository, startOf(event)).map(({ about }) => about) : [];
+  if (told.includes(STALE_FILES)) return lost;
+  const stale =
+    repository && event.isSandboxed && line.programs.includes('git') && !line.onlyQuotes
+      ? staleFiles(call, repository)
+      : [];
+  if (stale.length > 0) return stale;
   // A wrapper that could leave no word of what it said is taken to have said it all.
   if ((hasSpoken && told.length === 0) || !mayHaveFailed(call, scanned)) return lost;
   const lines = await diagnose(call, scanned, told, repository);
-  return lost.length > 0 ? lost : lines;
+  const exclusion = lines.length + told.length > 0 ? await exclusionLine(call, repository) : [];
+  return [...(lost.length > 0 ? lost : lines), ...exclusion];
 }
 
 /** What the model should know about a command that may have run in a sandbox, and has not been told. */

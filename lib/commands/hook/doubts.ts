@@ -6,12 +6,18 @@ import { capitalized, linesOf } from '../../base/text.js';
 import type { CommandLine } from '../../diagnose/command.js';
 import { ASK_WHY, sandboxTitle, unknownRefusalLine } from '../../diagnose/describe.js';
 import { nowLine } from '../../diagnose/now.js';
-import type { Scanned } from '../../diagnose/types.js';
+import type { Scanned, Suspicion } from '../../diagnose/types.js';
 import { isFirstTime } from '../../user/once.js';
-import { CRASH, hasPassedOutside, noteFailure } from './outcomes.js';
+import { CRASH, hasPassedOutside, noteFailure, wasStopped } from './outcomes.js';
 
 const OWN_CRASH =
   /panicked at|out of memory|Sanitizer|Assertion|terminate called|double free|corrupted|stack (overflow|smashing)|nil pointer/i;
+
+const PYTHON = /^(python[\d.]*|pytest|uvx?|poetry|tox|.*\.py)$/;
+
+/** Where it names a full path, a probe has had its say. */
+const isUnsettled = ({ hidesReason, resource }: Suspicion): boolean =>
+  Boolean(hidesReason) && !resource?.startsWith('/');
 
 export interface Call {
   agent: Agent;
@@ -30,7 +36,10 @@ async function wayOutside({ agent, event, situation }: Call, goal: string): Prom
 }
 
 /** One line at most, and only of a command that is known to have run in the sandbox. */
-export async function doubtAbout(call: Call, { hasOwnFailure, hasUnknownRefusal, tail }: Scanned): Promise<string[]> {
+export async function doubtAbout(
+  call: Call,
+  { hasOwnFailure, hasUnknownRefusal, suspicions, tail }: Scanned,
+): Promise<string[]> {
   const { agent, event, line, session } = call;
   if (!event.isSandboxed || hasOwnFailure || line.onlyQuotes) return [];
   const sandbox = sandboxTitle(agent.name);
@@ -46,6 +55,16 @@ export async function doubtAbout(call: Call, { hasOwnFailure, hasUnknownRefusal,
     const why = `the crash may be ${sandbox}'s doing: browsers and desktop programs die so where it denies them a service.`;
     return [`${why} ${ASK_WHY} ${await wayOutside(call, 'If that shows nothing')}`];
   }
-  const hasHung = event.hasTimedOut && !line.hidesStatus && tail.trim() === '';
-  return hasHung && isNew('hang') ? [`it may be waiting for something that ${sandbox} denies. ${ASK_WHY}`] : [];
+  if (suspicions.some(isUnsettled) && isNew('no reason'))
+    return [`this error does not give its reason, which may be ${sandbox}. ${ASK_WHY}`];
+  const isSilent = tail.trim() === '';
+  const wasInterrupted = event.exitCode === 130 && /\/asyncio\/[^]*KeyboardInterrupt/.test(tail);
+  if (!wasStopped(event) && !wasInterrupted) return [];
+  const mayUseAsyncio =
+    wasInterrupted || line.words.includes('pytest') || (isSilent && line.programs.some((name) => PYTHON.test(name)));
+  if (mayUseAsyncio && event.denies.includes('listen') && call.situation.platform === 'linux' && isNew('hang'))
+    return [`if this Python program uses asyncio, that hangs in ${sandbox}, which blocks its socket pair. ${ASK_WHY}`];
+  return isSilent && !line.hidesStatus && isNew('hang')
+    ? [`it may be waiting for something that ${sandbox} denies. ${ASK_WHY}`]
+    : [];
 }

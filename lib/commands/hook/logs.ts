@@ -33,8 +33,8 @@ export function redirectedErrors(call: Call, startedAt: number): string {
 export function watchBackground(call: Call, startedAt: number): void {
   const { event, line, session } = call;
   if (!isInBackground(call) || line.onlyQuotes) return;
-  const { isSandboxed, denies, mayDeny, hasProxy, canAsk } = event;
-  const confinement = { isSandboxed, denies, mayDeny, hasProxy, canAsk };
+  const { isSandboxed, denies, mayDeny, hasProxy, hasPlaceholders, canAsk } = event;
+  const confinement = { isSandboxed, denies, mayDeny, hasProxy, hasPlaceholders, canAsk };
   const files = [event.logFile ?? [], line.errorFiles].flat();
   const [logs, servers] = [logsOf(session), serversOf(session)];
   const others = (logs.read() ?? []).filter(({ file }) => !files.includes(file));

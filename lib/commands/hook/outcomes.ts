@@ -13,6 +13,10 @@ const RETRY_MS = 30 * 60_000;
 export const CRASH =
   /segmentation fault|\bSIG(SEGV|ABRT|TRAP|SYS|BUS|ILL)\b|abort trap|Trace\/(BPT|breakpoint) trap|bad system call|\bAborted( \(core| {2})|^Aborted$|^zsh:.* (abort|trace trap)\b|exit(ed with)? (code|status):? (13[349]|159)\b|^Signal: (5|6|11|31)$/im;
 
+/** By the agent, or by `timeout`. */
+export const wasStopped = ({ hasTimedOut, exitCode }: Run['event']): boolean =>
+  Boolean(hasTimedOut) || exitCode === 124;
+
 interface Outcome {
   /** A hash of the end of its output. */
   failure: string;

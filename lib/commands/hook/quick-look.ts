@@ -10,7 +10,7 @@ import { lstat } from '../../gate/look.js';
 import { findRepository } from '../../git/repository.js';
 import { hasQueueFiles, readablePlaces } from '../../queue/places.js';
 import { startOf } from './memory.js';
-import { CRASH, hasPassedOutside, noteFailure, notePass, outcomeOf, type Run } from './outcomes.js';
+import { CRASH, hasPassedOutside, noteFailure, notePass, outcomeOf, wasStopped, type Run } from './outcomes.js';
 
 /** The diagnosis's trigger words, in lower case. The build fills them in, which spares loading the rules. */
 declare const TRIGGER_WORDS: string[];
@@ -47,7 +47,7 @@ function showsASign(run: Run): boolean {
   const { output, exitCode, cwd } = event;
   const repository = findRepository(cwd);
   return (
-    Boolean(event.isCut || event.hasTimedOut || event.logFile || event.blockedHosts?.length) ||
+    Boolean(event.isCut || wasStopped(event) || event.logFile || event.blockedHosts?.length) ||
     hasTrigger(output) ||
     isUnseen(line) ||
     (exitCode !== undefined && saysNoConnection(line, exitCode)) ||

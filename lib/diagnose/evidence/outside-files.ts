@@ -1,11 +1,13 @@
 // A file that was refused or missing inside, and that this user may use from here, was kept from the command by its sandbox.
 
 import { homedir, tmpdir } from 'node:os';
+import { basename, dirname } from 'node:path';
 import { isWithin, lineage } from '../../base/paths.js';
 import { attempt } from '../../base/errors.js';
 import { exists, lstat, mayAccess, R_OK, realPath, stat, W_OK } from '../../gate/look.js';
 import { readPart } from '../../gate/read.js';
 import type { Reach } from '../../gate/network/types.js';
+import { PLACEHOLDERS } from '../rules/placeholders.js';
 import type { Finding, Suspicion } from '../types.js';
 import type { Scene } from './outside.js';
 import { absolute, probeFiles } from './probes.js';
@@ -67,6 +69,14 @@ function testWrite(path: string, suspicion: Suspicion, { event, situation: { pro
   return verdict('denied', inProject && capability === 'write' ? { detail: 'protected' } : {});
 }
 
+/** Outside, a placeholder leaves nothing, or an empty file. */
+function isPlaceholder(path: string, { event, situation }: Scene): boolean {
+  const stats = lstat(path);
+  const isAtTop = [situation.project, situation.folder].includes(dirname(path));
+  const isEmpty = !stats || (stats.isFile() && stats.size === 0);
+  return Boolean(event.hasPlaceholders) && isAtTop && PLACEHOLDERS.includes(basename(path)) && isEmpty;
+}
+
 export function testFile(suspicion: Suspicion, scene: Scene): Finding {
   const { capability, resource, detail, wording } = suspicion;
   if (detail === 'redirected' || detail === 'ssh-owner') return withRealCache({ ...suspicion, reach: 'denied' });
@@ -75,8 +85,11 @@ export function testFile(suspicion: Suspicion, scene: Scene): Finding {
     return { ...suspicion, reach: isLikely ? 'likely' : 'open' };
   }
   const path = realPath(absolute(resource, scene.folder));
+  if (suspicion.hidesReason && !exists(dirname(path))) return { ...suspicion, reach: 'open' };
   // Copilot CLI runs its hooks in the sandbox too, and there the file can simply be tried.
   if (!mayAccess(homedir(), W_OK)) return probeFiles({ ...suspicion, resource: path }, scene.situation);
+  if (isPlaceholder(path, scene)) return { ...suspicion, capability: 'read', detail: 'masked', reach: 'denied' };
+  if (detail === 'masked' && wording === 'vague') return { ...suspicion, reach: 'open' };
   const reach = capability === 'read' ? testRead(path, suspicion, scene) : undefined;
   if (reach) return { ...suspicion, reach };
   return testWrite(path, capability === 'read' ? { ...suspicion, capability: 'write' } : suspicion, scene);

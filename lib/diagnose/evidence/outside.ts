@@ -84,16 +84,31 @@ function testSocket(
 
 function testService({ resource, detail, wording }: Suspicion, { event }: Scene): Reach {
   if (detail === 'child-output') return event.denies.includes('listen') && wording !== 'ordinary' ? 'denied' : 'open';
+  if (detail === 'socket-pair') return event.denies.includes('listen') ? 'denied' : 'open';
   if (detail === 'signal' && resource !== null)
     return Number(resource) >= FIRST_USER_PID && !failureOf(() => process.kill(Number(resource), 0))
       ? 'denied'
       : 'open';
   if (wording === 'ordinary') return detail === 'gpu' && exists(resource ?? '') ? 'denied' : 'open';
-  return detail === 'not-started' ? 'denied' : 'likely';
+  return 'likely';
+}
+
+/** A service that runs here and is "not running" there has been hidden by the sandbox. */
+function testNamedService(suspicion: Suspicion, { event }: Scene): Finding {
+  const isCutOff = [...event.denies, ...(event.mayDeny ?? [])].includes('network');
+  return {
+    ...suspicion,
+    reach: isCutOff && runNow(['pgrep', '-i', '--', suspicion.resource ?? '']).ok ? 'likely' : 'open',
+  };
 }
 
 function test(suspicion: Suspicion, scene: Scene, agent: Agent): Finding {
-  const { capability, wording } = suspicion;
+  const { capability, wording, detail } = suspicion;
+  // The agent's own sandbox has started, or the hook would have said so before.
+  if (detail === 'not-started') return { ...suspicion, detail: 'nested', reach: 'likely' };
+  if (detail === 'socks' || detail === 'dropped')
+    return { ...suspicion, reach: !scene.event.hasProxy ? 'open' : detail === 'socks' ? 'denied' : 'likely' };
+  if (detail === 'service') return testNamedService(suspicion, scene);
   if (capability === 'read' || capability === 'write' || capability === 'git-write') return testFile(suspicion, scene);
   if (capability === 'network') return testNetwork(suspicion, scene);
   if (capability === 'unix-socket') return { ...suspicion, reach: testSocket(suspicion, scene, agent) };

@@ -1,5 +1,5 @@
 import { homedir, tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { isLoopback } from '../../grant/access/match.js';
 import { runningAgent } from '../../agents/index.js';
 import type { Capability, Detail } from '../../agents/needs.js';
@@ -61,6 +61,8 @@ export function probeFiles(suspicion: Suspicion, situation: Situation): Finding 
       capability === 'write' && (detail === 'temp' ? [tmpdir(), '/tmp', homedir()] : [homedir()]).some(isWriteDenied),
     );
   const path = absolute(resource);
+  if (suspicion.hidesReason && !exists(dirname(path))) return verdict(false);
+  if (detail === 'masked' && suspicion.wording === 'vague') return verdict(isPlaceholder(path));
   // An `open` that failed does not say in which mode.
   if (isReadDenied(path) && (capability === 'read' || !isFolder)) {
     return verdict(true, {
@@ -103,9 +105,19 @@ async function probeService({ capability, resource, detail, isListening }: Suspi
 /** Nothing can be tried for these, and in a sandbox their words have hardly another cause. */
 const TAKEN_AT_ITS_WORD: Detail[] = ['redirected', 'ssh-owner', 'sudo'];
 
+const hasSandboxProxy = (): boolean => Boolean(process.env.SANDBOX_RUNTIME ?? process.env.CODEX_NETWORK_PROXY_ACTIVE);
+
 async function probe(suspicion: Suspicion, inSandbox: boolean, situation: Situation): Promise<Finding> {
   const { capability, detail, resource } = suspicion;
+  if (detail === 'socks' || detail === 'dropped')
+    return {
+      ...suspicion,
+      reach: inSandbox && hasSandboxProxy() ? (detail === 'socks' ? 'denied' : 'likely') : 'open',
+    };
   if (capability === 'network') return probeNetwork(suspicion);
+  // From in here, a service that is hidden looks like one that is not running.
+  if (detail === 'service') return { ...suspicion, reach: 'open' };
+  if (detail === 'socket-pair') return { ...suspicion, reach: inSandbox && areChildPipesBroken() ? 'denied' : 'open' };
   if (!inSandbox) return { ...suspicion, reach: 'open' };
   if (detail && TAKEN_AT_ITS_WORD.includes(detail) && suspicion.wording !== 'ordinary')
     return withRealCache({ ...suspicion, reach: 'likely' });

@@ -37,6 +37,7 @@ export const connect: Rule = {
     return {
       capability: 'network',
       ...addressIn(line),
+      isFromNode: /fetch failed|connect E[A-Z]+/.test(line),
       wording: isCut ? 'refusal' : 'vague',
       ...(/\bssh: /.test(line) && { detail: 'ssh' }),
     };

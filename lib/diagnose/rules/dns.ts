@@ -39,6 +39,12 @@ export const dns: Rule = {
     if (!NO_NAME.test(line)) return undefined;
     // On Linux this code means that a resolver answered, which none does in a sandbox without a network.
     const wording = platform === 'linux' && line.includes('ENOTFOUND') ? 'vague' : 'refusal';
-    return { capability: 'network', ...addressIn(line), wording, ...(/\bssh: /.test(line) && { detail: 'ssh' }) };
+    return {
+      capability: 'network',
+      ...addressIn(line),
+      wording,
+      isFromNode: IN_NODE.test(line),
+      ...(/\bssh: /.test(line) && { detail: 'ssh' }),
+    };
   },
 };

@@ -22,9 +22,8 @@ const OTHER = anyOf(
 const ZSH_TEMP = 'export TMPPREFIX="${TMPDIR:-$PWD}/zsh"; at the start of the command moves zsh\'s here-documents';
 
 export const files: Rule = {
-  triggers: [...REFUSAL_WORDS, 'readonly database'],
+  triggers: REFUSAL_WORDS,
   match(line, { before, after }) {
-    if (/write a readonly database/.test(line)) return { capability: 'write', resource: null, wording: 'vague' };
     if (!REFUSED.test(line)) return undefined;
     const path = pathIn(line);
     const words = path === null ? line : line.replace(path, '_');

@@ -76,8 +76,6 @@ const WORDINGS: [trigger: string, pattern: RegExp, meaning: Omit<Proposal, 'reso
     /Could not create local repository at (\/.+?)(?: ->.*)?$/,
     { capability: 'write', isFolder: true, wording: 'refusal' },
   ],
-  ['is not writable', /(\/[^\s'"]+)['"]? is not writable/, { capability: 'write', wording: 'vague' }],
-  ['open database file', /unable to open database file/, { capability: 'write', wording: 'vague' }],
   ['downloading package', /(?:ConnectionRefused|FailedToOpenSocket|DNS\w+|EAI_\w+) downloading/, NETWORK],
   ['downloading tarball', /(?:ConnectionRefused|FailedToOpenSocket|DNS\w+|EAI_\w+) downloading/, NETWORK],
   ['able to access the url', /Is the computer able to access the url/, NETWORK],

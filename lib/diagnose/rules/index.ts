@@ -11,7 +11,11 @@ import { keychain } from './keychain.js';
 import { listen } from './listen.js';
 import { localServer } from './local-server.js';
 import { missingPath } from './missing-path.js';
+import { noReason } from './no-reason.js';
+import { notStarted } from './not-started.js';
 import { npmPath } from './npm-path.js';
+import { placeholders } from './placeholders.js';
+import { proxyEffects } from './proxy-effects.js';
 import { proxy } from './proxy.js';
 import { signal } from './signal.js';
 import { systemServices } from './system-services.js';
@@ -21,6 +25,7 @@ import { violations } from './violations.js';
 /** The first rule that matches a line has it, so the specific ones come before `files`. */
 export const RULES: readonly Rule[] = [
   violations,
+  notStarted,
   systemServices,
   signal,
   childOutput,
@@ -28,6 +33,7 @@ export const RULES: readonly Rule[] = [
   keyAgents,
   keychain,
   proxy,
+  proxyEffects,
   dns,
   unixSocket,
   listen,
@@ -37,5 +43,7 @@ export const RULES: readonly Rule[] = [
   npmPath,
   gitDir,
   files,
+  noReason,
+  placeholders,
   missingPath,
 ];

@@ -21,6 +21,9 @@ export const ipc: Rule = {
       : (SYSTEM_PROGRAM.exec(line) ?? []);
     const program = first ?? second;
     if (program) return { capability: 'ipc', resource: program, wording: 'refusal' };
+    // Python names the call above the error.
+    if (/^PermissionError[^/]*$/.test(line) && /\.send(?:all)?\(/.test(before.slice(-2).join()))
+      return { capability: 'ipc', resource: null, detail: 'socket-pair', wording: 'refusal' };
     const isShared =
       REFUSED.test(line) &&
       (SHARED.test(line) || SYSTEM_FACTS.test(line) || before.slice(-2).join().includes('SemLock'));

@@ -22,7 +22,7 @@ const SYSTEM_CONFIGURATION = anyOf(
   /confstr\(\) failed|DARWIN_USER_(?:TEMP|CACHE)_DIR.{0,40}(?:fail|error)|unable to use the DiskManagement framework/,
   /Failed to start fs event stream|FSEventStreamStart|Could not write domain|Cannot get process list|Error starting FSEvents/,
 );
-const SERVICE = anyOf(MACH_PORT, XPC, LAUNCH_SERVICES, WINDOWS_AND_PASTEBOARD, TRUST_SERVICE, SYSTEM_CONFIGURATION);
+const SERVICE = anyOf(MACH_PORT, XPC, LAUNCH_SERVICES, WINDOWS_AND_PASTEBOARD, SYSTEM_CONFIGURATION);
 /** What Node makes of a refused FSEvents stream. On Linux the same words mean what they say. */
 const WATCH = /EMFILE: too many open files, watch/;
 
@@ -33,8 +33,6 @@ const NVIDIA =
 const OWN_SANDBOX =
   /sandbox_apply|sandbox initialization failed|Failed to initialize sandbox|No usable sandbox|Failed to move to new namespace/i;
 const SUDO = /sudo: .*(?:"no new privileges"|is owned by uid 65534|effective uid is not 0|must be owned by uid 0)/;
-/** The sandbox's own programs, before the command has started. */
-const NOT_STARTED = /^\W*(?:bwrap|apply-seccomp): /;
 
 export const systemServices: Rule = {
   triggers: [
@@ -45,11 +43,11 @@ export const systemServices: Rule = {
     ...['sysmond', 'NULL object', 'SCDynamic', 'confstr()', 'DARWIN_USER', 'DiskManagement', 'fs event', 'FSEvent'],
     ...['write domain', 'process list', 'files, watch', 'Metal ', 'MTLCreate', 'command queue', 'NVIDIA driver'],
     ...['NVML', 'no CUDA', 'sandbox_apply', 'sandbox init', 'initialize sandbox', 'usable sandbox', 'new namespace'],
-    ...['sudo: ', 'bwrap: ', 'apply-seccomp: '],
+    'sudo: ',
   ],
   match(line, { platform }) {
     const unnamed = { capability: 'ipc', resource: null, wording: 'refusal' } as const;
-    if (NOT_STARTED.test(line)) return { ...unnamed, detail: 'not-started' };
+    if (TRUST_SERVICE.test(line)) return { ...unnamed, detail: 'certificates' };
     if (OWN_SANDBOX.test(line))
       return { ...unnamed, detail: 'nested', wording: /usable/.test(line) ? 'vague' : 'refusal' };
     if (SUDO.test(line)) return { ...unnamed, detail: 'sudo' };

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { attempt, UserError } from '../../base/errors.js';
 import { lineage } from '../../base/paths.js';
+import { linesOf, quoted } from '../../base/text.js';
 import { realPath } from '../../gate/look.js';
 import { MIB, readSmallText } from '../../gate/read.js';
 import type { ExecOptions, ExecResult, Starter } from '../../gate/run.js';
@@ -48,7 +49,8 @@ async function listConfig(program: string, args: readonly string[], starter: Sta
   // Inside a workspace `npm config` refuses to run, and the root's configuration is the one that counts.
   if (!result.ok) result = await ask(manifestsAbove().find(({ manifest }) => manifest.workspaces)?.folder);
   const config = result.ok ? attempt(() => JSON.parse(result.stdout) as Json) : undefined;
-  if (!config) throw new UserError('npm could not list its configuration');
+  const reason = linesOf(result.stderr).filter((line) => !/^npm (error|ERR!) (code|A complete log)/.test(line))[0];
+  if (!config) throw new UserError(`npm could not list its configuration${reason ? ` (${quoted(reason, 200)})` : ''}`);
   return config;
 }
 

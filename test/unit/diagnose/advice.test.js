@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import fc from 'fast-check';
-import { AGENT_NAMES } from '../../../build/agents/index.js';
+import { AGENT_NAMES, findAgent } from '../../../build/agents/index.js';
 import { adviceLines, deferHint } from '../../../build/diagnose/advice.js';
 import { causeLine } from '../../../build/diagnose/describe.js';
 import { evidenceFromOutside } from '../../../build/diagnose/evidence/outside.js';
@@ -42,7 +42,7 @@ test('advice is at most three lines and 600 characters, whatever was denied', as
 });
 
 test("no rule's refusal is lost on the way through a hook, unless the files here refute it", async () => {
-  const event = { isSandboxed: true, denies: ['network', 'unix-socket'] };
+  const event = { isSandboxed: true, denies: ['network', 'unix-socket', 'listen'], hasProxy: true };
   const scene = { event, situation, folder: situation.project, startedAt: 0, hasStartedServer: () => false };
   const evidence = evidenceFromOutside({ name: 'claude' }, scene);
   const needsFile = ({ capability, resource }) =>
@@ -83,4 +83,32 @@ test('rw defer is offered only where neither the input nor the output is the poi
   const tells = ['gh pr view', 'gh pr list --label create', 'gh api user', 'npm view a', 'npx a', 'git fetch'];
   const reads = ['gh pr create --body-file -', 'gh pr edit --body-file=-', 'gh pr create -F /dev/stdin'];
   assert.deepEqual([...acts, ...tells, ...reads].filter(isOffered), acts);
+});
+
+test('a variable is offered only to a program that reads it', async () => {
+  const about = (text, more) =>
+    advise(
+      'claude',
+      scanText(text, MACHINE).suspicions.map((one) => ({ ...one, ...more })),
+    );
+  const refused = (path) => about(`open '/home/dev/${path}': Read-only file system`);
+  assert.match(await refused('.cache/tool/a'), /XDG_CACHE_HOME/);
+  for (const path of ['.agents/.cache/a', 'Library/Caches/tool/a']) assert.doesNotMatch(await refused(path), /XDG/);
+  const direct = { detail: 'ignores-proxy' };
+  assert.match(await about('Error: getaddrinfo EAI_AGAIN a.example.test', direct), /NODE_USE_ENV_PROXY/);
+  assert.doesNotMatch(await about('java.net.UnknownHostException: a.example.test', direct), /NODE_/);
+});
+
+test('on macOS, the settings that are named are those that hold there', async () => {
+  const onMac = { ...situation, platform: 'darwin' };
+  const opens = async (name, narrowest, need) =>
+    (await findAgent(name).cures(onMac)).forGood({ everyProject: true }).opens(narrowest, need, [need]);
+  const needs = [
+    { capability: 'credentials' },
+    { capability: 'ipc', detail: 'certificates' },
+    { capability: 'listen' },
+  ];
+  for (const need of needs) assert.deepEqual(await opens('codex', 'none', need), { kind: 'network' });
+  const local = { capability: 'network', resource: 'localhost' };
+  assert.doesNotMatch(await opens('cursor', { kind: 'ports' }, local), /loopback of its own/);
 });

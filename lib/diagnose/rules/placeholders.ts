@@ -1,0 +1,23 @@
+import type { Rule } from '../types.js';
+
+/** The names that Claude Code masks at the top of a project on Linux, whether or not it has such a file. */
+export const PLACEHOLDERS = [
+  ...['.bashrc', '.bash_profile', '.profile', '.zshrc', '.zprofile', '.gitconfig', '.gitmodules'],
+  ...['.ripgreprc', '.mcp.json', '.vscode', '.idea'],
+];
+
+const NAME = new RegExp(`(?<![\\w.-])(${PLACEHOLDERS.join('|').replaceAll('.', '\\.')})(?![\\w-]|\\.\\w)`);
+const TROUBLE =
+  /error|fatal|fail|cannot|can't|unable|invalid|unsupported|special file|(?:regular|device) file|character device|not a directory|\bE[A-Z]{4,}\b/i;
+
+/** Each tool trips over a device in its own words, so the name is what counts. */
+export const placeholders: Rule = {
+  triggers: PLACEHOLDERS,
+  match(line, { home }) {
+    const name = NAME.exec(line)?.[1];
+    const isUsers = [home, '~'].some((folder) => line.includes(`${folder}/${name}`));
+    return name && !isUsers && TROUBLE.test(line)
+      ? { capability: 'read', resource: name, detail: 'masked', wording: 'vague' }
+      : undefined;
+  },
+};
