@@ -97,16 +97,19 @@ test('the question shows the destination, a force, a secret and a CI file in thr
   world.write('config.js', `token = "${token}"\n`);
   await world.plain('git add -A');
   await push('git push --force origin topic');
-  await world.queue(`git push origin main:refs/heads/${'long-'.repeat(9)}name`);
-  const { questions, systemMessage } = await window.endTurn('send');
+  const { questions } = await window.endTurn('send');
   const rows = questions[0].split('\n');
   assert.ok(rows.length <= 3 && rows.every((row) => row.length <= 74), questions[0]);
   assert.match(
     rows.join(''),
     /^FORCE-push topic \(\w{7}\) to http:\/\/git\.example\.test:\d+\/app: SECRET in config\.js, CI FILE \.github\/workflows\/ci\.yml$/,
   );
-  assert.match(systemMessage, /^rw: pushed topic.*\nrw: NOT sent yet: long-.* In a terminal: rw-flush/);
-  assert.deepEqual(Object.keys(await world.remoteRefs()), ['refs/heads/main', 'refs/heads/topic']);
+  for (const name of ['a', 'b']) await world.queue(`git push origin main:refs/heads/${name.repeat(40)}`);
+  assert.match(
+    (await window.endTurn('send')).systemMessage,
+    /^rw: pushed a+ .*\nrw: NOT sent yet: b+ .* In a terminal: rw-flush/,
+  );
+  assert.equal((await world.entries()).length, 1);
 });
 
 test('a force says what it erases, and erases nothing else', async (t) => {

@@ -30,7 +30,7 @@ export function whyNotStarted(
   const { cause, repair } = startFault(said.slice(0, 3).join(' '));
   // Where bwrap works from here, it was a program in the sandbox that could not start it again.
   const bwrapWorks = (): boolean =>
-    runNow(['bwrap', '--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true']).ok;
+    runNow(['bwrap', '--unshare-user', '--unshare-all', '--ro-bind', '/', '/', '--proc', '/proc', 'true']).ok;
   if (/^bwrap: .*(namespace|uid map|RTM_NEW)/.test(said[0] ?? '') && bwrapWorks()) return undefined;
   const fault = `${sandboxTitle(agent.name)} cannot start, as ${cause}.`;
   const forModel = `${fault} The command did not run, and no other will. Stop, and tell the user. Do not run commands outside the sandbox instead.`;
