@@ -2,20 +2,22 @@
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 
-// Installed wrappers and hooks name these paths, so they never change.
-const ENTRY_POINTS = [
-  'commands/runner',
-  'commands/cli',
-  'commands/hook',
-  'commands/worker',
-  'commands/agent-hook',
-  'commands/caches',
-  'commands/question-server',
-  'commands/question',
-];
+// Each is built into dist/commands/ under its key. Installed wrappers and hooks name those paths, so they never change.
+const ENTRY_POINTS = {
+  runner: 'commands/runner',
+  caches: 'wrap/caches',
+  cli: 'commands/cli',
+  hook: 'shell-hook/main',
+  worker: 'shell-hook/worker',
+  'agent-hook': 'agent-hook/main',
+  'agent-answers': 'agent-hook/agent-answers',
+  'question-server': 'agent-hook/question-server',
+  question: 'agent-hook/question',
+};
 // Each of these gets a file of its own, so that a wrapper reads only the ones that it uses.
 const LOADED_ON_USE = [
   '@decimalturn/toml-patch',
+  '@exodus/bytes/encoding-lite.js',
   '@secretlint/core',
   '@secretlint/secretlint-rule-preset-recommend',
   '@yarnpkg/lockfile',
@@ -40,7 +42,7 @@ const LOADED_ON_USE = [
 const common = { platform: 'node', target: 'node20', format: 'cjs', logLevel: 'warning', metafile: true };
 // Every start of Node parses a whole bundle. Names stay, as RW_DEBUG prints them.
 const bundled = { ...common, outdir: 'dist', bundle: true, minifyWhitespace: true, minifySyntax: true, lineLimit: 200 };
-const vendorName = (name) => `vendor/${name.replaceAll('/', '-')}`;
+const vendorName = (name) => `vendor/${name.replaceAll('/', '-').replace(/\.js$/, '')}`;
 for (const folder of ['dist', 'build']) rmSync(folder, { recursive: true, force: true });
 
 const vendor = buildSync({
@@ -59,9 +61,11 @@ const { TRIGGERS } = await import('../build/diagnose/triggers.js');
 
 const own = buildSync({
   ...bundled,
-  outbase: 'lib',
   define: { TRIGGER_WORDS: JSON.stringify(TRIGGERS.map((word) => word.toLowerCase())) },
-  entryPoints: [...ENTRY_POINTS, 'commands/agent-answers'].map((name) => `lib/${name}.ts`),
+  entryPoints: Object.entries(ENTRY_POINTS).map(([name, source]) => ({
+    in: `lib/${source}.ts`,
+    out: `commands/${name}`,
+  })),
   alias: Object.fromEntries(LOADED_ON_USE.map((name) => [name, `../${vendorName(name)}.js`])),
   external: ['../vendor/*', './agent-answers.js'],
   // import() becomes a require() at the moment of use, which spares a start of Node's ES module loader.

@@ -11,15 +11,16 @@ const PART_OF_A_COMMAND = [
   /^wrap\/(?!(advise|in-script|queued|tell)$)/,
   /^operations\/[^/]+\/capture\//,
   /^why\//,
-  /^tools\/caches\/(cargo|move)$/,
-  /^commands\/(caches|run|runner|why|hook\/push-from-sandbox)$/,
+  /^tools\/caches\/move$/,
+  /^commands\/(run|runner|why)$/,
+  /^shell-hook\/push-from-sandbox$/,
 ];
 
 /** The only imports of such code by other code: [from, to]. */
 const DOORS = [
   [/^operations\/[^/]+\/index$/, /^operations\/[^/]+\/capture\/index$/],
-  [/^commands\/definitions\//, /^commands\/(run|why)$/],
-  [/^commands\/hook\/commit$/, /^commands\/hook\/push-from-sandbox$/],
+  [/^commands\/definitions$/, /^commands\/(run|why)$/],
+  [/^shell-hook\/commit$/, /^shell-hook\/push-from-sandbox$/],
 ];
 
 const isPartOfACommand = (name) => PART_OF_A_COMMAND.some((pattern) => pattern.test(name));

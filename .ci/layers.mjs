@@ -1,13 +1,15 @@
 // A lint rule: imports point one way, and nothing that runs in a sandbox's capture reaches a replay.
 import { dirname, join, relative } from 'node:path';
 
-// Each folder of lib/ may import only from those after it. The two of a pair do not import each other.
+// Each folder of lib/ may import only from those after it. Those in one row do not import each other.
 const LAYERS = [
-  ['commands'],
+  ['commands', 'agent-hook', 'shell-hook'],
   ['grant', 'why'],
   ['wrap', 'install'],
   ['replay'],
   ['operations'],
+  ['fetch'],
+  ['workspace'],
   ['trust'],
   ['queue'],
   ['diagnose'],
@@ -16,14 +18,14 @@ const LAYERS = [
   ['reasons'],
   ['git'],
   ['agents'],
-  ['grant/access'],
+  ['access', 'shell'],
   ['settings'],
   ['user'],
   ['gate'],
   ['base'],
 ];
 
-const topOf = (path) => /^grant\/access\b|^[^/]*/.exec(path)[0];
+const topOf = (path) => path.split('/')[0];
 const depthOf = (path) => LAYERS.findIndex((layer) => layer.includes(topOf(path)));
 const halfOf = (path) => /^operations\/[^/]+\/(capture|replay)\//.exec(path)?.[1];
 /** An operation's index names both of its halves, and the list names every operation. */

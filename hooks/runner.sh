@@ -2,7 +2,7 @@
 # Runs a watched command, in bash 5 or zsh: runner.sh NAME=VALUE... -- ARG...
 # A shell hands on every byte, descriptor and limit, which Node does not. So this shell is the command's parent, and
 # Node runs before it or after it, and only if there is something to do. Whatever becomes of Node, the command runs.
-# Installed wrappers outlive an upgrade, so the names below are a stored format. See docs/wrappers.md.
+# Installed wrappers outlive an upgrade, so the names below are a stored format. See docs/formats.md.
 # shellcheck disable=SC2317
 
 rw_hooks=${0%/*} rw_env=() rw_ignored='' rw_to_ignore='' rw_globals=0

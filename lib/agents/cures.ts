@@ -1,9 +1,9 @@
-import type { Access, Choices, GrantChange, Trial } from '../grant/access/types.js';
-import type { Exclusions } from './exclusions.js';
+import type { Access, Choices, GrantChange, Trial } from '../access/types.js';
+import type { Exclusions } from '../shell/exclusions.js';
 import type { Need } from './needs.js';
 
 /** A way for one command to get more. `text` completes "rerun with …". */
-export interface Way {
+export interface Escalation {
   text: string;
   liftsEverything?: boolean;
 }
@@ -58,7 +58,7 @@ export interface BareSandbox extends Pick<Trial, 'homeVariable' | 'files'> {
 /** What lifts a denial in the configuration at hand, and nothing that it rules out. */
 export interface Cures {
   /** The narrowest first. None where the session cannot ask. */
-  once(needs: readonly Need[]): Way[];
+  once(needs: readonly Need[]): Escalation[];
   forGood(choices: Choices): Policy;
   /** Its settings have no sandbox on. */
   isOff?: boolean;

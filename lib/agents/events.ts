@@ -56,6 +56,8 @@ export type MayMatter = (output: string, call?: Pick<CommandEvent, 'command' | '
 
 /** How an agent's events are read and answered. */
 export interface HookEvents {
+  /** The variable in which it names the folder that it was started in. */
+  projectVariable?: string;
   /** Whether this event comes from another agent, which loads the same file. */
   isForeign?(input: HookInput): boolean;
   /** Writes down what a later replay must know of this event. */

@@ -1,12 +1,8 @@
 import { EXIT, UserError } from '../base/errors.js';
-import { claude } from './claude/index.js';
-import { codex } from './codex/index.js';
-import { copilot } from './copilot/index.js';
-import { cursor } from './cursor/index.js';
-import { gemini } from './gemini/index.js';
+import { AGENTS } from './list.js';
 import type { Agent } from './types.js';
 
-export const AGENTS: readonly Agent[] = [cursor, codex, claude, gemini, copilot];
+export { AGENTS };
 export const AGENT_NAMES: readonly string[] = AGENTS.map(({ name }) => name);
 
 /** Set inside sandbox-runtime, which Claude Code, VS Code and others embed. */

@@ -35,8 +35,8 @@ export interface Agent {
   keepsMarkerOutside?: boolean;
   /** Its sandbox takes SSH_AUTH_SOCK away. */
   hidesSshAgent?: boolean;
-  /** It drops the end of a long output, where advice is, so the wrappers leave a copy for its hook. */
-  cutsOutput?: boolean;
+  /** It opens the git directory to a command line that names git. */
+  opensGitDirToGit?: boolean;
   cures(situation: Situation): Promise<Cures>;
   /** Missing where rw cannot learn what the person has answered in it. */
   sessions?: Sessions;
@@ -46,6 +46,8 @@ export interface Agent {
   writable(situation: Situation): Promise<Writable>;
   /** The folder of its user's own settings. */
   home(env: NodeJS.ProcessEnv): string;
+  /** The variables that move its settings. */
+  settingsVariables?: string[];
   /** Its names on the PATH. */
   programs: string[];
   /** Files that show that it is used in a project. */
@@ -56,6 +58,8 @@ export interface Agent {
   asksForNetwork: string;
   /** What else the rule must say, as a sentence. */
   ruleNote?: string;
+  /** Its lasting setting that runs one program outside the sandbox. rw never writes it. */
+  howToExclude?(program: string): string;
   hooks: AgentHooks;
   /** Missing where the person can say yes only at a terminal. */
   question?: QuestionSupport;

@@ -95,3 +95,6 @@ export function anyOf(...patterns: RegExp[]): RegExp {
 
 /** Node turns a byte that is not UTF-8 into this character, so such text cannot be handed on as it was given. */
 export const isGarbled = (text = ''): boolean => text.includes('\uFFFD');
+
+/** As Windows tools save it. A reader of lines would find nothing in it, and not complain. */
+export const isUtf16 = (text: string): boolean => text.includes('\0');

@@ -7,6 +7,7 @@ import { abbreviateHome } from '../base/paths.js';
 import { indent } from '../base/text.js';
 import { print, say } from '../gate/show.js';
 import { requireRepository, type Repository } from '../git/repository.js';
+import { situationAt } from '../git/situation.js';
 import { agentOwner, isSetUpFor, writeAgentFiles } from '../install/agent-files.js';
 import { inspectHooks } from '../install/agent-hooks.js';
 import { agentsInProject, agentsOnMachine } from '../install/find-agents.js';
@@ -15,7 +16,6 @@ import { addQuestion } from '../install/question.js';
 import { installWrappers } from '../install/runtime.js';
 import { undoChanges, undoneLines } from '../install/undo.js';
 import { addUserHooks, userHooksFile, userOwner } from '../install/user-hooks.js';
-import { situationAt } from '../git/situation.js';
 import { requireOwnGitDir } from '../trust/find-repositories.js';
 import { hasRunSetup } from '../user/set-up.js';
 import { requireWritableHome } from './shared/terminal.js';
@@ -39,25 +39,23 @@ async function installEach(chosen: readonly Agent[], write: (agent: Agent) => Pr
   }
 }
 
-/** The hooks work without it, so a failure here fails nothing else. */
-async function installQuestion(agent: Agent): Promise<Written> {
-  if (!agent.question) return [];
-  const file = abbreviateHome(agent.question.serverFile(process.env));
+async function writeUserFiles(agent: Agent): Promise<Written> {
+  const { question } = agent;
+  const files = (await addUserHooks(agent)) ? [userHooksFile(agent)] : [];
+  const notes: Written = [];
   try {
-    return (await addQuestion(agent, agent.question))
-      ? [[file, "added rw's MCP server, which asks for your yes, to"]]
-      : [];
+    if (question && (await addQuestion(agent, question)))
+      files.push(userHooksFile(agent), question.serverFile(process.env));
   } catch (error) {
-    return [[errorMessage(error), 'a yes still needs a terminal:']];
+    // The hooks work without it.
+    notes.push([errorMessage(error), 'a yes still needs a terminal:']);
   }
+  const [hooks = abbreviateHome(userHooksFile(agent)), server] = unique(files).map(abbreviateHome);
+  const names = server ? `${hooks}, and rw's MCP server to ${server}` : hooks;
+  return [[names, files.length > 0 ? 'added hooks to' : 'up to date:'], ...notes];
 }
 
-export function installForUser(chosen: readonly Agent[]): Promise<void> {
-  return installEach(chosen, async (agent) => [
-    [abbreviateHome(userHooksFile(agent)), (await addUserHooks(agent)) ? 'added hooks to' : 'up to date:'],
-    ...(await installQuestion(agent)),
-  ]);
-}
+export const installForUser = (chosen: readonly Agent[]): Promise<void> => installEach(chosen, writeUserFiles);
 
 function teamNotes(chosen: readonly Agent[]): string[] {
   const covered = chosen.filter((agent) => inspectHooks(agent, userHooksFile(agent)).hooks.length > 0);

@@ -1,22 +1,12 @@
-import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
 import { restoreVariables } from '../base/aside.js';
 import { errorCode, errorMessage, EXIT, UserError } from '../base/errors.js';
-import { packageRoot } from '../base/paths.js';
-import { realPath } from '../gate/look.js';
-import { readSmallText } from '../gate/read.js';
 import { say, writeAll } from '../gate/show.js';
-import { defineDiagnose } from './definitions/diagnose.js';
-import { defineGrant } from './definitions/grant.js';
-import { defineInstall } from './definitions/install.js';
-import { defineQueue } from './definitions/queue.js';
-import { defineRun } from './definitions/run.js';
-import type { Define } from './definitions/types.js';
+import { packageVersion } from '../user/version.js';
+import { defineDiagnose, defineGrant, defineInstall, defineQueue, defineRun, type Define } from './definitions.js';
 
 export function buildProgram(): Command {
-  const { version } = JSON.parse(readSmallText(realPath(join(packageRoot, 'package.json'))) ?? '') as {
-    version: string;
-  };
+  const version = packageVersion();
   const program = new Command('rw')
     .description(
       "Names the permission that an agent's sandbox denied, and delivers blocked pushes from your next shell.",

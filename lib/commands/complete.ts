@@ -1,8 +1,8 @@
-import { basename } from 'node:path';
 import type { Command } from 'commander';
+import { basename } from 'node:path';
 import { AGENT_NAMES } from '../agents/index.js';
 import { print } from '../gate/show.js';
-import { OPERATIONS } from '../operations/index.js';
+import { KINDS } from '../operations/index.js';
 import { readQueue } from '../queue/read.js';
 import { SETTING_VALUES } from '../user/settings.js';
 import { chooseRepositories } from './shared/select.js';
@@ -17,7 +17,7 @@ const CHOICES: Record<string, readonly string[]> = {
 async function operandsOf(command: string): Promise<readonly string[]> {
   if (command === 'agents') return AGENT_NAMES;
   if (command !== 'flush' && command !== 'drop') return [];
-  const queues = await Promise.all(chooseRepositories().map((repository) => readQueue(repository, OPERATIONS)));
+  const queues = await Promise.all(chooseRepositories().map((repository) => readQueue(repository, KINDS)));
   return queues.flatMap(({ entries }) => entries.map(({ id }) => id));
 }
 

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { EXIT, UserError } from '../base/errors.js';
 import { redact } from '../base/text.js';
+import { isRequest } from '../fetch/request.js';
 import { say } from '../gate/show.js';
 import { requireRepository } from '../git/repository.js';
 import { readCheckout } from '../operations/checkout.js';
 import { commandKind } from '../operations/command/entry.js';
 import { commandOperation } from '../operations/command/index.js';
-import { isRequest, operationOf, OPERATIONS } from '../operations/index.js';
+import { KINDS, operationOf } from '../operations/index.js';
 import { readQueue } from '../queue/read.js';
 import { enqueue } from '../queue/write.js';
 import { describeQueued, endAsQueued } from '../wrap/queued.js';
@@ -29,8 +30,8 @@ export async function defer(argv: string[]): Promise<void> {
   requireUtf8(argv, 'Put the command in a script, and defer that.');
   const repository = requireRepository('The queue lives in one, so change into it first.');
   const draft = { kind: 'command', argv, cwd: process.cwd(), checkout: await readCheckout(repository) } as const;
-  // Straight after itself a command is a retry, and one entry. After anything else it is a new step.
-  const { entries } = await readQueue(repository, OPERATIONS);
+  // The same command twice in a row is a retry, and stays one entry. After another entry it is queued again.
+  const { entries } = await readQueue(repository, KINDS);
   const last = entries.findLast((one) => one.worktree === repository.worktree && !isRequest(one));
   const isRetry = last && isDeepStrictEqual(operationOf(last).identity(last), commandKind.identity(draft));
   const entry = isRetry

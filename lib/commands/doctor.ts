@@ -4,13 +4,14 @@ import { table } from '../base/text.js';
 import { print, printJson } from '../gate/show.js';
 import { readWorkspaceConfig } from '../git/inspect.js';
 import { findRepository, type Repository } from '../git/repository.js';
-import { OPERATIONS } from '../operations/index.js';
+import { KINDS } from '../operations/index.js';
 import { detectSandbox } from '../probe/sandbox.js';
 import { renewCopies } from '../queue/departed.js';
 import { hasQueueFiles } from '../queue/places.js';
+import { packageVersion } from '../user/version.js';
 import { accessChecks } from './doctor/access.js';
 import { agentChecks } from './doctor/agents.js';
-import type { Check, Here } from './doctor/check.js';
+import type { Check, CurrentRepository } from './doctor/check.js';
 import { installChecks, isHomeHidden } from './doctor/install.js';
 import { grantChecks } from './grant/offers.js';
 import { makeSpinner } from './shared/terminal.js';
@@ -26,11 +27,11 @@ function nextStep(checks: readonly Check[], repository: Repository | undefined):
 
 async function queueChecks(repository: Repository | undefined): Promise<Check[]> {
   if (!repository || !hasQueueFiles(repository)) return [];
-  await renewCopies(repository, OPERATIONS);
+  await renewCopies(repository, KINDS);
   return [{ name: 'queue', status: 'ok', detail: 'something has not gone out: rw status lists it' }];
 }
 
-async function examine(here: Here | undefined): Promise<{ sandbox: SandboxName | null; checks: Check[] }> {
+async function examine(here: CurrentRepository | undefined): Promise<{ sandbox: SandboxName | null; checks: Check[] }> {
   // The probes have deadlines, so nothing else may keep this process busy meanwhile.
   const [sandbox, access] = await Promise.all([detectSandbox(), accessChecks(here)]);
   const ofAgents = isHomeHidden() ? [] : [agentChecks(), grantChecks(here?.repository)];
@@ -45,8 +46,15 @@ export async function doctor(options: { json?: boolean }): Promise<void> {
   spinner.show('probing');
   const { sandbox, checks } = await examine(here).finally(spinner.clear);
   const next = nextStep(checks, repository);
-  if (options.json) return printJson({ sandbox, checks: checks.map((check) => ({ ...check, cure: undefined })), next });
+  if (options.json)
+    return printJson({
+      version: packageVersion(),
+      sandbox,
+      checks: checks.map((check) => ({ ...check, cure: undefined })),
+      next,
+    });
   print([
+    `rw-flush ${packageVersion()}, Node ${process.versions.node}, ${process.platform}`,
     `Sandbox: ${sandbox === null ? 'none found' : (findAgent(sandbox)?.title ?? 'yes, of an unknown kind')}`,
     '',
     ...table(checks.map(({ name, status, detail }) => [name, LABELS[status], detail])),

@@ -1,5 +1,4 @@
 import { basename } from 'node:path';
-import { hasAgentSign } from '../agents/index.js';
 import { swallow } from '../base/debug.js';
 import { EXIT, UserError } from '../base/errors.js';
 import { unique } from '../base/lists.js';
@@ -7,8 +6,9 @@ import { count } from '../base/text.js';
 import { lstat } from '../gate/look.js';
 import { print } from '../gate/show.js';
 import { requireRepository, type Repository } from '../git/repository.js';
-import { OPERATIONS } from '../operations/index.js';
+import { KINDS } from '../operations/index.js';
 import { isHomeReadOnly } from '../probe/files.js';
+import { isAgentsCommand } from '../probe/sandbox.js';
 import { setAside } from '../queue/departed.js';
 import type { Entry } from '../queue/entry.js';
 import { readQueue } from '../queue/read.js';
@@ -31,10 +31,10 @@ async function withReplaced(repository: Repository, chosen: readonly Entry[], en
 }
 
 async function dropFrom(repository: Repository, ids?: ReadonlySet<string>): Promise<void> {
-  const { entries, problems } = await readQueue(repository, OPERATIONS);
+  const { entries, problems } = await readQueue(repository, KINDS);
   // Agents work side by side in worktrees, and one's "all" is not the others'.
   const isOwn = (entry: Entry): boolean =>
-    ids !== undefined || !(hasAgentSign() || isHomeReadOnly()) || entry.worktree === repository.worktree;
+    ids !== undefined || !isAgentsCommand() || entry.worktree === repository.worktree;
   const isChosen = ({ file }: { file: string }): boolean => ids?.has(basename(file, '.json')) ?? true;
   for (const entry of await withReplaced(
     repository,

@@ -1,8 +1,8 @@
 import { isatty } from 'node:tty';
+import { TextDecoder } from 'node:util';
 import { errorCode, EXIT, UserError } from '../base/errors.js';
 import { adviceLines } from '../diagnose/advice.js';
 import { confirm, isReal } from '../diagnose/confirm.js';
-import { decodeLog } from '../diagnose/decode.js';
 import { causeLine, unconfirmedLine, unknownRefusalLine } from '../diagnose/describe.js';
 import { blockedFromHere, probesFromHere } from '../diagnose/evidence/probes.js';
 import { withKnownTools } from '../diagnose/known-tools.js';
@@ -23,14 +23,22 @@ async function scan(file: string | undefined): Promise<Scanned> {
   const isStdin = file === undefined || file === '-';
   if (isStdin && isatty(0))
     throw new UserError('give a log file, or pipe one in: npm test 2>&1 | rw explain', EXIT.usage);
+  const { getBOMEncoding } = await import('@exodus/bytes/encoding-lite.js');
   const scanner = new Scanner(thisMachine());
   try {
-    for await (const chunk of decodeLog(streamTypedFile(isStdin ? undefined : file))) scanner.write(chunk);
+    let decoder: TextDecoder | undefined;
+    for await (const chunk of streamTypedFile(isStdin ? undefined : file) as AsyncIterable<Buffer>) {
+      decoder ??= new TextDecoder(getBOMEncoding(chunk) ?? 'utf-8');
+      scanner.write(decoder.decode(chunk, { stream: true }));
+    }
   } catch (error) {
     const why = UNREADABLE[errorCode(error)];
     throw why ? new UserError(`cannot read ${file}: ${why}. Give the path of a saved log.`) : error;
   }
-  return scanner.finish();
+  const scanned = scanner.finish();
+  if (scanned.suspicions.length === 0 && /^(\0?[^\0]\0){20}/.test(scanned.tail))
+    throw new UserError('the log is not UTF-8 text, and has no byte order mark. Save it as UTF-8.');
+  return scanned;
 }
 
 export async function explain(file: string | undefined, options: { json?: boolean }): Promise<void> {

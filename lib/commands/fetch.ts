@@ -5,19 +5,19 @@ import { fixLines } from '../diagnose/advice.js';
 import { realDenials } from '../diagnose/confirm.js';
 import { causeLine } from '../diagnose/describe.js';
 import { probesFromHere } from '../diagnose/evidence/probes.js';
+import { applyCopy, type Move } from '../fetch/apply.js';
+import { pruneCopies } from '../fetch/prune.js';
+import { fetchHolds, refreshCopy } from '../fetch/refresh.js';
+import { fetchKind } from '../fetch/request.js';
+import { readCopy } from '../fetch/store.js';
+import { readCommand, whyNotFetched } from '../fetch/wording.js';
 import { print, say } from '../gate/show.js';
 import { isFullRefName, refLabel, shortId, shortRef } from '../git/refs.js';
 import { defaultFetchRemote, remoteNames } from '../git/remotes.js';
 import { requireRepository } from '../git/repository.js';
 import { hostOfUrl, urlToCopy, type Target } from '../git/target.js';
 import { readCheckout } from '../operations/checkout.js';
-import { applyCopy, type Move } from '../operations/fetch/apply.js';
-import { fetchKind } from '../operations/fetch/entry.js';
-import { pruneCopies } from '../operations/fetch/prune.js';
-import { fetchHolds, refreshCopy } from '../operations/fetch/replay/refresh.js';
-import { readCopy } from '../operations/fetch/store.js';
-import { readCommand, whyNotFetched } from '../operations/fetch/wording.js';
-import { OPERATIONS } from '../operations/index.js';
+import { KINDS } from '../operations/index.js';
 import { Remote } from '../operations/push/replay/remote.js';
 import { asResult } from '../operations/push/replay/transport.js';
 import { isWriteDenied } from '../probe/files.js';
@@ -29,8 +29,8 @@ import type { Hold } from '../reasons/holds.js';
 import { refusalsAt } from '../replay/refusals.js';
 import { markServed } from '../replay/requests.js';
 import { readVerdicts } from '../replay/stored-verdicts.js';
-import { withWorkspace, type Workspace } from '../trust/workspace.js';
 import { readSettings } from '../user/settings.js';
+import { withWorkspace, type Workspace } from '../workspace/open.js';
 import { hasPersonAtTerminal, makeSpinner } from './shared/terminal.js';
 
 const MOVES_SHOWN = 20;
@@ -73,11 +73,7 @@ function moveLine({ ref, from, to, obstacle }: Move): string {
 }
 
 async function refusalsOf({ repository }: Workspace, { url }: Target): Promise<Hold[]> {
-  return refusalsAt(
-    hostOfUrl(url),
-    (await readQueue(repository, OPERATIONS)).entries,
-    readVerdicts(repository.commonDir),
-  );
+  return refusalsAt(hostOfUrl(url), (await readQueue(repository, KINDS)).entries, readVerdicts(repository.commonDir));
 }
 
 async function explainReadOnly(commonDir: string): Promise<void> {
@@ -101,8 +97,9 @@ async function readIn(workspace: Workspace, target: Named): Promise<boolean> {
   }
   if (isWriteDenied(commonDir)) {
     say(`the copy of ${remote} was NOT read, as the git directory cannot be written to.`);
-    if (runningAgent()?.name === 'gemini')
-      say(`Gemini CLI opens it to a line that runs git too: ${readCommand(remote, workspace.repository.worktree)}`);
+    const agent = runningAgent();
+    if (agent?.opensGitDirToGit)
+      say(`${agent.title} opens it to a line that runs git too: ${readCommand(remote, workspace.repository.worktree)}`);
     else await explainReadOnly(commonDir);
     return false;
   }
@@ -147,7 +144,7 @@ async function refresh(workspace: Workspace, target: Named): Promise<boolean> {
   for (const request of failure ? [] : requests) markServed(workspace.repository, request);
   if (!failure) print([`rw's copy of ${remote} is fresh. In a sandbox, rw fetch now reads it. No ref has moved here.`]);
   else say(`did not fetch ${remote}: ${wordFailure(failure.reason)}.`);
-  // A sandbox that shows no sign of itself looks like this.
+  // An unreachable remote and no terminal may mean a sandbox without a marker.
   const mayBeSandboxed = failure?.state === 'unreachable' && !hasPersonAtTerminal();
   return !failure || (mayBeSandboxed && readIn(workspace, target));
 }

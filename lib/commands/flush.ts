@@ -8,7 +8,7 @@ import { hasQueueFiles } from '../queue/places.js';
 import { flushRepository } from '../replay/flush.js';
 import type { Verdict } from '../replay/judge.js';
 import type { Answer, Reviewer } from '../replay/question.js';
-import { promptLine } from '../replay/reports.js';
+import { promptLine, takeDeliveries } from '../replay/reports.js';
 import { requestLine, serveRequests } from '../replay/requests.js';
 import { replayUnasked } from '../replay/unasked.js';
 import { deliveryLines, problemLine } from '../replay/wording.js';
@@ -95,9 +95,13 @@ export async function flush(prefixes: string[], options: { all?: boolean; dryRun
   if (prefixes.length > 0 && options.all) throw new UserError('give ids or --all, not both.', EXIT.usage);
   const targets: Target[] =
     prefixes.length > 0 ? selectByIds(prefixes) : chooseRepositories(options.all).map((repository) => ({ repository }));
+  // A replay that the last prompt started may have finished since. The next prompt would report it after "nothing is queued".
+  const earlier = options.dryRun || isHomeReadOnly() ? [] : takeDeliveries(String(process.ppid));
+  say(...earlier.map(promptLine));
   if (targets.length === 0) {
     const elsewhere = await waitingElsewhere([]);
-    return say(elsewhere ? `nothing is queued here. ${elsewhere}` : 'nothing is queued.');
+    const nothing = earlier.length > 0 ? 'nothing more' : 'nothing';
+    return say(elsewhere ? `${nothing} is queued here. ${elsewhere}` : `${nothing} is queued.`);
   }
   if (options.dryRun || isHomeReadOnly()) {
     await preview(targets);

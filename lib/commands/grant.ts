@@ -1,18 +1,18 @@
 import { resolve } from 'node:path';
+import { narrowest } from '../access/narrowest.js';
+import type { Risk } from '../access/risks.js';
+import type { Choices } from '../access/types.js';
 import { requireAgent } from '../agents/index.js';
 import { EXIT, UserError } from '../base/errors.js';
 import { abbreviateHome, expandHome } from '../base/paths.js';
 import { findRepository, isVouched, requireRepository } from '../git/repository.js';
-import { narrowest } from '../grant/access/narrowest.js';
-import type { Risk } from '../grant/access/risks.js';
-import type { Choices } from '../grant/access/types.js';
+import type { GrantNeed } from '../grant/needs.js';
 import { hasAnything, hasOnlyNamelessDenials, propose, type Request } from '../grant/proposal.js';
-import type { Wish } from '../grant/wishes.js';
 import { list, undo } from './grant/granted.js';
-import { ask, type Manner } from './grant/question.js';
+import { ask, type QuestionOptions } from './grant/question.js';
 import { makeSpinner, requireWritableHome } from './shared/terminal.js';
 
-interface Options extends Manner, Choices {
+interface Options extends QuestionOptions, Choices {
   agent?: string;
   git?: boolean;
   wholeNetwork?: boolean;
@@ -46,31 +46,31 @@ function checkUsage(items: readonly string[], options: Options): void {
     );
 }
 
-const folderWish = (capability: 'read' | 'write', path: string): Wish => ({
+const folderGrantNeed = (capability: 'read' | 'write', path: string): GrantNeed => ({
   ...{ capability, resource: resolve(expandHome(path)), isFolder: true },
   ...ASKED_FOR,
 });
 
-function wishFor(word: string): Wish {
+function grantNeedFor(word: string): GrantNeed {
   if (word === 'network') refuse('for the whole network, give --whole-network.');
   if (/^\.?git\/?$/.test(word)) refuse('for .git, give --git.');
   if (word === 'ports') return { capability: 'listen', resource: null, ...ASKED_FOR };
   if (word === 'project') return { capability: 'write', resource: null, detail: 'read-only', ...ASKED_FOR };
-  if (/^[.~/]/.test(word)) return folderWish('write', word);
-  const wish: Wish = { capability: 'network', resource: word, risk: 'host', ...ASKED_FOR };
-  if (typeof narrowest(wish, []) === 'string')
+  if (/^[.~/]/.test(word)) return folderGrantNeed('write', word);
+  const grantNeed: GrantNeed = { capability: 'network', resource: word, risk: 'host', ...ASKED_FOR };
+  if (typeof narrowest(grantNeed, []) === 'string')
     refuse(`"${word}" is no single host, such as a.example.test, and no folder, which starts with /, ~ or ./`);
-  return wish;
+  return grantNeed;
 }
 
 function requestOf(items: readonly string[], options: Options): Request {
   const { git, wholeNetwork, sharedCaches, hostsOnly, everyProject, read = [] } = options;
   const given: Partial<Record<Risk, boolean>> = { git, network: wholeNetwork, 'shared-cache': sharedCaches };
-  const network: Wish[] = wholeNetwork ? [{ capability: 'network', resource: null, ...ASKED_FOR }] : [];
+  const network: GrantNeed[] = wholeNetwork ? [{ capability: 'network', resource: null, ...ASKED_FOR }] : [];
   return {
     ...{ hostsOnly, everyProject },
     risks: (Object.keys(given) as Risk[]).filter((risk) => given[risk]),
-    named: [...network, ...items.map(wishFor), ...read.map((path) => folderWish('read', path))],
+    named: [...network, ...items.map(grantNeedFor), ...read.map((path) => folderGrantNeed('read', path))],
   };
 }
 

@@ -3,6 +3,7 @@
 import { relative } from 'node:path';
 import { errorCode, errorMessage } from '../base/errors.js';
 import { abbreviateHome, isWithin } from '../base/paths.js';
+import { moveCopies, pruneCopies } from '../fetch/prune.js';
 import { lstat, readLink } from '../gate/look.js';
 import type { GitConfig } from '../git/config.js';
 import { hooksFolder } from '../git/hook.js';
@@ -11,7 +12,6 @@ import { isVouched, type Repository } from '../git/repository.js';
 import { adoptMovedHook, asideOf, CALL, initOwner, installPostCommit, postCommitFile } from '../install/post-commit.js';
 import { installHookFiles } from '../install/runtime.js';
 import { undoChanges } from '../install/undo.js';
-import { moveCopies, pruneCopies } from '../operations/fetch/prune.js';
 import { queuedDigests } from '../queue/read.js';
 import { wordReason } from '../reasons/index.js';
 import { requireOwnGitDir } from '../trust/find-repositories.js';
@@ -40,7 +40,7 @@ async function addHook(repository: Repository, config: GitConfig, wantsHusky: bo
     ];
   } catch (error) {
     if (errorCode(error) !== 'ELOOP' || wantsHusky) throw error;
-    // The trust stands, and the prompt hook replays without this one.
+    // The repository stays trusted: the prompt hook replays without a post-commit hook.
     const folder = hooksFolder(repository, config);
     const why = readLink(folder)
       ? `${nameOf(folder)} is a link. To have one, name its folder with git config core.hooksPath, and run rw init again.`

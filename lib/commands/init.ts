@@ -60,7 +60,7 @@ async function offerReleases(repository: Repository, config: GitConfig): Promise
   printWhole([...trustLines(trust).slice(0, 1), 'To take that back: rw init --routine.']);
 }
 
-export async function trustRepository(repository: Repository, config: GitConfig, options: TrustOptions): Promise<void> {
+async function trustRepository(repository: Repository, config: GitConfig, options: TrustOptions): Promise<void> {
   printWhole([`Trusted ${abbreviateHome(repository.worktree)}.`, ...(await trustAndHook(repository, options, config))]);
   sayWhatWaits();
   const trust = findTrust(repository);

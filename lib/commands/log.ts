@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
-import { hasAgentSign } from '../agents/index.js';
 import { swallow } from '../base/debug.js';
 import { count, table } from '../base/text.js';
 import { print, printJson, say } from '../gate/show.js';
 import { findRepository, repositoryAt, type Repository } from '../git/repository.js';
 import { isHomeReadOnly } from '../probe/files.js';
+import { isAgentsCommand } from '../probe/sandbox.js';
 import { readResults } from '../queue/results.js';
 import { recordDepartures } from '../replay/departures.js';
 import { knownRepositories } from '../replay/repositories.js';
@@ -29,7 +29,7 @@ export async function log(options: { json?: boolean }): Promise<void> {
   if (!isHomeReadOnly())
     for (const repository of knownRepositories()) await recordDepartures(repository).catch(swallow);
   const { events: stored, unreadableLines } = readLog();
-  const [here, isAgent] = [findRepository(), hasAgentSign() || isHomeReadOnly()];
+  const [here, isAgent] = [findRepository(), isAgentsCommand()];
   const events = stored.map((event) => withResults(event, here, isAgent));
   if (unreadableLines > 0)
     say(`passed over ${count(unreadableLines, 'line')} of the log, cut short or of a newer format.`);

@@ -7,15 +7,15 @@ import { isDisabled } from '../base/disabled.js';
 import { attempt, errorCode, EXIT, UserError } from '../base/errors.js';
 import { packageRoot, stateDir, wrappersDir } from '../base/paths.js';
 import { count, isGarbled } from '../base/text.js';
-import { findTool } from '../gate/programs.js';
 import { isExecutable, stat } from '../gate/look.js';
+import { findTool } from '../gate/programs.js';
 import { makeScratch } from '../gate/scratch.js';
 import { say, writeAll } from '../gate/show.js';
 import { remove } from '../gate/write.js';
 import { findRepository } from '../git/repository.js';
 import { STARTER, wrappedTools, writeWrappers } from '../install/wrappers.js';
 import type { Call } from '../operations/types.js';
-import { isConfined } from '../probe/sandbox.js';
+import { isSandboxed } from '../probe/sandbox.js';
 import { runChild } from '../process/child.js';
 import { exitAs } from '../process/launch.js';
 import { explain } from '../reasons/index.js';
@@ -63,7 +63,7 @@ export function printStarter(program: string): void {
 
 export async function afterRun(call: Call, facts: Facts): Promise<void> {
   const journal = runJournal() ?? '';
-  if (Number(facts.status) > 0) await after({ ...call, maybeSandboxed: isConfined() }, facts);
+  if (Number(facts.status) > 0) await after({ ...call, maybeSandboxed: isSandboxed() }, facts);
   await summarizeQueues(journal).catch(swallow);
   const folder = dirname(dirname(journal));
   if (basename(folder).startsWith('.rw-')) remove(folder);

@@ -1,10 +1,12 @@
 import { AGENT_NAMES } from '../agents/index.js';
+import { swallow } from '../base/debug.js';
 import { attempt, errorMessage, EXIT, failureOf } from '../base/errors.js';
 import { abbreviateHome, wrappersDir } from '../base/paths.js';
+import { moveCopies } from '../fetch/prune.js';
 import { print, printWhole, say } from '../gate/show.js';
 import { recordRepository } from '../git/exposure.js';
 import { readWorkspaceConfig } from '../git/inspect.js';
-import { findRepository, type Repository } from '../git/repository.js';
+import { findRepository, repositoryAt, type Repository } from '../git/repository.js';
 import { inspectHooks } from '../install/agent-hooks.js';
 import { addBlock } from '../install/edit.js';
 import { agentsOnMachine } from '../install/find-agents.js';
@@ -13,19 +15,36 @@ import { installWrappers } from '../install/runtime.js';
 import { startsRw, startupFiles } from '../install/shells.js';
 import { userHooksFile } from '../install/user-hooks.js';
 import { checkWrappable, findSupervisingShell, NO_SUPERVISING_SHELL } from '../install/wrappers.js';
-import { moveToProjects } from '../replay/migrate.js';
+import { moveNews } from '../queue/news.js';
+import { keepResults } from '../queue/results.js';
 import { knownRepositories } from '../replay/repositories.js';
 import { requireOwnGitDir } from '../trust/find-repositories.js';
 import { findTrust, proposeTrust } from '../trust/repository.js';
+import { ALWAYS_HELD } from '../trust/wording.js';
+import { rewriteLog, type LogEvent } from '../user/log.js';
 import { recordShell } from '../user/record.js';
 import { SETUP_OWNER } from '../user/set-up.js';
 import { readSettings, writeSetting } from '../user/settings.js';
 import { installForUser } from './agents.js';
 import { offerGrant } from './grant/offers.js';
-import { acceptedLines } from './init-one.js';
-import { FOR_RELEASES, trustRepository } from './init.js';
+import { acceptedLines, trustAndHook } from './init-one.js';
+import { FOR_RELEASES } from './init.js';
 import { askForKey, isYes } from './shared/keys.js';
+import { offerToTrustSubmodules } from './shared/submodules.js';
 import { hasPersonAtTerminal, requireWritableHome } from './shared/terminal.js';
+
+function withResultsMoved({ results, ...event }: LogEvent): LogEvent | undefined {
+  const commonDir = results && repositoryAt(event.repository)?.commonDir;
+  const hash = commonDir && keepResults(commonDir, results);
+  return hash ? { ...event, kept: { commonDir, hash } } : undefined;
+}
+
+/** Takes the projects' content out of rw's shared folders. What cannot be moved stays, and still opens. */
+async function moveToProjects(known: readonly Repository[]): Promise<void> {
+  await moveCopies().catch(swallow);
+  for (const repository of known) attempt(() => moveNews(repository));
+  attempt(() => rewriteLog(withResultsMoved));
+}
 
 const agrees = async (question: string): Promise<boolean> =>
   hasPersonAtTerminal() && isYes(await askForKey(`${question} [y/N]`));
@@ -74,12 +93,16 @@ async function offerTrust(repository: Repository | undefined): Promise<void> {
   const { key, offer, choices } = FOR_RELEASES;
   printWhole([
     '',
-    `If you trust ${name}, its agents' routine pushes go out from your next shell.`,
+    `If you trust ${name}, its agents' routine pushes need no yes.`,
     ...acceptedLines(repository, config, trust),
+    `Anything else still waits for you, and so does a push with ${ALWAYS_HELD}.`,
   ]);
   const answer = await askForKey(`Trust it? (${key} sends ${offer}) [y/N/${key}]`);
-  if (answer === key || isYes(answer))
-    await trustRepository(repository, config, answer === key ? choices : { only: [] });
+  if (answer !== key && !isYes(answer)) return;
+  const shown = acceptedLines(repository, config, trust);
+  const lines = await trustAndHook(repository, answer === key ? choices : { only: [] }, config);
+  printWhole([`Trusted ${name}.`, ...lines.filter((line) => !shown.includes(line))]);
+  await offerToTrustSubmodules(repository, findTrust(repository)?.only ?? []);
 }
 
 /** Only an agent's hook knows that a turn has ended. */
@@ -88,12 +111,10 @@ async function offerReplayAtTurnEnd(): Promise<void> {
   if (!hasHooks || readSettings().replay !== 'auto' || !hasPersonAtTerminal()) return;
   print([
     '',
-    'In a trusted repository, a routine push goes out from your next shell. It can go when the agent ends its turn instead:',
-    'with your credentials, before you have seen it, and it may start CI. All else still waits for your yes.',
+    'Routine pushes go out from your next shell. They can go as soon as the agent stops, unseen, and may then start CI.',
   ]);
-  if (!(await agrees('Send routine pushes at the end of a turn?'))) return;
-  await writeSetting('replay', 'turn');
-  print(['To undo: rw config replay auto.']);
+  if (await agrees('Send them at the end of a turn? (rw config replay auto undoes that)'))
+    await writeSetting('replay', 'turn');
 }
 
 export async function setup({ wrap = [] }: { wrap?: string[] }): Promise<void> {

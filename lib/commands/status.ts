@@ -1,4 +1,3 @@
-import { hasAgentSign } from '../agents/index.js';
 import { attempt } from '../base/errors.js';
 import { unique } from '../base/lists.js';
 import { wrappersDir } from '../base/paths.js';
@@ -8,6 +7,7 @@ import { findRepository } from '../git/repository.js';
 import { isOutdated, OUTDATED } from '../install/wrappers.js';
 import { operationOf } from '../operations/index.js';
 import { isHomeReadOnly } from '../probe/files.js';
+import { isAgentsCommand } from '../probe/sandbox.js';
 import { takeNews } from '../queue/news.js';
 import { wordCure } from '../reasons/cures.js';
 import { explain } from '../reasons/index.js';
@@ -51,12 +51,12 @@ function whenReplayed(): string {
 export async function status(options: { all?: boolean; json?: boolean }): Promise<void> {
   if (isOutdated(wrappersDir())) say(`the wrappers are ${OUTDATED}, so nothing is queued. Run rw setup.`);
   const repositories = chooseRepositories(options.all);
-  // From now on its ids work from any folder, trusted or not.
+  // Record the repository, so that its ids work from any folder.
   if (!isHomeReadOnly()) for (const repository of repositories) attempt(() => makeKnown(repository));
   const listings = await listQueues(repositories, { withRequests: true });
   if (options.json) return printJson(asJson(listings));
   const elsewhere = await waitingElsewhere(repositories);
-  const here = hasAgentSign() || isHomeReadOnly() ? findRepository() : undefined;
+  const here = isAgentsCommand() ? findRepository() : undefined;
   if (here) print(takeNews(here));
   const isEverywhere = options.all || !findRepository();
   const scope = isEverywhere

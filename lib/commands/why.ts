@@ -6,12 +6,12 @@ import { causeLine, describeNeeds, sandboxTitle } from '../diagnose/describe.js'
 import { probesFromHere } from '../diagnose/evidence/probes.js';
 import { addressOf } from '../diagnose/implied.js';
 import type { Suspicion } from '../diagnose/types.js';
-import { findTool } from '../gate/programs.js';
 import { isExecutable } from '../gate/look.js';
+import { proxyFor } from '../gate/network/proxy.js';
+import { findTool } from '../gate/programs.js';
 import { withScratch } from '../gate/scratch.js';
 import { say } from '../gate/show.js';
 import { findRepository } from '../git/repository.js';
-import { proxyFor } from '../gate/network/proxy.js';
 import { exitAs } from '../process/launch.js';
 import { recordDenials } from '../queue/denials.js';
 import { observe, type Observed } from '../why/observe.js';

@@ -1,12 +1,23 @@
 // Advice is the cause, the one thing to do now, and one line for the user. The details are `rw grant`'s.
 
+import { basename } from 'node:path';
 import type { Cures } from '../agents/cures.js';
 import { findAgent } from '../agents/index.js';
+import type { SandboxName } from '../agents/needs.js';
 import { causeLine } from './describe.js';
-import { exemptionLine } from './exemptions.js';
 import { lastingLines } from './lasting.js';
 import { nowLine, type Asking } from './now.js';
 import type { Diagnosis } from './types.js';
+
+/** Programs that run none of the project's code, so that letting one out of the sandbox lets no script out. */
+const SELF_CONTAINED = /^(gh|glab|aws|az|gcloud|op|ps|pgrep|pbcopy|pbpaste|security)$/;
+
+function exemptionLine(sandbox: SandboxName, command: readonly string[] = []): string | undefined {
+  const program = basename(command[0] ?? '');
+  const setting = SELF_CONTAINED.test(program) && findAgent(sandbox)?.howToExclude?.(program);
+  if (!setting) return undefined;
+  return `for good, the user can ${setting}. Then any plain ${program} command runs with no sandbox, with their files, network and credentials.`;
+}
 
 export { deferHint } from './defer.js';
 

@@ -2,10 +2,10 @@
 
 import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
-import { stepsOf, type Step } from '../agents/shell.js';
 import { attempt } from '../base/errors.js';
 import { expandHome } from '../base/paths.js';
 import { readPart } from '../gate/read.js';
+import { stepsOf, type ShellStep } from '../shell/parse.js';
 import { NOT_STARTED } from './rules/not-started.js';
 
 /** They print nothing of their own but errors, and never fail for a sandbox's network. */
@@ -24,21 +24,21 @@ const SHELL_FAILED = /^(\S*\/)?((ba|z|da)?sh|\(eval\)):/;
 const FILES_COMPARED = 8;
 const BYTES_COMPARED = 2 ** 20;
 
-const programOf = ({ words }: Step): string => basename(words[0] ?? '');
-const gitVerb = ({ words }: Step): string =>
+const programOf = ({ words }: ShellStep): string => basename(words[0] ?? '');
+const gitVerb = ({ words }: ShellStep): string =>
   words.find((word, index) => index > 0 && !word.startsWith('-') && !/^-[Cc]$/.test(words[index - 1] ?? '')) ?? '';
-const quotes = (step: Step): boolean =>
+const quotes = (step: ShellStep): boolean =>
   QUOTES.test(programOf(step)) ||
   (programOf(step) === 'git' && GIT_QUOTES.test(gitVerb(step))) ||
   (programOf(step) === 'xargs' && step.words.some((word) => QUOTES.test(word)));
-const relays = (step: Step): boolean => RELAYS.test([programOf(step), ...step.words.slice(1)].join(' '));
-const startsAnother = ({ words, hasSubstitution }: Step): boolean =>
+const relays = (step: ShellStep): boolean => RELAYS.test([programOf(step), ...step.words.slice(1)].join(' '));
+const startsAnother = ({ words, hasSubstitution }: ShellStep): boolean =>
   hasSubstitution || words.some((word, index) => word === '-exec' && !QUOTES.test(words[index + 1] ?? ''));
-const acts = (step: Step): boolean =>
+const acts = (step: ShellStep): boolean =>
   startsAnother(step) || (!quotes(step) && !relays(step) && !SAYS_NOTHING.test(programOf(step)));
 
 export class CommandLine {
-  private readonly steps: Step[];
+  private readonly steps: ShellStep[];
   /** Where its relative paths start: an agent's command often begins with `cd`. */
   readonly folder: string;
   private quoted: string | undefined;
@@ -68,6 +68,14 @@ export class CommandLine {
     return this.steps.map(programOf);
   }
 
+  /** The verbs of its git commands, if all of the output is theirs. */
+  get gitVerbs(): string[] {
+    const speaking = this.steps.filter(
+      (step) => !SAYS_NOTHING.test(programOf(step)) && !(step.isPipedInto && quotes(step)),
+    );
+    return speaking.every((step) => programOf(step) === 'git' && !quotes(step)) ? speaking.map(gitVerb) : [];
+  }
+
   get onlyQuotes(): boolean {
     return !this.steps.some(acts);
   }
@@ -95,7 +103,7 @@ export class CommandLine {
 
   /** Whether it quotes from somewhere that `isOwn` cannot compare with, beside programs that do something. */
   get mayQuoteUnseen(): boolean {
-    const isOpaque = (step: Step): boolean =>
+    const isOpaque = (step: ShellStep): boolean =>
       relays(step) || (programOf(step) === 'git' && quotes(step) && gitVerb(step) !== 'diff');
     return !this.onlyQuotes && this.steps.some(isOpaque);
   }

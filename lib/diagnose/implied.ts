@@ -1,7 +1,7 @@
 // What the command line says and the output does not.
 
 import { basename } from 'node:path';
-import { isLoopback } from '../grant/access/match.js';
+import { isLoopback } from '../access/match.js';
 import type { CommandLine } from './command.js';
 import { urlIn, type Address } from './extract.js';
 import { saysNoConnection } from './quiet-exits.js';

@@ -1,5 +1,11 @@
 // The line for the user: what lifts a denial for good.
 
+import { stepOf } from '../access/keys.js';
+import { covers, inForce, showPath } from '../access/match.js';
+import { narrowest } from '../access/narrowest.js';
+import { wordsFor } from '../access/risks.js';
+import type { Access } from '../access/types.js';
+import { wordAccess } from '../access/words.js';
 import type { Cures, Policy } from '../agents/cures.js';
 import { agentHomes } from '../agents/index.js';
 import { attempt } from '../base/errors.js';
@@ -7,12 +13,6 @@ import { unique } from '../base/lists.js';
 import { abbreviateHome } from '../base/paths.js';
 import { shortList } from '../base/text.js';
 import { exists } from '../gate/look.js';
-import { stepOf } from '../grant/access/keys.js';
-import { covers, inForce, showPath } from '../grant/access/match.js';
-import { narrowest } from '../grant/access/narrowest.js';
-import { wordsFor } from '../grant/access/risks.js';
-import type { Access } from '../grant/access/types.js';
-import { wordAccess } from '../grant/access/words.js';
 import { grantedCaches } from '../tools/caches/granted.js';
 import { findCache } from '../tools/index.js';
 import { isForSettings } from './confirm.js';

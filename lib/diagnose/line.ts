@@ -3,7 +3,7 @@
 import { addressIn, isWarning, REFUSED, urlIn } from './extract.js';
 import { isLookAlike } from './look-alikes.js';
 import { RULES } from './rules/index.js';
-import type { Proposal, Surroundings, Suspicion } from './types.js';
+import type { RuleMatch, Surroundings, Suspicion } from './types.js';
 
 const RARE = /\bE(?:PERM|ROFS)\b|operation not permitted|read-only ?file ?system/i;
 /** Refusals that a sandbox is seldom behind, or that the tool has survived. */
@@ -16,7 +16,7 @@ const FRAME = /^\s*(?:at |File "|from \S+:\d|\.\.\. \d+ more|\^+$|~+\^)|^\W*caus
 
 const TRIGGERED = RULES.map((rule) => ({ rule, words: rule.triggers.map((word) => word.toLowerCase()) }));
 
-function byRules(line: string, surroundings: Surroundings): Proposal | undefined {
+function byRules(line: string, surroundings: Surroundings): RuleMatch | undefined {
   const text = line.toLowerCase();
   for (const { rule, words } of TRIGGERED) {
     const suspicion = words.some((word) => text.includes(word)) ? rule.match(line, surroundings) : undefined;
@@ -31,19 +31,19 @@ const neighbours = ({ before, after }: Surroundings): string[] =>
     (line) => !FRAME.test(line) && !/complete log|https?:\/\/\S*\b(docs?|help|issues)\b/i.test(line),
   );
 
-const isSpecific = (suspicion: Proposal | undefined): suspicion is Proposal =>
+const isSpecific = (suspicion: RuleMatch | undefined): suspicion is RuleMatch =>
   suspicion !== undefined &&
   (suspicion.resource !== null || suspicion.capability !== 'write' || Boolean(suspicion.detail));
 
 /** For a refusal that names nothing: what a neighbouring line was doing, or else any host that it names. */
-function fromNeighbours(line: string, surroundings: Surroundings): Proposal | undefined {
+function fromNeighbours(line: string, surroundings: Surroundings): RuleMatch | undefined {
   const near = neighbours(surroundings);
   const refusal = REFUSED.exec(line)?.[0] ?? '';
   const joined = near.map((other) =>
     byRules(`${other}: ${BARE_CAUSE.test(line) ? line.replace(/^\W+/, '') : refusal}`, surroundings),
   );
   const address = [line, ...near].map(addressIn).find(({ resource }) => resource !== null);
-  const found: Proposal | undefined =
+  const found: RuleMatch | undefined =
     joined.find((one) => isSpecific(one) && one.detail !== 'hidden') ??
     (address && !/read-only/i.test(line) ? { capability: 'network', ...address, wording: 'refusal' } : undefined);
   // Where the wording is common and the link to the neighbour a guess, only a probe can say.
@@ -51,7 +51,7 @@ function fromNeighbours(line: string, surroundings: Surroundings): Proposal | un
 }
 
 /** Whether a refusal is one that is seldom seen outside a sandbox. */
-function isRare({ capability, detail, viaProxy }: Proposal, context: string): boolean {
+function isRare({ capability, detail, viaProxy }: RuleMatch, context: string): boolean {
   const isByKind = capability === 'ipc' || detail === 'masked' || detail === 'redirected' || detail === 'temp';
   return isByKind || viaProxy === true || RARE.test(context) || /\bdeny\(\d+\) /.test(context);
 }

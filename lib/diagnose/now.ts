@@ -1,8 +1,8 @@
 // The one thing for the agent to do now.
 
 import { basename } from 'node:path';
-import { isLoopback } from '../grant/access/match.js';
-import type { Cures, Way } from '../agents/cures.js';
+import { isLoopback } from '../access/match.js';
+import type { Cures, Escalation } from '../agents/cures.js';
 import { hasSandboxMarker } from '../agents/index.js';
 import type { Detail } from '../agents/needs.js';
 import type { Situation } from '../agents/types.js';
@@ -58,7 +58,7 @@ function possibleCure(finding: Finding, { env, project }: Situation): string[] {
   if (finding.detail === 'cache' && !/\/\.cache(\/|$)/.test(finding.resource ?? '')) return [];
   if (finding.detail === 'ignores-proxy' && finding.isFromNode)
     return ['set NODE_USE_ENV_PROXY=1, with which a recent Node uses the proxy'];
-  // That has been tried, and the program has gone to the usual place all the same.
+  // XDG_CACHE_HOME already points into the project, so this program ignores it.
   if (finding.detail === 'cache' && isWithin(env.XDG_CACHE_HOME ?? '', project)) return [];
   if (isLocalPort(finding) && !finding.server && !finding.cannotListen)
     return [`if the server is yours, ${ONE_COMMAND}`];
@@ -84,7 +84,7 @@ function cautions(findings: readonly Finding[], cures: Cures | undefined, comman
   ];
 }
 
-const waysText = (ways: readonly Way[]): string =>
+const waysText = (ways: readonly Escalation[]): string =>
   ways
     .map(({ text, liftsEverything }) => (liftsEverything ? `${text}, which lifts the whole sandbox` : text))
     .join('; or else with ');
@@ -97,13 +97,13 @@ export function nowLine(
   const isReadOnly = findings.some(({ detail }) => detail === 'read-only');
   const cureOf = (finding: Finding): string | undefined => (isReadOnly || !sandbox ? undefined : sureCure(finding));
   const free = unique(findings.flatMap((finding) => cureOf(finding) ?? [])).slice(0, asking.isBrief ? 1 : undefined);
-  // What is cured for free must not widen the permission that the rest needs.
+  // Ask for a permission only for the denials that have no cure without one.
   const asked = findings.filter((finding) => cureOf(finding) === undefined);
   const isCache = findings.some(({ detail }) => detail === 'cache');
   if (asked.length === 0) return `without any permission: ${free.join('; ')}.${isCache ? ' Then rerun.' : ''}`;
 
   const inGeneral = `the sandbox's ${unique(asked.map(({ capability }) => capability)).join(' and ')} permission`;
-  const ways: Way[] = asking.canAsk === false ? [] : (cures?.once(asked) ?? [{ text: inGeneral }]);
+  const ways: Escalation[] = asking.canAsk === false ? [] : (cures?.once(asked) ?? [{ text: inGeneral }]);
   // Codex leaves its marker on a command that has been escalated already.
   if (sandbox === null && hasSandboxMarker()) return undefined;
   if (sandbox === null) return ways.length > 0 ? `if this is a sandbox, rerun with ${waysText(ways)}.` : undefined;

@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import { stripVTControlCharacters } from 'node:util';
-import { isLoopback } from '../grant/access/match.js';
+import { isLoopback } from '../access/match.js';
 import { unescapeBytes } from './extract.js';
 import { Flood } from './flood.js';
 import { inEnglish } from './languages.js';

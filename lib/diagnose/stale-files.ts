@@ -13,14 +13,18 @@ const NAMED = 8;
 /** What a wrapper notes as told. */
 export const STALE_FILES = 'stale files';
 
-/** `isDenied` is the evidence. Empty where git gave up, which leaves nothing half done. */
-export function staleFileLines(
-  output: string,
-  worktree: string,
-  sandbox: string,
-  isDenied: (path: string) => boolean,
-): string[] {
-  const found = /^fatal: /m.test(output) ? [] : [...output.matchAll(NOT_CHANGED)];
+export interface GitRun {
+  output: string;
+  worktree: string;
+  sandbox: string;
+  /** It went on to its end, as `git switch` does. A merge, a stash or a reset gives up. */
+  hasFinished: boolean;
+  /** The evidence. */
+  isDenied(path: string): boolean;
+}
+
+export function staleFileLines({ output, worktree, sandbox, hasFinished, isDenied }: GitRun): string[] {
+  const found = [...output.matchAll(NOT_CHANGED)];
   const files = found
     .map(([, old, unlinked, created]) => ({ name: unlinked ?? created ?? '', isLeftOver: Boolean(unlinked && !old) }))
     .filter(
@@ -41,6 +45,11 @@ export function staleFileLines(
     files.map(({ name }) => JSON.stringify(name)),
     NAMED,
   );
+  if (!hasFinished || /^fatal: /m.test(output))
+    return [
+      `git stopped halfway, as ${sandbox} kept it from updating ${names}. git status shows what it did change.`,
+      'do not commit that, and do not run the command again. Tell the user, who can look it over in a terminal.',
+    ];
   return [
     `git did only a part of this, whatever its exit code: ${sandbox} kept it from updating ${names}.`,
     'what is stale looks edited, so git commit -a or git add -A would revert it. Add files by name until it is restored.',

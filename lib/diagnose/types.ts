@@ -33,7 +33,7 @@ export interface Suspicion extends Need {
 }
 
 /** What a rule makes of a line. */
-export type Proposal = Suspicion & { wording: Wording };
+export type RuleMatch = Suspicion & { wording: Wording };
 
 /** The facts about a machine that change what a line means. */
 export interface Machine {
@@ -52,7 +52,7 @@ export interface Surroundings extends Machine {
 export interface Rule {
   /** Plain words, in any letter case. The rule sees a line only if the line has one of them. */
   triggers: string[];
-  match(line: string, surroundings: Surroundings): Proposal | undefined;
+  match(line: string, surroundings: Surroundings): RuleMatch | undefined;
 }
 
 /** What a command's output gave. */

@@ -17,7 +17,7 @@ const SESSION = anyOf(
   SERVICE,
   /^(HOME|USER|LOGNAME|SHELL|PATH|PWD|TMPDIR|TZ|LANG|LC_\w+|XDG_\w+|WSL\w+|DEVELOPER_DIR|LD_LIBRARY_PATH)$/,
   /^((https?|all|no)_proxy|(NIX_)?SSL_CERT_\w+|CURL_CA_BUNDLE|GIT_HTTP_\w+|GIT_CONFIG_NOSYSTEM|VSCODE_GIT_\w+)$/,
-  /^(RW_\w+|CLAUDE_CONFIG_DIR|(CODEX|COPILOT)_HOME|GEMINI_CLI_\w+)$/,
+  /^RW_\w+$/,
 );
 /** Without one of these git would take another way, or be someone else. */
 export const ROUTE = /^GIT_(SSH\w*|PROXY_\w+|SSL_\w+|CONFIG_(GLOBAL|SYSTEM))$/;
@@ -75,10 +75,10 @@ export const isOfSession = (name: string): boolean => SESSION.test(name);
 
 const withheld: NodeJS.ProcessEnv = {};
 
-/** A process that does work which nobody asked for starts with this. */
-export function keepToShortList(): void {
+/** A process that does work which nobody asked for starts with this. `own` are the variables that rw itself reads. */
+export function keepToShortList(own: readonly string[] = []): void {
   for (const [name, value] of Object.entries(process.env)) {
-    if (isOfSession(name) || isChoice(name) || isSocket(value)) continue;
+    if (own.includes(name) || isOfSession(name) || isChoice(name) || isSocket(value)) continue;
     withheld[name] = value;
     delete process.env[name];
   }

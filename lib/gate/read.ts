@@ -40,9 +40,12 @@ export function readPlainFile(path: string, limit: number): Buffer {
   });
 }
 
+/** Without a byte order mark. */
+export const readText = (path: string, limit: number): string => new TextDecoder().decode(readPlainFile(path, limit));
+
 /** Undefined for a file that is missing or cannot be used. */
 export function readSmallText(path: string, limit = MIB): string | undefined {
-  return lstat(path) && attempt(() => readPlainFile(path, limit).toString());
+  return lstat(path) && attempt(() => readText(path, limit));
 }
 
 /** Up to `length` bytes of a file of any size. A negative `start` counts from its end. */

@@ -154,7 +154,11 @@ function replace(name: string, write: (draft: string) => void, staging = dirname
   }
 }
 
-function writeAndRename(target: string, bytes: Buffer, mode: number, staging?: string): void {
+function writeAndRename(
+  target: string,
+  bytes: Buffer,
+  { mode, sync = true, staging }: { mode: number; sync?: boolean; staging?: string },
+): void {
   if (staging) makeFolder(staging);
   makePinnedFolder(dirname(target));
   atPath(target, (name) => {
@@ -163,7 +167,7 @@ function writeAndRename(target: string, bytes: Buffer, mode: number, staging?: s
       fd = openSync(draft, 'wx', mode);
       fchmodSync(fd, mode);
       writeFileSync(fd, bytes);
-      fsyncSync(fd);
+      if (sync) fsyncSync(fd);
     }
     try {
       const spareName = replace(name, write, staging);
@@ -171,7 +175,7 @@ function writeAndRename(target: string, bytes: Buffer, mode: number, staging?: s
     } finally {
       if (fd >= 0) closeSync(fd);
     }
-    syncFolder(dirname(name));
+    if (sync) syncFolder(dirname(name));
   });
 }
 
@@ -192,22 +196,18 @@ function syncFolder(folder: string): void {
   closeSync(fd);
 }
 
-/** Write, sync, rename: a kill or a full disk leaves the old file or the new one, never half of one. */
-export function writeDurably(path: string, content: string | Buffer, mode = 0o644): void {
-  writeAndRename(writableName(path), typeof content === 'string' ? Buffer.from(content) : content, mode);
-}
-
-/** For a note that another process may be reading, and that need not outlast a power cut. A sync is slow on macOS. */
-export function writeWhole(path: string, text: string, mode = 0o644): void {
-  const target = writableName(path);
-  makePinnedFolder(dirname(target));
-  atPath(target, (name) => replace(name, (draft) => writeFileSync(draft, text, { flag: 'wx', mode })));
+/**
+ * Write, sync, rename: a kill or a full disk leaves the old file or the new one, never half of one. `sync: false` is for a
+ * note that need not outlast a power cut, as a sync is slow on macOS.
+ */
+export function writeAtomically(path: string, content: string | Buffer, { mode = 0o644, sync = true } = {}): void {
+  writeAndRename(writableName(path), Buffer.from(content), { mode, sync });
 }
 
 /** Returns whether anything had to be written. */
 export function writeIfChanged(path: string, content: string, mode?: number): boolean {
   if (readSmallText(path) === content) return false;
-  writeDurably(path, content, mode);
+  writeAtomically(path, content, { mode });
   return true;
 }
 
@@ -235,10 +235,10 @@ export function writeUserFile(path: string, bytes: Buffer, newMode = 0o644): voi
   const mode = stats ? stats.mode & 0o7777 : newMode;
   removeAbandoned(ownTempDir());
   try {
-    writeAndRename(target, bytes, mode, ownTempDir());
+    writeAndRename(target, bytes, { mode, staging: ownTempDir() });
   } catch (error) {
     if (errorCode(error) !== 'EXDEV') throw error;
-    writeAndRename(target, bytes, mode);
+    writeAndRename(target, bytes, { mode });
   }
 }
 

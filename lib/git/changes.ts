@@ -1,7 +1,7 @@
 import { mustSucceed, type Git } from './command.js';
 
 /** What one commit does to one path. */
-export interface Change {
+export interface FileChange {
   path: string;
   how: 'added' | 'changed' | 'deleted';
   /** The new content. A deletion has none, and nor has a submodule. */
@@ -13,7 +13,7 @@ export interface Change {
 const hasContent = (mode: string | undefined): boolean => mode !== '000000' && mode !== '160000';
 
 /** `fields` has a colon for each parent, then the modes and the ids, with the commit's own last in both. */
-function parseChange(fields: string, path: string): Change {
+function parseChange(fields: string, path: string): FileChange {
   const parents = fields.lastIndexOf(':') + 1;
   const words = fields.slice(parents).split(' ');
   const modes = words.slice(0, parents + 1);
@@ -28,8 +28,8 @@ function parseChange(fields: string, path: string): Change {
 }
 
 /** By commit. Of a merge, only what differs from every parent: the rest is some other commit's. */
-export async function changesOf(git: Git, commits: readonly string[]): Promise<Map<string, Change[]>> {
-  const changes = new Map(commits.map((commit): [string, Change[]] => [commit, []]));
+export async function changesOf(git: Git, commits: readonly string[]): Promise<Map<string, FileChange[]>> {
+  const changes = new Map(commits.map((commit): [string, FileChange[]] => [commit, []]));
   if (commits.length === 0) return changes;
   const options = [
     '--stdin',
@@ -43,7 +43,7 @@ export async function changesOf(git: Git, commits: readonly string[]): Promise<M
     '--ignore-submodules=none',
   ];
   const words = (await mustSucceed(git(['diff-tree', ...options], { input: `${commits.join('\n')}\n` }))).split('\0');
-  let own: Change[] | undefined;
+  let own: FileChange[] | undefined;
   for (let index = 0; index < words.length; index++) {
     const word = words[index] ?? '';
     if (word.startsWith(':')) own?.push(parseChange(word, words[++index] ?? ''));

@@ -1,6 +1,6 @@
 import { mustSucceed, type Git } from './command.js';
 
-export interface Setting {
+export interface GitSetting {
   scope: string;
   origin: string;
   key: string;
@@ -13,11 +13,11 @@ export const isFalse = (value: string | undefined): boolean =>
 
 /** Git's configuration as it stood at one moment, in the order that git reads it. */
 export class GitConfig {
-  constructor(readonly settings: readonly Setting[]) {}
+  constructor(readonly settings: readonly GitSetting[]) {}
 
   static async read(git: Git): Promise<GitConfig> {
     const fields = (await mustSucceed(git(['config', '--list', '--show-scope', '--show-origin', '-z']))).split('\0');
-    const settings: Setting[] = [];
+    const settings: GitSetting[] = [];
     for (let index = 0; index + 2 < fields.length; index += 3) {
       const [scope = '', origin = '', pair = ''] = fields.slice(index, index + 3);
       const [key = '', ...value] = pair.split('\n');

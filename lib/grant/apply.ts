@@ -17,7 +17,7 @@ import { readSettingsText, saveRecord, saveText, writeEdit, type FileEdit } from
 import { undoChanges } from '../install/undo.js';
 import { ownersOf } from '../settings/undo.js';
 import { cachesFile } from '../tools/caches/granted.js';
-import { chosenFor, grantOf, planFor, type Plan } from './plan.js';
+import { chosenFor, grantOf, planFor, type GrantPlan } from './plan.js';
 import type { Proposal } from './proposal.js';
 import { tryOut, type Outcome } from './trial.js';
 
@@ -59,7 +59,7 @@ export function renewWrappers(): void {
 }
 
 /** All of one agent's files are written, or none stays changed. `shown` is the plan that the user has seen. */
-export async function applyPlan(agent: Agent, proposal: Proposal, shown: Plan): Promise<Outcome> {
+export async function applyPlan(agent: Agent, proposal: Proposal, shown: GrantPlan): Promise<Outcome> {
   const workplaces = proposal.workplaces.filter((one) => one.agent === agent);
   const chosen = new Map(workplaces.map((workplace) => [workplace, chosenFor(workplace, proposal)]));
   const folders = [...chosen.values()].flat().flatMap(({ kind, value = '' }) => (kind === 'write' ? value : []));
@@ -68,7 +68,7 @@ export async function applyPlan(agent: Agent, proposal: Proposal, shown: Plan): 
   const written: FileEdit[] = [];
 
   async function write(): Promise<Outcome> {
-    // The file of caches is every agent's, and so may have changed since.
+    // All agents share the file of caches, so an earlier edit may have changed it.
     const changed = shown.edits.find(({ path, before }) => !isCaches(path) && readSettingsText(path) !== before);
     if (changed) return { failure: `${abbreviateHome(changed.path)} changed meanwhile. Run rw grant again` };
     const { edits } = await planFor(agent, proposal);

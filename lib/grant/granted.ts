@@ -1,6 +1,8 @@
 // What rw has granted, and what is open that it has no record of.
 
 import { basename, dirname } from 'node:path';
+import { covers } from '../access/match.js';
+import type { Access } from '../access/types.js';
 import { AGENTS } from '../agents/index.js';
 import { unique } from '../base/lists.js';
 import { abbreviateHome, isWithin } from '../base/paths.js';
@@ -11,8 +13,6 @@ import { readLedger } from '../install/ledger.js';
 import { readGrantsFile } from '../install/migrate.js';
 import { ownersOf } from '../settings/undo.js';
 import { knownCaches } from '../tools/project.js';
-import { covers } from './access/match.js';
-import type { Access } from './access/types.js';
 import { workplacesOf, type Workplace } from './workplace.js';
 
 export type Granted = Grant & { files: string[] };
@@ -22,7 +22,7 @@ export const checkoutOf = (commonDir: string): string =>
 
 /** Without `commonDir`, those of every repository. */
 export function recordedGrants(commonDir?: string, agent?: string): Granted[] {
-  // The ledger passes over an earlier release's file that it cannot use, and here that must be said.
+  // The ledger ignores an old grants file that it cannot read. A listing must report it.
   readGrantsFile();
   const { grants, settings } = readLedger();
   return grants

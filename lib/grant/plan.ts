@@ -1,5 +1,8 @@
 // The files as the chosen items would leave them, and what the agent would then allow. Nothing is written here.
 
+import { covers } from '../access/match.js';
+import type { Access, GrantChange } from '../access/types.js';
+import { wordAccess } from '../access/words.js';
 import type { Agent } from '../agents/types.js';
 import { UserError } from '../base/errors.js';
 import { groupBy, unique } from '../base/lists.js';
@@ -9,10 +12,7 @@ import { readLedger } from '../install/ledger.js';
 import { planEdit, type FileEdit } from '../install/settings-file.js';
 import type { OwnedChange } from '../settings/undo.js';
 import { cachesFile, cachesKey, EMPTY_CACHES_FILE } from '../tools/caches/granted.js';
-import { covers } from './access/match.js';
-import type { Access, GrantChange } from './access/types.js';
-import { wordAccess } from './access/words.js';
-import type { Item } from './items.js';
+import type { GrantItem } from './items.js';
 import type { Proposal } from './proposal.js';
 import { workplaceAt, type Workplace } from './workplace.js';
 
@@ -21,7 +21,7 @@ export const chosenFor = (workplace: Workplace, { items }: Proposal): Access[] =
 
 const isInSettings = ({ kind }: Access): boolean => kind !== 'cache';
 
-export function grantOf(item: Item, agent: Agent, { repository }: Proposal): Grant {
+export function grantOf(item: GrantItem, agent: Agent, { repository }: Proposal): Grant {
   const { id, kind, why, risks, lacks } = item;
   const accesses = [...lacks].flatMap(([workplace, own]) => (workplace.agent === agent ? own : []));
   const values = unique(accesses.flatMap(({ value }) => value ?? []));
@@ -69,14 +69,14 @@ function requireOnlyWhatWasChosen(before: Workplace, after: Workplace, proposal:
     throw new UserError(`${where} a stronger file of its settings overrules the grant of ${wordAccess(missing)}.`);
 }
 
-export interface Plan {
+export interface GrantPlan {
   edits: FileEdit[];
   /** Each workplace as it would be then. */
   after: Workplace[];
 }
 
 /** It throws where a file cannot be used, or the result would not be what was chosen. */
-export async function planFor(agent: Agent, proposal: Proposal): Promise<Plan> {
+export async function planFor(agent: Agent, proposal: Proposal): Promise<GrantPlan> {
   const workplaces = proposal.workplaces.filter((one) => one.agent === agent);
   const changes = workplaces.flatMap((workplace) => changesIn(workplace, proposal));
   const [edits, unsaved]: [FileEdit[], Map<string, string>] = [[], new Map()];

@@ -1,6 +1,8 @@
 // What the repository's agents lack, as items that the user can take or leave.
 
 import { join } from 'node:path';
+import type { Risk } from '../access/risks.js';
+import type { Choices } from '../access/types.js';
 import { AGENTS, findAgent } from '../agents/index.js';
 import type { Agent } from '../agents/types.js';
 import { unique } from '../base/lists.js';
@@ -8,21 +10,26 @@ import { exists } from '../gate/look.js';
 import type { Repository } from '../git/repository.js';
 import { agentsOnMachine } from '../install/find-agents.js';
 import { readDenials } from '../queue/denials.js';
-import type { Risk } from './access/risks.js';
-import type { Choices } from './access/types.js';
 import { readDeclined } from './declined.js';
 import { listGranted } from './granted.js';
-import { itemsIn, itemToShut, mergeItems, type Item } from './items.js';
-import { notesOn, type Wished } from './notes.js';
-import { denialWishes, earlierWishes, ownFileWishes, projectWishes, remoteHosts, type Wish } from './wishes.js';
+import { itemsIn, itemToShut, mergeItems, type GrantItem } from './items.js';
+import {
+  denialGrantNeeds,
+  earlierGrantNeeds,
+  ownFileGrantNeeds,
+  projectGrantNeeds,
+  remoteHosts,
+  type GrantNeed,
+} from './needs.js';
+import { notesOn, type NeedsByWorkplace } from './notes.js';
 import { workplacesOf, type Workplace } from './workplace.js';
 
 export interface Proposal {
   /** Outside one, only the user's own files are proposed for. */
   repository: Repository | undefined;
   workplaces: Workplace[];
-  wished: Wished;
-  items: Item[];
+  needsByWorkplace: NeedsByWorkplace;
+  items: GrantItem[];
   /** What is not proposed, and why. */
   notes: string[];
   /** For each agent with a file of settings that cannot be read: why. It is proposed nothing. */
@@ -34,7 +41,7 @@ export interface Request extends Choices {
   /** What options have asked for. */
   risks?: Risk[];
   /** The hosts and folders that the user has named. */
-  named?: Wish[];
+  named?: GrantNeed[];
   /** Leaves out the recorded denials, which are no lack of the project's: a queued push is one. */
   ignoresDenials?: boolean;
 }
@@ -46,13 +53,17 @@ export function hasOnlyNamelessDenials(repository: Repository): boolean {
   return denials.length > 0 && denials.every(({ agent }) => !findAgent(agent));
 }
 
-/** What is known of a host holds for every wish that names it: a denial's record adds no risk, and takes none away. */
-function withRisksOfHosts(wishes: readonly Wish[], ofProject: readonly Wish[], remotes: readonly string[]): Wish[] {
-  return wishes.map((wish) => {
-    const host = wish.capability === 'network' ? wish.resource?.toLowerCase().replace(/\.$/, '') : undefined;
-    if (host === undefined) return wish;
+/** What is known of a host holds for every need that names it: a denial's record adds no risk, and takes none away. */
+function withRisksOfHosts(
+  grantNeeds: readonly GrantNeed[],
+  ofProject: readonly GrantNeed[],
+  remotes: readonly string[],
+): GrantNeed[] {
+  return grantNeeds.map((grantNeed) => {
+    const host = grantNeed.capability === 'network' ? grantNeed.resource?.toLowerCase().replace(/\.$/, '') : undefined;
+    if (host === undefined) return grantNeed;
     const known = ofProject.find((one) => one.capability === 'network' && one.resource === host);
-    return { ...wish, risk: remotes.includes(host) ? 'remote' : (known ?? wish).risk };
+    return { ...grantNeed, risk: remotes.includes(host) ? 'remote' : (known ?? grantNeed).risk };
   });
 }
 
@@ -65,9 +76,9 @@ export async function propose(repository: Repository | undefined, request: Reque
     await remoteHosts(repository),
   ];
   const asked = { risks, declined: readDeclined(commonDir) };
-  const [wished, faults] = [new Map<Workplace, Wish[]>(), new Map<Agent, string>()];
-  const [workplaces, items, notes]: [Workplace[], Item[], string[]] = [[], [], []];
-  let project: { wishes: Wish[]; notes: string[] } | undefined;
+  const [needsByWorkplace, faults] = [new Map<Workplace, GrantNeed[]>(), new Map<Agent, string>()];
+  const [workplaces, items, notes]: [Workplace[], GrantItem[], string[]] = [[], [], []];
+  let project: { grantNeeds: GrantNeed[]; notes: string[] } | undefined;
 
   for (const agent of named ? [named] : AGENTS) {
     const denials = recorded.filter((denial) => denial.agent === agent.name || (named && denial.agent === 'unknown'));
@@ -83,25 +94,25 @@ export async function propose(repository: Repository | undefined, request: Reque
     else if (isAhead && here.cures.isOff)
       notes.push(`${agent.title}'s settings have no sandbox on. If it has one anyway: rw grant --agent ${agent.name}`);
     else {
-      project ??= repository ? await projectWishes(repository) : { wishes: [], notes: [] };
-      const all: Wish[] = [
+      project ??= repository ? await projectGrantNeeds(repository) : { grantNeeds: [], notes: [] };
+      const all: GrantNeed[] = [
         ...(request.named ?? []),
-        ...earlierWishes(granted).filter(
+        ...earlierGrantNeeds(granted).filter(
           ({ capability, resource }) => !request.hostsOnly || capability !== 'network' || resource,
         ),
-        ...project.wishes,
+        ...project.grantNeeds,
         ...((repository && here.policy.foreseen) || []),
-        ...ownFileWishes(here.policy, repository),
-        ...(request.ignoresDenials ? [] : await denialWishes(agent, denials)),
+        ...ownFileGrantNeeds(here.policy, repository),
+        ...(request.ignoresDenials ? [] : await denialGrantNeeds(agent, denials)),
       ];
-      const wishes = withRisksOfHosts(all, project.wishes, remotes);
-      const lacking = own.flatMap((workplace) => itemsIn(workplace, wishes, asked));
+      const grantNeeds = withRisksOfHosts(all, project.grantNeeds, remotes);
+      const lacking = own.flatMap((workplace) => itemsIn(workplace, grantNeeds, asked));
       items.push(...lacking.filter(({ risks: some }) => repository ?? some.includes('every-project')));
       if (granted.some(({ kind }) => kind === 'git')) items.push(...own.flatMap(itemToShut));
-      wished.set(here, wishes);
+      needsByWorkplace.set(here, grantNeeds);
       workplaces.push(...own);
     }
   }
-  const allNotes = unique([...(project?.notes ?? []), ...notes, ...notesOn(wished)]);
-  return { repository, workplaces, wished, items: mergeItems(items), notes: allNotes, faults };
+  const allNotes = unique([...(project?.notes ?? []), ...notes, ...notesOn(needsByWorkplace)]);
+  return { repository, workplaces, needsByWorkplace, items: mergeItems(items), notes: allNotes, faults };
 }

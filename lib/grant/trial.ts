@@ -1,13 +1,13 @@
 // Trying new settings in the agent's own sandbox.
 
 import { join } from 'node:path';
+import type { Access, Trial } from '../access/types.js';
 import { abbreviateHome, stateDir } from '../base/paths.js';
 import { linesOf } from '../base/text.js';
 import { findProgram, whyNotFound } from '../gate/programs.js';
 import { runAgentIn } from '../gate/run.js';
 import { withScratch } from '../gate/scratch.js';
 import { writeQuickly } from '../gate/write.js';
-import type { Access, Trial } from './access/types.js';
 import { workplaceAt, type Workplace } from './workplace.js';
 
 type Probe = [action: 'create' | 'change' | 'listen' | 'proxy', path: string, isAllowed: boolean];
@@ -79,7 +79,7 @@ export type Outcome = { failure: string } | { untried: string } | { passed: true
 export async function tryOut(granted: ReadonlyMap<Workplace, readonly Access[]>): Promise<Outcome> {
   for (const [workplace, accesses] of granted) {
     const trial = (await workplaceAt(workplace.agent, workplace.situation, workplace.choices)).policy.trial?.();
-    if (!trial) return { untried: 'its sandbox cannot be started from the command line' };
+    if (!trial) return { untried: 'that takes a session of the agent' };
     const [program = ''] = trial.command;
     if (!findProgram(program)) return { untried: `${program} ${whyNotFound(program)}` };
     const { project } = workplace.situation;

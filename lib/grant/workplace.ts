@@ -1,9 +1,9 @@
+import type { Access, Choices } from '../access/types.js';
 import type { Cures, Policy } from '../agents/cures.js';
 import type { Agent, Situation } from '../agents/types.js';
 import { allWorktrees, type Repository } from '../git/repository.js';
 import { situationAt } from '../git/situation.js';
 import { grantedCaches } from '../tools/caches/granted.js';
-import type { Access, Choices } from './access/types.js';
 
 /** An agent in one worktree. */
 export interface Workplace {

@@ -1,16 +1,16 @@
 import { basename, dirname, join } from 'node:path';
-import type { Repository } from '../git/repository.js';
 import { exists } from '../gate/look.js';
 import { writablePath } from '../gate/writable.js';
+import type { Repository } from '../git/repository.js';
 import { isTracked } from './committed.js';
 import { creationOf } from './edit.js';
-import type { Change, Exclusion } from './ledger-format.js';
+import type { ExcludeLine, LedgerChange } from './ledger-format.js';
 import { noteChange, readLedger } from './ledger.js';
 import { readBytes, toBytes, writeBytes } from './user-file.js';
 
 const patternFor = (name: string): string => toBytes(`/${name.replace(/[\\*?[\] ]/g, '\\$&')}`);
 
-export const isSameExclusion = (one: Change, other: Change): boolean =>
+export const isSameExclusion = (one: LedgerChange, other: LedgerChange): boolean =>
   one.type === 'exclude' && other.type === 'exclude' && one.file === other.file && one.pattern === other.pattern;
 
 /** Keeps a file of this machine out of `git status` and `git add -A`, in every worktree of the repository. */
@@ -31,7 +31,7 @@ async function addPattern(path: string, name: string, owner: string): Promise<vo
   const before = readBytes(file) ?? '';
   const pattern = patternFor(name);
   const lead = before === '' || before.endsWith('\n') ? '' : '\n';
-  const change: Exclusion = { type: 'exclude', file, pattern, lead, created: creationOf(file, '') };
+  const change: ExcludeLine = { type: 'exclude', file, pattern, lead, created: creationOf(file, '') };
   if (before.split(/\r?\n/).includes(pattern)) {
     // A line that rw wrote stays until the last of its owners is undone. The user's own is never touched.
     const rows = readLedger().changes.filter((row) => isSameExclusion(row.change, change));
@@ -42,7 +42,7 @@ async function addPattern(path: string, name: string, owner: string): Promise<vo
   writeBytes(file, `${before}${lead}${pattern}\n`);
 }
 
-export function takeExclusion(text: string, { pattern, lead }: Exclusion): string {
+export function takeExclusion(text: string, { pattern, lead }: ExcludeLine): string {
   const lines = text.split(/(?<=\n)/);
   const at = lines.findLastIndex((line) => line.trimEnd() === pattern);
   if (at < 0) return text;

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { AGENTS } from '../agents/index.js';
 import type { Agent } from '../agents/types.js';
-import { findTool } from '../gate/programs.js';
 import { exists } from '../gate/look.js';
+import { findTool } from '../gate/programs.js';
 
 /** The agents that have left their folder in the user's home, or are installed and have not been started yet. */
 export function agentsOnMachine(): Agent[] {

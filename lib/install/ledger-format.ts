@@ -1,7 +1,7 @@
 // The one record of what rw has changed in the user's files, with just enough to undo it.
 
 import * as v from 'valibot';
-import { ACCESS_KINDS } from '../grant/access/types.js';
+import { ACCESS_KINDS } from '../access/types.js';
 import { EditRecord } from '../settings/undo.js';
 
 /** Where rw made the file: what it holds once rw's part is out, and the folders that were made for it. */
@@ -9,7 +9,7 @@ export const Creation = v.nullable(v.object({ header: v.string(), folders: v.arr
 
 const textChange = { file: v.string(), created: Creation };
 
-const Change = v.variant('type', [
+const LedgerChange = v.variant('type', [
   v.object({ type: v.literal('block'), ...textChange, lead: v.string(), body: v.optional(v.array(v.string())) }),
   v.object({ type: v.literal('exclude'), ...textChange, pattern: v.string(), lead: v.string() }),
   // The user's own line in a start-up file that rw cannot write to.
@@ -22,10 +22,10 @@ const Change = v.variant('type', [
     made: v.array(v.string()),
   }),
 ]);
-export type Change = v.InferOutput<typeof Change>;
-export type Exclusion = Extract<Change, { type: 'exclude' }>;
+export type LedgerChange = v.InferOutput<typeof LedgerChange>;
+export type ExcludeLine = Extract<LedgerChange, { type: 'exclude' }>;
 
-export const Row = v.object({ owner: v.string(), change: Change });
+export const Row = v.object({ owner: v.string(), change: LedgerChange });
 export type Row = v.InferOutput<typeof Row>;
 
 export const SettingsRecord = v.object({

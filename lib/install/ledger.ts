@@ -4,7 +4,7 @@ import { stat } from '../gate/look.js';
 import { ownersOf } from '../settings/undo.js';
 import { ledgerFile } from '../user/set-up.js';
 import { readStored, updateStored, Version } from '../user/stored.js';
-import { Grant, ownerOf, Row, SettingsRecord, type Change, type Ledger } from './ledger-format.js';
+import { Grant, ownerOf, Row, SettingsRecord, type Ledger, type LedgerChange } from './ledger-format.js';
 import { HookRow, migrate, removeGrantsFile } from './migrate.js';
 import { followMoves } from './moves.js';
 
@@ -52,10 +52,10 @@ function subjectOf({ owner, change }: Row): string {
 }
 
 /** Called before the change is made: undoing one that never happened does no harm. */
-export function noteChange(owner: string, change: Change): Promise<void> {
+export function noteChange(owner: string, change: LedgerChange): Promise<void> {
   const row = { owner, change };
   return changeLedger(({ changes }) => {
-    // A renewed change keeps its turn, as changes to one file are undone newest first.
+    // An updated change keeps its place in the list, as changes to one file are undone newest first.
     const index = changes.findIndex((other) => subjectOf(other) === subjectOf(row));
     return { changes: index < 0 ? [...changes, row] : changes.with(index, row) };
   });

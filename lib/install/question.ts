@@ -27,16 +27,17 @@ const USUAL_VARIABLES = [
   ...PROXIES.flatMap((name) => [name, name.toLowerCase()]),
   ...['SSL_CERT_FILE', 'SSL_CERT_DIR', 'GIT_SSL_CAINFO', 'NODE_EXTRA_CA_CERTS'],
   ...['GH_TOKEN', 'GITHUB_TOKEN', 'GH_ENTERPRISE_TOKEN', 'GH_HOST', 'GH_CONFIG_DIR', 'NPM_TOKEN', 'NODE_AUTH_TOKEN'],
-  ...['XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_STATE_HOME', 'XDG_CACHE_HOME', 'GIT_CONFIG_GLOBAL', 'CODEX_HOME'],
+  ...['XDG_CONFIG_HOME', 'XDG_DATA_HOME', 'XDG_STATE_HOME', 'XDG_CACHE_HOME', 'GIT_CONFIG_GLOBAL'],
   'RW_DISABLE',
 ];
 const ALSO_NEEDED = /^(p?npm_config_|PNPM_HOME$|GIT_CONFIG_NOSYSTEM$|KRB5CCNAME$)/i;
 
 /** With the usual ones go those of this shell that choose a login, and those that the user's .npmrc reads. */
-function variablesToPass(): string[] {
+function variablesToPass({ settingsVariables = [] }: Agent): string[] {
   const npmrc = attempt(() => readSettingsText(realPath(join(homedir(), '.npmrc')))) ?? '';
   return unique([
     ...USUAL_VARIABLES,
+    ...settingsVariables,
     ...Object.keys(process.env).filter((name) => isChoice(name) || ALSO_NEEDED.test(name)),
     ...(npmrc.match(/(?<=\$\{)\w+/g) ?? []),
   ]);
@@ -68,7 +69,7 @@ async function addServer(agent: Agent, { serverFile, serverTable, variablesKey }
   const edit = await planEdit(file, [
     { key: [...key, 'command'], set: join(dataDir(), 'launch'), owners },
     ...addAll('args', ['ask', agent.name]),
-    ...(variablesKey ? addAll(variablesKey, variablesToPass()) : []),
+    ...(variablesKey ? addAll(variablesKey, variablesToPass(agent)) : []),
   ]);
   if (edit.after !== edit.before) await writeEdit(edit);
   return edit.after !== edit.before;

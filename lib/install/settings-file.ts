@@ -1,7 +1,9 @@
 // Every edit of a JSON or TOML file of settings, and its undoing: an agent's hooks and a grant alike.
 
+import { isUtf8 } from 'node:buffer';
 import { errorMessage, UserError } from '../base/errors.js';
 import { abbreviateHome } from '../base/paths.js';
+import { isUtf16 } from '../base/text.js';
 import { exists, realPath } from '../gate/look.js';
 import { MIB, readPlainFile } from '../gate/read.js';
 import { writablePath } from '../gate/writable.js';
@@ -36,7 +38,7 @@ export function readSettingsText(path: string): string | undefined {
     throw new UserError(`cannot use ${abbreviateHome(path)}: ${errorMessage(error)}. It was not changed.`);
   }
   const text = bytes.toString();
-  if (text.includes('\0') || !bytes.equals(Buffer.from(text)))
+  if (isUtf16(text) || !isUtf8(bytes))
     throw new UserError(`${abbreviateHome(path)} is not UTF-8 text. Save it as UTF-8.`);
   return text;
 }

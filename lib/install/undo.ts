@@ -12,12 +12,12 @@ import { ownersOf, revert } from '../settings/undo.js';
 import { hasBlock, takeBlock } from './blocks.js';
 import { committedText } from './committed.js';
 import { isSameExclusion, takeExclusion } from './exclude.js';
-import { isGrantOwner, type Change, type Ledger, type Row, type SettingsRecord } from './ledger-format.js';
+import { isGrantOwner, type Ledger, type LedgerChange, type Row, type SettingsRecord } from './ledger-format.js';
 import { changeLedger, readLedger } from './ledger.js';
 import { planRemoval, saveRecord, saveText } from './settings-file.js';
 import { readBytes, writeBytes } from './user-file.js';
 
-type TextChange = Extract<Change, { created: unknown }>;
+type TextChange = Extract<LedgerChange, { created: unknown }>;
 
 /** The ledger holds real paths, so a link here is a newer one, and may have been planted. */
 function requireNoLink(file: string): void {
@@ -34,7 +34,7 @@ function undoText(change: TextChange): void {
   else if (after !== before) writeBytes(file, after);
 }
 
-async function undoHusky({ worktree, hooksPath, made }: Extract<Change, { type: 'husky' }>): Promise<void> {
+async function undoHusky({ worktree, hooksPath, made }: Extract<LedgerChange, { type: 'husky' }>): Promise<void> {
   const repository = repositoryAt(worktree);
   if (!repository) return;
   const setting = hooksPath === null ? ['--unset', 'core.hooksPath'] : ['core.hooksPath', hooksPath];
@@ -48,7 +48,7 @@ async function undoHusky({ worktree, hooksPath, made }: Extract<Change, { type: 
 /** Beside a link that was set aside: a folder with a second link to the same program, under the hook's own name. */
 export const sameNameFolder = (aside: string): string => `${aside}.d`;
 
-function putBack({ file, aside }: Extract<Change, { type: 'set-aside' }>): void {
+function putBack({ file, aside }: Extract<LedgerChange, { type: 'set-aside' }>): void {
   if (!lstat(aside)) return;
   if (lstat(file)) throw new Error(`it has been edited; the original is at ${aside}`);
   rename(aside, file);
@@ -57,7 +57,7 @@ function putBack({ file, aside }: Extract<Change, { type: 'set-aside' }>): void 
 
 export type Choice = (owner: string, file: string) => boolean;
 
-interface Manner {
+interface UndoOptions {
   /** What a team has committed is theirs by now, and stays. */
   keepsCommitted?: boolean;
 }
@@ -89,7 +89,11 @@ async function ownersCommitted(
   return found;
 }
 
-async function undoSettings(record: SettingsRecord, isChosen: Choice, { keepsCommitted }: Manner): Promise<string[]> {
+async function undoSettings(
+  record: SettingsRecord,
+  isChosen: Choice,
+  { keepsCommitted }: UndoOptions,
+): Promise<string[]> {
   const { path } = record;
   const isGone = (owner: string): boolean => isChosen(owner, path);
   const [owner] = ownersOf(record).filter(isGone);
@@ -111,9 +115,9 @@ async function undoSettings(record: SettingsRecord, isChosen: Choice, { keepsCom
 
 const subjectOf = ({ change }: Row): string => ('file' in change ? change.file : join(change.worktree, '.husky'));
 
-async function undoRows(rows: readonly Row[], isChosen: Choice, { keepsCommitted }: Manner): Promise<string[]> {
+async function undoRows(rows: readonly Row[], isChosen: Choice, { keepsCommitted }: UndoOptions): Promise<string[]> {
   const chosen = rows.filter((row) => isChosen(row.owner, subjectOf(row)));
-  const isStillNeeded = (one: Change): boolean =>
+  const isStillNeeded = (one: LedgerChange): boolean =>
     rows.some((row) => !chosen.includes(row) && isSameExclusion(row.change, one));
   const missing = chosen.filter((row) => !lstat(subjectOf(row)));
   const [gone, restored]: [Set<string>, string[]] = [new Set(), []];
@@ -160,15 +164,15 @@ async function removeFolders(before: Ledger, restored: readonly string[]): Promi
 }
 
 /** Takes back the chosen changes, newest first. Resolves to the files that were restored. */
-export async function undoChanges(isChosen: Choice, manner: Manner = {}): Promise<string[]> {
+export async function undoChanges(isChosen: Choice, options: UndoOptions = {}): Promise<string[]> {
   const ledger = readLedger();
   const restored: string[] = [];
-  for (const record of ledger.settings) restored.push(...(await undoSettings(record, isChosen, manner)));
-  // A file that could not be restored does not come back into git.
+  for (const record of ledger.settings) restored.push(...(await undoSettings(record, isChosen, options)));
+  // If a file could not be restored, keep its line in info/exclude.
   const left = readLedger().settings;
   const stuck = left.flatMap(ownersOf);
   const isDue: Choice = (owner, file) => isChosen(owner, file) && !(file.endsWith('/exclude') && stuck.includes(owner));
-  // Nor does one that rw made, and in which the user has since put settings of their own, such as a token.
+  // Keep it too for a file that rw made and the user has since added to, as that may hold a token.
   const outlived = ledger.settings.filter(
     (record) => record.created && lstat(record.path) && !left.some(({ path }) => path === record.path),
   );
@@ -183,7 +187,7 @@ export async function undoChanges(isChosen: Choice, manner: Manner = {}): Promis
     ...(await undoRows(
       ledger.changes.filter((row) => !hidesOutlived(row)),
       isDue,
-      manner,
+      options,
     )),
   );
   await removeFolders(ledger, restored);

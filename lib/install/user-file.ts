@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { errorCode, errorMessage, UserError } from '../base/errors.js';
 import { abbreviateHome } from '../base/paths.js';
+import { isUtf16 } from '../base/text.js';
 import { exists } from '../gate/look.js';
 import { MIB, readPlainFile } from '../gate/read.js';
 import { writablePath } from '../gate/writable.js';
@@ -21,7 +22,7 @@ export function readBytes(file: string): string | undefined {
     if (errorCode(error)) throw error;
     throw new UserError(`cannot use ${abbreviateHome(file)}: ${errorMessage(error)}. Move it away.`);
   }
-  if (bytes.includes('\0')) throw new UserError(`${abbreviateHome(file)} is not UTF-8 text. Save it as UTF-8.`);
+  if (isUtf16(bytes)) throw new UserError(`${abbreviateHome(file)} is not UTF-8 text. Save it as UTF-8.`);
   return bytes;
 }
 

@@ -2,7 +2,7 @@ import { contains } from '../git/history.js';
 import { inspectingGit } from '../git/inspect.js';
 import { shortId, shortRef } from '../git/refs.js';
 import type { Repository } from '../git/repository.js';
-import type { Workspace } from '../trust/workspace.js';
+import type { Workspace } from '../workspace/open.js';
 import type { Checkout } from './checkout-field.js';
 
 export async function readCheckout(worktree: Repository): Promise<Checkout> {

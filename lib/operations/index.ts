@@ -1,6 +1,7 @@
+import { fetchKind } from '../fetch/request.js';
+import type { Entry, Kind } from '../queue/entry.js';
 import { commandOperation } from './command/index.js';
 import { downloadOperation } from './download/index.js';
-import { fetchOperation } from './fetch/index.js';
 import { publishOperation } from './publish/index.js';
 import { pullRequestOperation } from './pull-request/index.js';
 import { pushOperation } from './push/index.js';
@@ -11,9 +12,11 @@ export const OPERATIONS: readonly Operation[] = [
   publishOperation,
   pullRequestOperation,
   commandOperation,
-  fetchOperation,
   downloadOperation,
 ];
+
+/** All that a queue's folder holds: the operations, and the requests for a fetch. */
+export const KINDS: readonly Kind[] = [...OPERATIONS, fetchKind];
 
 export function operationOf({ kind }: { kind: string }): Operation {
   const operation = OPERATIONS.find(({ name }) => name === kind);
@@ -21,6 +24,7 @@ export function operationOf({ kind }: { kind: string }): Operation {
   return operation;
 }
 
-export const isRequest = (entry: { kind: string }): boolean => operationOf(entry).isRequest === true;
+export const hostOf = (entry: Entry): string | undefined =>
+  KINDS.find(({ name }) => name === entry.kind)?.hostOf?.(entry);
 
 export const isPush = ({ kind }: { kind: string }): boolean => kind === pushOperation.name;

@@ -9,7 +9,7 @@ import type { Cure, Forecast, Proviso } from '../reasons/cures.js';
 import type { Failure } from '../reasons/failures.js';
 import type { Hold } from '../reasons/holds.js';
 import type { NothingToDo } from '../reasons/index.js';
-import type { Workspace } from '../trust/workspace.js';
+import type { Workspace } from '../workspace/open.js';
 
 /** One call of a wrapped tool. */
 export interface Call extends Command {
@@ -147,27 +147,27 @@ export const onlyAfterYes =
   async (entry, approval) =>
     approval ? perform(entry, approval) : { state: 'held', reason: { code: 'always-asked', what: 'this' } };
 
-/** A kind of operation. Its two halves are loaded only when they are needed. */
-export interface Operation<E extends Entry = Entry> extends Kind<E> {
+/** Something that a wrapper can put into the queue. */
+export interface Queueable<E extends Entry = Entry> extends Kind<E> {
   /** As in "pushed main", "NOT pushed" and "to push now". A summary that has its own verb takes no `done`. */
   words: { done?: string; notDone: string; now: string };
+  /** It only prepares for its command, which still fails, and is run again afterwards. */
+  isRunAgain?: boolean;
+  /** Undefined for a call that is not of this kind. */
+  capture?(call: Call): Promise<Capture<E>> | undefined;
+}
+
+/** A kind of operation. Its two halves are loaded only when they are needed. */
+export interface Operation<E extends Entry = Entry> extends Queueable<E> {
   /** Whether doing it twice does no harm. Any other is noted as started before it starts, and is retried only after a yes. */
   isRepeatable: boolean;
   /** Whether it is asked about together with what it waits for. */
   sharesQuestion: boolean;
   /** It runs on the user's terminal, so its results need not be printed again. */
   showsOwnResults?: boolean;
-  /** A request for news is no work that has to go out. Its command still fails, and nobody is asked about it. */
-  isRequest?: boolean;
-  /** It only prepares for its command, which still fails, and is run again afterwards. */
-  isRunAgain?: boolean;
   /** What to do about this failure, where trying again would not help. */
   cureFor?(entry: E, failure: Failure): Cure | undefined;
-  /** Where it would go unasked. */
-  hostOf?(entry: E): string | undefined;
   /** Its own fields in `rw status --json`. */
   json?(entry: E): object;
-  /** Undefined for a call that is not this operation. */
-  capture?(call: Call): Promise<Capture<E>> | undefined;
   open(context: ReplayContext<E>): Promise<Replayer<E>>;
 }

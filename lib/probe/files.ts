@@ -4,9 +4,9 @@ import { attempt } from '../base/errors.js';
 import { unique } from '../base/lists.js';
 import { isWithin, lineage } from '../base/paths.js';
 import { exists, lstat, realPath, stat } from '../gate/look.js';
+import { isPolicyError } from '../gate/network/types.js';
 import { readSmallText } from '../gate/read.js';
 import { tryToCreateIn, tryToOpen } from '../gate/write.js';
-import { isPolicyError } from '../gate/network/types.js';
 
 const READ_BIT = 4;
 const WRITE_BIT = 2;

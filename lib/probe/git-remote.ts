@@ -1,9 +1,9 @@
 import { lineAfter, linesOf } from '../base/text.js';
+import { proxyFor } from '../gate/network/proxy.js';
+import type { Endpoint } from '../gate/network/types.js';
 import { throughTheGate, type Execute, type Starter } from '../gate/run.js';
 import type { GitConfig } from '../git/config.js';
 import { parseGitUrl } from '../git/url.js';
-import { proxyFor } from '../gate/network/proxy.js';
-import type { Endpoint } from '../gate/network/types.js';
 
 const CURL_IGNORES = ['HTTP_PROXY'];
 const DEFAULT_PORTS = { http: 80, https: 443, git: 9418, ssh: 22 };

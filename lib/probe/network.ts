@@ -1,20 +1,20 @@
+import { listsHost } from '../access/match.js';
 import { runningAgent } from '../agents/index.js';
 import { debug } from '../base/debug.js';
-import { bareHost } from '../git/url.js';
-import { listsHost } from '../grant/access/match.js';
 import { hasResolver, lookUp } from '../gate/network/dns.js';
 import { askProxy, parseProxy } from '../gate/network/proxy.js';
-import { isConfined } from './sandbox.js';
-import { situationAt } from '../git/situation.js';
 import { isListenDenied, tryConnect } from '../gate/network/sockets.js';
 import { isPolicyError, PROBE_DEADLINE_MS, type Endpoint, type Reach } from '../gate/network/types.js';
+import { situationAt } from '../git/situation.js';
+import { bareHost } from '../git/url.js';
+import { isSandboxed } from './sandbox.js';
 
 async function afterConnect(code: string | null, address: string, timeLeft: () => number): Promise<Reach> {
   if (code === null) return 'open';
   if (isPolicyError(code)) return 'denied';
   if (code !== 'ECONNREFUSED' && code !== 'ECONNRESET') return 'blocked';
   // A Linux sandbox has a loopback of its own, on which the user's local servers do not exist.
-  const maybePrivate = process.platform === 'linux' && /^127\.|^::1$/.test(address) && isConfined();
+  const maybePrivate = process.platform === 'linux' && /^127\.|^::1$/.test(address) && isSandboxed();
   return maybePrivate && !(await hasResolver(timeLeft())) ? 'blocked' : 'open';
 }
 
@@ -29,7 +29,7 @@ async function findReach(endpoint: Endpoint): Promise<Reach> {
   const deadline = Date.now() + PROBE_DEADLINE_MS;
   const timeLeft = (): number => Math.max(deadline - Date.now(), 300);
   const proxy = endpoint.proxy === undefined ? undefined : parseProxy(endpoint.proxy);
-  const cures = proxy && isConfined() ? await runningAgent()?.cures(situationAt()) : undefined;
+  const cures = proxy && isSandboxed() ? await runningAgent()?.cures(situationAt()) : undefined;
   // The person has been asked about this host once, for the command itself, and is not asked again for a probe.
   if (cures?.wouldAskAbout?.(endpoint.host)) return 'likely';
   // A probe of the wrong host would end the command that rw is a part of.
@@ -43,7 +43,7 @@ async function findReach(endpoint: Endpoint): Promise<Reach> {
   const answer = await askProxy(proxy, address, endpoint, timeLeft());
   if (typeof answer === 'object') return afterConnect(answer.error, address, timeLeft);
   if (answer === 'sandbox-refuses') return 'denied';
-  return answer === 'refuses' && isConfined() ? 'blocked' : 'open';
+  return answer === 'refuses' && isSandboxed() ? 'blocked' : 'open';
 }
 
 /** For an error that names no host. */

@@ -1,9 +1,9 @@
 import { errorCode } from '../base/errors.js';
 import { linesOf } from '../base/text.js';
-import { runNow } from '../gate/run.js';
-import { isWriteDenied } from './files.js';
 import { isUnixSocketDenied } from '../gate/network/sockets.js';
 import type { Reach } from '../gate/network/types.js';
+import { runNow } from '../gate/run.js';
+import { isWriteDenied } from './files.js';
 
 /** Node's pipes to a child are socket pairs, which Codex breaks when its network is off. */
 export function areChildPipesBroken(): boolean {

@@ -5,7 +5,7 @@ import { attempt } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
 import { isForSettings } from '../diagnose/confirm.js';
 import type { Diagnosis } from '../diagnose/types.js';
-import { readPlainFile } from '../gate/read.js';
+import { readText } from '../gate/read.js';
 import { writeIfChanged } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import { FORMAT_VERSION, parseVersioned, Version } from '../user/stored.js';
@@ -28,7 +28,7 @@ export function readDenials(repository: Repository): DenialRecord[] {
   return readablePlaces(repository)
     .filter((place) => !isBehindLink(place, 'denials'))
     .flatMap((place) => jsonFiles(place, 'denials').slice(0, RECORD_LIMIT))
-    .flatMap((file) => attempt(() => parseVersioned(DenialRecord, readPlainFile(file, 2 ** 20).toString())) ?? []);
+    .flatMap((file) => attempt(() => parseVersioned(DenialRecord, readText(file, 2 ** 20))) ?? []);
 }
 
 /** Keeps a denial for `rw grant`, where the repository can be written to. */

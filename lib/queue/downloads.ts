@@ -3,7 +3,7 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { attempt } from '../base/errors.js';
-import { writeWhole } from '../gate/write.js';
+import { writeAtomically } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import { FORMAT_VERSION, readStored, Version } from '../user/stored.js';
 
@@ -24,5 +24,9 @@ export const downloadedRanges = (repository: Repository): string[] | undefined =
 
 export function noteDownloaded(repository: Repository, ranges: readonly string[]): void {
   const all = [...(recent(repository) ?? []), ...ranges.map((range) => [range, Date.now()] as const)];
-  writeWhole(fileOf(repository), `${JSON.stringify({ version: FORMAT_VERSION, ranges: Object.fromEntries(all) })}\n`);
+  writeAtomically(
+    fileOf(repository),
+    `${JSON.stringify({ version: FORMAT_VERSION, ranges: Object.fromEntries(all) })}\n`,
+    { sync: false },
+  );
 }

@@ -95,6 +95,8 @@ export interface Kind<E extends Entry = Entry> {
   targetOf?(draft: Draft<E>, repository: Repository): string;
   /** One short line, with every field bounded and quoted. */
   summarize(draft: Draft<E>, target?: string): string;
+  /** The host that it would contact unasked. */
+  hostOf?(entry: E): string | undefined;
   /** What to store when the same thing is asked again, if that is more than the new draft. */
   renew?(draft: Draft<E>, earlier: E): Draft<E>;
 }

@@ -5,15 +5,15 @@ import { basename, dirname, join } from 'node:path';
 import { attempt } from '../base/errors.js';
 import { lstat, mayAccess, W_OK } from '../gate/look.js';
 import { readPlainFile } from '../gate/read.js';
-import { removeFile, writeDurably } from '../gate/write.js';
+import { removeFile, writeAtomically } from '../gate/write.js';
 import { findRepository, type Repository } from '../git/repository.js';
 import { ATTACHMENT_SIZE_LIMIT, ENTRY_SIZE_LIMIT } from './entry.js';
 import { attachmentOf, copyOf, isCopied } from './places.js';
 
 export function copyEntry(file: string, target: string): void {
   if (lstat(attachmentOf(file)))
-    writeDurably(attachmentOf(target), readPlainFile(attachmentOf(file), ATTACHMENT_SIZE_LIMIT));
-  writeDurably(target, readPlainFile(file, ENTRY_SIZE_LIMIT));
+    writeAtomically(attachmentOf(target), readPlainFile(attachmentOf(file), ATTACHMENT_SIZE_LIMIT));
+  writeAtomically(target, readPlainFile(file, ENTRY_SIZE_LIMIT));
 }
 
 /** `file` is an entry, in the queue or on its way out. One that is queued again by now keeps its copy. */

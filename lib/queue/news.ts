@@ -10,7 +10,7 @@ import { count } from '../base/text.js';
 import { lstat } from '../gate/look.js';
 import { readSmallText } from '../gate/read.js';
 import { printable } from '../gate/show.js';
-import { removeFile, rename, writeDurably, writeWhole } from '../gate/write.js';
+import { removeFile, rename, writeAtomically } from '../gate/write.js';
 import { allWorktrees, type Repository } from '../git/repository.js';
 import { submodulesOf } from '../git/submodules.js';
 import { readSettings } from '../user/settings.js';
@@ -53,7 +53,10 @@ const readNews = (file: string): Stored | undefined => attempt(() => readStored(
 
 function writeNews({ commonDir }: Repository, file: string, news: Omit<Stored, 'version'>): void {
   const parts = { lines: news.lines.slice(0, 1), more: keepResults(commonDir, news.lines.slice(1)) };
-  writeWhole(file, `${JSON.stringify({ version: FORMAT_VERSION, ...news, ...parts })}\n`, 0o600);
+  writeAtomically(file, `${JSON.stringify({ version: FORMAT_VERSION, ...news, ...parts })}\n`, {
+    mode: 0o600,
+    sync: false,
+  });
 }
 
 /** For news that has all of its lines in rw's shared folder. */
@@ -152,7 +155,7 @@ function takeOwnNews(repository: Repository, { omitsFailures, omitsFetches }: Om
   }
   if (lastKept) {
     const text = `${JSON.stringify({ version: FORMAT_VERSION, until: lastKept })}\n`;
-    attempt(() => writeSomewhere(repository, 'heard', (to) => writeDurably(join(to, heardName(repository)), text)));
+    attempt(() => writeSomewhere(repository, 'heard', (to) => writeAtomically(join(to, heardName(repository)), text)));
   }
   const earlier = untold + Math.max(0, told.length - ITEMS_TOLD);
   return [

@@ -6,24 +6,24 @@ import { writeIfChanged } from '../gate/write.js';
 import { allWorktrees, type Repository } from '../git/repository.js';
 
 /** rw's folder inside a repository. It holds `queue/` and `denials/`. */
-export interface Place {
+export interface QueuePlace {
   folder: string;
   /** Set where the folder lies in a working tree, so that a commit could have brought its files. */
   worktree?: Repository;
 }
 
-const inGitDir = (repository: Repository): Place => ({ folder: join(repository.commonDir, 'rw') });
-const inWorktree = (worktree: Repository): Place => ({ folder: join(worktree.worktree, '.rw'), worktree });
+const inGitDir = (repository: Repository): QueuePlace => ({ folder: join(repository.commonDir, 'rw') });
+const inWorktree = (worktree: Repository): QueuePlace => ({ folder: join(worktree.worktree, '.rw'), worktree });
 
-export function readablePlaces(repository: Repository): Place[] {
+export function readablePlaces(repository: Repository): QueuePlace[] {
   return [inGitDir(repository), ...allWorktrees(repository).map(inWorktree)];
 }
 
-export function isBehindLink({ folder }: Place, name: string): boolean {
+export function isBehindLink({ folder }: QueuePlace, name: string): boolean {
   return findLink(dirname(folder), join(folder, name)) !== undefined;
 }
 
-export function jsonFiles({ folder }: Place, name: string): string[] {
+export function jsonFiles({ folder }: QueuePlace, name: string): string[] {
   if (!lstat(folder)) return [];
   return listFolder(join(folder, name))
     .filter((file) => file.endsWith('.json'))

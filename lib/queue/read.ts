@@ -8,7 +8,7 @@ import type { Repository } from '../git/repository.js';
 import { parseVersioned, validate } from '../user/stored.js';
 import { described, ENTRY_SIZE_LIMIT, type Entry, type Kind } from './entry.js';
 import { forgetCopy, keepCopy } from './kept.js';
-import { isBehindLink, jsonFiles, queueFiles, readablePlaces, survivors, type Place } from './places.js';
+import { isBehindLink, jsonFiles, queueFiles, readablePlaces, survivors, type QueuePlace } from './places.js';
 
 /** A file in the queue that is not used, and is kept. */
 export interface Problem {
@@ -31,7 +31,7 @@ export const readEntryBytes = (file: string): Buffer => readPlainFile(file, ENTR
 
 export function readEntry<E extends Entry>(repository: Repository, file: string, kinds: readonly Kind<E>[]): E {
   const bytes = readEntryBytes(file);
-  const fields = parseVersioned(AnyKind, bytes.toString());
+  const fields = parseVersioned(AnyKind, new TextDecoder().decode(bytes));
   const kind = kinds.find(({ name }) => name === fields.kind);
   if (!kind) throw new Error('its field "kind" is not valid');
   const stored = validate(kind.schema, fields) as E;
@@ -40,7 +40,7 @@ export function readEntry<E extends Entry>(repository: Repository, file: string,
 }
 
 /** A committed entry came with a clone or a pull, from someone else. If git cannot tell, all count as committed. */
-async function trackedTest({ worktree }: Place): Promise<(file: string) => boolean> {
+async function trackedTest({ worktree }: QueuePlace): Promise<(file: string) => boolean> {
   if (!worktree) return () => false;
   const { ok, stdout } = await inspectingGit(worktree)(['ls-files', '-z', '--', ':(icase).rw']);
   const tracked = new Set(stdout.toLowerCase().split('\0'));

@@ -6,7 +6,7 @@ import * as v from 'valibot';
 import { attempt } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
 import { readSmallText } from '../gate/read.js';
-import { removeFile, writeWhole } from '../gate/write.js';
+import { removeFile, writeAtomically } from '../gate/write.js';
 import { FORMAT_VERSION, parseVersioned, Version } from '../user/stored.js';
 
 const Results = v.object({ version: Version, lines: v.array(v.string()) });
@@ -18,7 +18,7 @@ export function keepResults(commonDir: string, lines: readonly string[]): string
   if (lines.length === 0) return undefined;
   const text = `${JSON.stringify({ version: FORMAT_VERSION, lines })}\n`;
   return attempt(() => {
-    writeWhole(fileOf(commonDir, sha256(text)), text, 0o600);
+    writeAtomically(fileOf(commonDir, sha256(text)), text, { mode: 0o600, sync: false });
     return sha256(text);
   });
 }

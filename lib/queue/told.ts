@@ -1,11 +1,11 @@
 // What the wrappers have named lately, so that an outer wrapper or an agent's hook does not name it again. The
-// sandbox can write it, and gains nothing by that but silence.
+// sandbox can write it, but that only suppresses advice.
 
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { attempt } from '../base/errors.js';
-import { readPlainFile } from '../gate/read.js';
-import { writeWhole } from '../gate/write.js';
+import { readText } from '../gate/read.js';
+import { writeAtomically } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import { FORMAT_VERSION, parseVersioned, Version } from '../user/stored.js';
 import { isBehindLink, readablePlaces, writeSomewhere } from './places.js';
@@ -25,12 +25,14 @@ export function toldSince(repository: Repository | undefined, since: number): (T
   return (repository ? readablePlaces(repository) : [])
     .filter((place) => !isBehindLink(place, 'advice'))
     .map(({ folder }) => join(folder, 'advice/told.json'))
-    .flatMap((file) => attempt(() => parseVersioned(Told, readPlainFile(file, 2 ** 17).toString()).told) ?? [])
+    .flatMap((file) => attempt(() => parseVersioned(Told, readText(file, 2 ** 17)).told) ?? [])
     .filter(({ time }) => time >= since);
 }
 
 export function keepTold(repository: Repository, topics: readonly Topic[]): void {
   const told = [...toldSince(repository, 0), ...topics.map((topic) => ({ ...topic, time: Date.now() }))];
   const text = `${JSON.stringify({ version: FORMAT_VERSION, told: told.toSorted((a, b) => a.time - b.time).slice(-KEPT) })}\n`;
-  attempt(() => writeSomewhere(repository, 'advice', (folder) => writeWhole(join(folder, 'told.json'), text)));
+  attempt(() =>
+    writeSomewhere(repository, 'advice', (folder) => writeAtomically(join(folder, 'told.json'), text, { sync: false })),
+  );
 }

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { attempt, errorMessage, UserError } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
 import { findLink, listFolder, lstat } from '../gate/look.js';
-import { removeFile, TEMPORARY_SUFFIX, writeDurably } from '../gate/write.js';
+import { removeFile, TEMPORARY_SUFFIX, writeAtomically } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import { appendLog, type LogEvent } from '../user/log.js';
 import { FORMAT_VERSION, parseVersioned } from '../user/stored.js';
@@ -94,8 +94,8 @@ export function enqueue<E extends Entry>(
   const text = serialize(kind.schema, fields);
   const file = writeSomewhere(repository, 'queue', (folder) => {
     const target = join(folder, `${id}.json`);
-    if (attachment) writeDurably(attachmentOf(target), attachment);
-    writeDurably(target, text);
+    if (attachment) writeAtomically(attachmentOf(target), attachment);
+    writeAtomically(target, text);
     return target;
   });
   for (const copy of same) if (copy.file !== file) attempt(() => removeEntryFile(copy.file));
@@ -105,7 +105,7 @@ export function enqueue<E extends Entry>(
 export function removeEntryFile(file: string): void {
   const folder = dirname(file);
   if (findLink(dirname(dirname(folder)), folder)) throw new UserError(`${folder} lies behind a link. Remove the link.`);
-  // Before, in case of a kill; and after, in case another rw has just seen the entry.
+  // Remove the copy first, in case rw is killed, and again afterwards, in case another rw has just made one.
   forgetCopy(file);
   removeFile(file);
   forgetCopy(file);

@@ -59,3 +59,13 @@ export const FAILURES = {
 export type Failure = Coded<typeof FAILURES>;
 
 export const wordFailure = (failure: Failure): string => wordBy(FAILURES, failure);
+
+/** Why git could not finish talking to a remote. */
+export class TransportError extends Error {
+  constructor(
+    readonly kind: 'unreachable' | 'needs-password' | 'failed',
+    readonly failure: Failure,
+  ) {
+    super(wordFailure(failure));
+  }
+}

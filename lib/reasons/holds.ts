@@ -135,7 +135,7 @@ export const HOLDS = {
 export type Hold = Coded<typeof HOLDS>;
 
 /**
- * Under a doubt rw does not so much as contact the URL. `rw init` lifts `untrusted` and `changed`, and with an option
+ * With a hold of one of these kinds, rw does not even contact the URL before a yes. `rw init` lifts `untrusted` and `changed`, and with an option
  * `unaccepted`. Nothing lifts `exposed`: a sandbox can edit what it names. `refused` is a person's no to the
  * host, and `declined` one to the push.
  */

@@ -12,7 +12,7 @@ import { doubtOf, outlastsEntry, type Hold } from '../reasons/holds.js';
 import type { Verdict } from './judge.js';
 import { holdsIn, noteYesAfterNo, type Remembered, type StoredVerdicts } from './stored-verdicts.js';
 
-export interface Moment {
+export interface PushTimes {
   /** When the push was last asked for. */
   askedAt: number;
   /** When the person last said yes to a push that they had declined. That settles each no before it, for later pushes. */
@@ -24,7 +24,7 @@ export interface Moment {
 /** Whether the session's history stands against a push, whichever of the two came first. */
 export function findNo(
   { calls, turnBreaks }: SessionHistory,
-  { askedAt, yesAt, isInside }: Moment,
+  { askedAt, yesAt, isInside }: PushTimes,
 ): 'declined' | 'unanswered' | 'aborted' | undefined {
   const inOrder = calls.toSorted((a, b) => a.at - b.at);
   const queuing = inOrder.findLast(({ at }) => at <= askedAt);

@@ -1,5 +1,5 @@
 import type { Repository } from '../git/repository.js';
-import { OPERATIONS } from '../operations/index.js';
+import { KINDS } from '../operations/index.js';
 import { DEPARTURES, readDeparted, undelivered } from '../queue/departed.js';
 import type { Entry } from '../queue/entry.js';
 import { readQueue } from '../queue/read.js';
@@ -21,9 +21,9 @@ export function storeLastingHolds({ workspace, lastingHolds }: OpenQueue, memory
  * sandbox only. Resolves to the entries that are now held for that.
  */
 export async function recordDepartures(repository: Repository): Promise<Entry[]> {
-  const departed = await readDeparted(repository, OPERATIONS);
+  const departed = await readDeparted(repository, KINDS);
   const dropped = undelivered(departed);
-  const { entries } = dropped.length > 0 ? await readQueue(repository, OPERATIONS) : { entries: [] };
+  const { entries } = dropped.length > 0 ? await readQueue(repository, KINDS) : { entries: [] };
   function hold(queue: OpenQueue): Entry[] {
     storeLastingHolds(queue);
     return [...queue.lastingHolds].flatMap(([entry, verdict]) =>

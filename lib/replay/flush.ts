@@ -1,8 +1,8 @@
 import { swallow } from '../base/debug.js';
+import { pruneCopies } from '../fetch/prune.js';
 import { recordRepository } from '../git/exposure.js';
 import type { Repository } from '../git/repository.js';
-import { pruneCopies } from '../operations/fetch/prune.js';
-import { OPERATIONS } from '../operations/index.js';
+import { KINDS } from '../operations/index.js';
 import type { Entry } from '../queue/entry.js';
 import { readQueue, type Problem } from '../queue/read.js';
 import { dequeue, sweepLeftovers } from '../queue/write.js';
@@ -30,7 +30,7 @@ export function flushRepository(
 ): Promise<Problem[] | 'busy'> {
   return withLock(repositoryKey(repository.commonDir), patienceMs, async () => {
     await recordDepartures(repository);
-    const { entries, problems } = await readQueue(repository, OPERATIONS);
+    const { entries, problems } = await readQueue(repository, KINDS);
     if (entries.length === 0) return problems;
     recordRepository(repository);
     sweepLeftovers(repository);

@@ -83,7 +83,7 @@ export class Judge {
     if (stored?.state === 'failed' && !isRetry) return verdictAfter(entry, { state: 'failed', reason: stored.failure });
     const holds = this.holdsOf(entry);
     const [blocker] = this.blockersOf(entry);
-    // What is not repeatable always has a hold, so what it waits for says more.
+    // A publish or a command always has a hold, so naming the entry that it waits for is more useful.
     if (blocker && (holds.length === 0 || !operationOf(entry).isRepeatable)) {
       const { id } = blocker;
       return { entry, state: 'held', reasons: [{ code: 'waits', id }], next: { code: 'review', id }, holds, blocker };

@@ -2,7 +2,7 @@ import { debug } from '../base/debug.js';
 import { redact } from '../base/text.js';
 import type { Approval } from '../gate/approval.js';
 import { lstat } from '../gate/look.js';
-import { isRequest, operationOf } from '../operations/index.js';
+import { operationOf } from '../operations/index.js';
 import type { Result } from '../operations/types.js';
 import { setAside } from '../queue/departed.js';
 import type { Entry } from '../queue/entry.js';
@@ -76,7 +76,7 @@ export class Pass {
   }
 
   private readonly isChosen = (entry: Entry): boolean =>
-    this.options.agreedBefore ? this.agreed.has(entry) : !isRequest(entry) && (this.options.ids?.has(entry.id) ?? true);
+    this.options.agreedBefore ? this.agreed.has(entry) : (this.options.ids?.has(entry.id) ?? true);
 
   private current(entry: Entry): Entry {
     return this.judge.replayerOf(entry).current?.(entry) ?? entry;
@@ -101,7 +101,7 @@ export class Pass {
     else if (early) return this.finish(entry, early, { isEarly: true });
 
     const verdict = judge.verdictOn(entry, { isRetry });
-    // One that is not retried after all stands where it stood.
+    // If the retry does not happen, report the entry's stored state.
     if (!(await this.isCleared(verdict))) return isRepeatable ? judge.verdictOn(entry) : verdict;
     if (!lstat(entry.file)) return verdictAfter(entry, { state: 'done', reason: { code: 'dropped-meanwhile' } });
     if (isRepeatable) options.onStart?.(entry);
@@ -170,7 +170,7 @@ export class Pass {
     for (const entry of entries) {
       const replayer = this.judge.replayerOf(entry);
       const isDoubted = this.judge.verdictOn(entry, { isRetry: true }).holds.some(doubtOf);
-      // One that has more to it than its holds gets a turn of its own.
+      // If preparing it gives a result, such as a failure, it is not asked about with the others.
       if (!isDoubted && (await replayer.prepare?.(entry))) continue;
       const verdict = this.judge.verdictOn(entry, { isRetry: true });
       if (verdict.holds.length > 0 && !verdict.blocker) held.push(verdict);
@@ -194,7 +194,7 @@ export class Pass {
     const verdict = verdictAfter(current, { ...result, results });
     if (state === 'done' || state === 'failed')
       this.news.push({ entry, lines: newsLines(verdict), isFailure: state === 'failed' });
-    // What the remote had already may be thousands of entries, whose news is left in one go.
+    // Thousands of entries may turn out to be on the remote already, so their news is written in one batch.
     if (!isEarly || state === 'failed') this.leaveNews();
     const { commonDir } = this.queue.workspace.repository;
     function keep(): LogEvent['kept'] {
@@ -210,7 +210,7 @@ export class Pass {
       const staysHeld = isEarly && this.judge.stored[entry.digest]?.state === 'held';
       if (!staysHeld) this.store(entry, { state: 'failed', failure: result.reason });
       logEntry(current, 'failed', reason, keep());
-      // The yes was to all of a series, so the rest of it stops here. A second yes is given in the knowledge of this.
+      // The yes was to the whole series, so a first failure stops the rest. On a retry the user knows of it, and the rest goes on.
       for (const other of (!isKnown && this.agreedWith.get(entry)) || []) {
         this.agreed.delete(other);
         this.declined.add(other);

@@ -1,9 +1,10 @@
-import { listsHost } from '../grant/access/match.js';
+import { listsHost } from '../access/match.js';
 import { findAgent, runningAgent } from '../agents/index.js';
 import type { Finding } from '../diagnose/types.js';
+import { isRequest } from '../fetch/request.js';
 import type { Repository } from '../git/repository.js';
-import { isRequest, operationOf, OPERATIONS } from '../operations/index.js';
 import { situationAt } from '../git/situation.js';
+import { hostOf, KINDS } from '../operations/index.js';
 import type { Entry, Refusal } from '../queue/entry.js';
 import { readQueue } from '../queue/read.js';
 import { isRefusal, type Hold } from '../reasons/holds.js';
@@ -47,7 +48,7 @@ export function refusalHolds({ refusal, digest }: Entry, verdicts: StoredVerdict
 export function refusalsAt(host: string | undefined, entries: readonly Entry[], verdicts: StoredVerdicts): Hold[] {
   return entries
     .filter((entry) => refusalHolds(entry, verdicts).length > 0)
-    .filter((entry) => host !== undefined && operationOf(entry).hostOf?.(entry)?.toLowerCase() === host.toLowerCase())
+    .filter((entry) => host !== undefined && hostOf(entry)?.toLowerCase() === host.toLowerCase())
     .flatMap((entry) => refusalHolds(entry, verdicts));
 }
 
@@ -60,12 +61,11 @@ export function spreadRefusals(
   known: readonly Entry[],
   verdicts: StoredVerdicts,
 ): Map<Entry, Hold> {
-  // No yes settles a request, so a no to that would go on holding pushes after the person has agreed to them.
-  const refused = known.filter((entry) => !isRequest(entry) && refusalHolds(entry, verdicts).length > 0);
+  const refused = known.filter((entry) => refusalHolds(entry, verdicts).length > 0);
   const pairs = staying
     .filter((entry) => refusalHolds(entry, verdicts).length === 0 && verdicts[entry.digest]?.state !== 'failed')
     .flatMap((entry) => {
-      const [hold] = refusalsAt(operationOf(entry).hostOf?.(entry), refused, verdicts);
+      const [hold] = refusalsAt(hostOf(entry), refused, verdicts);
       return hold ? [[entry, hold] as const] : [];
     });
   return new Map(pairs);
@@ -77,9 +77,9 @@ export async function holdRefused(
   whyRefused: (host: string) => Hold | undefined,
 ): Promise<[Entry, Hold][]> {
   const stored = readVerdicts(repository.commonDir);
-  const refused = (await readQueue(repository, OPERATIONS)).entries.flatMap((entry): [Entry, Hold][] => {
+  const refused = (await readQueue(repository, KINDS)).entries.flatMap((entry): [Entry, Hold][] => {
     // Behind an ssh alias only the refusal has the host's real name.
-    const host = entry.refusal?.host ?? operationOf(entry).hostOf?.(entry);
+    const host = entry.refusal?.host ?? hostOf(entry);
     const reason = host && stored[entry.digest]?.state !== 'held' && whyRefused(host.toLowerCase());
     return reason ? [[entry, reason]] : [];
   });

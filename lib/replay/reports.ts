@@ -5,9 +5,9 @@ import { groupBy } from '../base/lists.js';
 import { stateDir } from '../base/paths.js';
 import { shortList } from '../base/text.js';
 import { listFolder, lstat } from '../gate/look.js';
-import { isAbandoned } from '../gate/processes.js';
-import { MIB, readSmallText } from '../gate/read.js';
-import { append, remove, removeAbandoned, writeDurably } from '../gate/write.js';
+import { birthOf, isAbandoned } from '../gate/processes.js';
+import { remove, removeAbandoned, writeAtomically } from '../gate/write.js';
+import { isFirstTime } from '../user/said.js';
 import { FORMAT_VERSION, readStored, Version } from '../user/stored.js';
 import { withFullStop } from './wording.js';
 
@@ -55,7 +55,7 @@ const reportsDir = (): string => join(stateDir(), 'reports');
 export function leaveReport(owner: string, report: Report): void {
   if (report.lines.length + report.notices.length + (report.waiting?.length ?? 0) === 0 && !report.shouldRetry) return;
   const name = `${owner}-${process.hrtime.bigint()}.json`;
-  writeDurably(join(reportsDir(), name), JSON.stringify({ version: FORMAT_VERSION, ...report }), 0o600);
+  writeAtomically(join(reportsDir(), name), JSON.stringify({ version: FORMAT_VERSION, ...report }), { mode: 0o600 });
 }
 
 /** Takes the owner's reports, and with `orphans` also those that nobody is left to take. */
@@ -68,6 +68,13 @@ export function takeReports(owner: string, { orphans }: { orphans: boolean }): R
       remove(join(folder, name));
       return report ?? [];
     });
+}
+
+/** Takes only the lines on what has gone out. The rest of each report stays for the prompt. */
+export function takeDeliveries(owner: string): Line[] {
+  const reports = takeReports(owner, { orphans: false });
+  for (const report of reports) leaveReport(owner, { ...report, lines: [] });
+  return reports.flatMap(({ lines }) => lines);
 }
 
 /** One notice for all that waits, in every repository. An entry that has gone out since the report was made is left out. */
@@ -103,11 +110,7 @@ export function reportLines(reports: readonly Report[], notices = noticesOf(repo
 
 /** The notices that this shell has not had yet, which now count as had. */
 export function unseenNotices(shell: string, notices: Report['notices']): Report['notices'] {
-  const folder = join(stateDir(), 'shells');
-  removeAbandoned(folder);
-  const file = join(folder, `${shell}.seen`);
-  const seen = new Set(readSmallText(file, 64 * MIB)?.split('\n'));
-  const unseen = notices.filter(({ key }) => !seen.has(key) && seen.add(key));
-  append(file, unseen.map(({ key }) => `${key}\n`).join(''));
-  return unseen;
+  removeAbandoned(join(stateDir(), 'shells'));
+  const owner = `${shell} ${birthOf(Number(shell))}`;
+  return notices.filter(({ key }) => isFirstTime(`${owner} ${key}`));
 }

@@ -1,9 +1,13 @@
-// The requests for a fetch. They are judged like any entry, but have a lock of their own, and nobody is asked about them.
+// Serves the requests for a fetch. They have a lock of their own, so that a slow fetch holds up no push.
 
+import { refreshCopy } from '../fetch/refresh.js';
+import type { FetchEntry } from '../fetch/request.js';
+import { isRequest } from '../fetch/request.js';
+import { readCommand, whyNotFetched } from '../fetch/wording.js';
 import type { Repository } from '../git/repository.js';
-import type { FetchEntry } from '../operations/fetch/entry.js';
-import { readCommand, whyNotFetched } from '../operations/fetch/wording.js';
-import { isRequest, OPERATIONS } from '../operations/index.js';
+import { KINDS } from '../operations/index.js';
+import { Remote } from '../operations/push/replay/remote.js';
+import { asResult } from '../operations/push/replay/transport.js';
 import type { Terminal } from '../operations/types.js';
 import type { Entry } from '../queue/entry.js';
 import { leaveNews } from '../queue/news.js';
@@ -12,8 +16,9 @@ import { dequeue } from '../queue/write.js';
 import { explain } from '../reasons/index.js';
 import { withLock } from '../user/lock.js';
 import { replaysAtPrompt } from '../user/settings.js';
-import { verdictAfter, type Verdict } from './judge.js';
-import { withOpenQueue, type OpenQueue } from './open.js';
+import type { Workspace } from '../workspace/open.js';
+import { type Verdict } from './judge.js';
+import { withOpenQueue } from './open.js';
 import { repositoryKey } from './stored-verdicts.js';
 
 /** By then the agent that asked has moved on. */
@@ -32,9 +37,15 @@ export function markServed(repository: Repository, entry: FetchEntry): void {
   dequeue(entry, 'replayed');
 }
 
-async function serve({ judge, workspace }: OpenQueue, entry: FetchEntry): Promise<Verdict> {
-  const before = judge.verdictOn(entry);
-  const verdict = before.state === 'ready' ? verdictAfter(entry, await judge.replayerOf(entry).perform(entry)) : before;
+async function serve(workspace: Workspace, before: Verdict, terminal: Terminal | undefined): Promise<Verdict> {
+  const entry = before.entry as FetchEntry;
+  async function fetchCopy(): Promise<Verdict> {
+    const failure = await refreshCopy(workspace, new Remote(workspace, entry, terminal), entry.branches).catch(
+      asResult,
+    );
+    return { ...before, state: failure?.state ?? 'done', reasons: failure ? [failure.reason] : [] };
+  }
+  const verdict = before.state === 'ready' ? await fetchCopy() : before;
   const [state, reason] = [verdict.state, explain(verdict.reasons)];
   if (state === 'done') markServed(workspace.repository, entry);
   else if (state === 'failed') {
@@ -45,13 +56,13 @@ async function serve({ judge, workspace }: OpenQueue, entry: FetchEntry): Promis
 }
 
 export async function serveRequests(repository: Repository, terminal?: Terminal): Promise<Verdict[] | 'busy'> {
-  const read = async (): Promise<Entry[]> => (await readQueue(repository, OPERATIONS)).entries;
+  const read = async (): Promise<Entry[]> => (await readQueue(repository, KINDS)).entries;
   if (!(await read()).some(isRequest)) return [];
   return withLock(`${repositoryKey(repository.commonDir)}-requests`, 0, async () => {
     const entries = await read();
     return withOpenQueue(repository, { entries, dropped: [], terminal }, async (queue) => {
       const verdicts: Verdict[] = [];
-      for (const entry of entries.filter(isRequest)) verdicts.push(await serve(queue, entry as FetchEntry));
+      for (const request of queue.requests()) verdicts.push(await serve(queue.workspace, request, terminal));
       return verdicts;
     });
   });

@@ -4,7 +4,7 @@ import { attempt } from '../base/errors.js';
 import { sha256 } from '../base/hash.js';
 import { stateDir } from '../base/paths.js';
 import { listFolder } from '../gate/look.js';
-import { writeDurably } from '../gate/write.js';
+import { writeAtomically } from '../gate/write.js';
 import type { Repository } from '../git/repository.js';
 import { FAILURES, type Failure } from '../reasons/failures.js';
 import { HOLDS, type Hold } from '../reasons/holds.js';
@@ -113,7 +113,7 @@ export function changeVerdicts(
     memory: more.memory ?? memory,
   };
   const text = JSON.stringify(content);
-  if (text !== before) writeDurably(verdictsFile(commonDir), `${text}\n`, 0o600);
+  if (text !== before) writeAtomically(verdictsFile(commonDir), `${text}\n`, { mode: 0o600 });
   return { ...verdictsElsewhere(commonDir), ...marks };
 }
 

@@ -1,7 +1,7 @@
 // Finding rw's own hook in an agent's list of hooks. The user may have changed it since, so it goes by its program.
 
-import { isTable, type Table } from './parse.js';
 import type { Key } from './change.js';
+import { isTable, type Table } from './parse.js';
 
 const OWN_PROGRAM = /\/rw-flush\/(session-start|before-command|launch)/;
 

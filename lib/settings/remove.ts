@@ -1,7 +1,7 @@
 // The libraries take a setting's neighbouring comments away with it. These cut out the setting alone.
 
-import { isDeepStrictEqual } from 'node:util';
 import { createScanner, findNodeAtLocation, parseTree, type JSONPath } from 'jsonc-parser';
+import { isDeepStrictEqual } from 'node:util';
 import { attempt } from '../base/errors.js';
 
 /** Cuts the text between two offsets, and the line too if nothing else is on it. */

@@ -1,8 +1,8 @@
 // What it takes to get rw's edits out of a settings file again, one owner at a time. It holds no copy of the user's
 // text, as a settings file may have tokens in it. Text and records go in, and come out.
 
-import { isDeepStrictEqual } from 'node:util';
 import { diffWordsWithSpace } from 'diff';
+import { isDeepStrictEqual } from 'node:util';
 import * as v from 'valibot';
 import { sha256 } from '../base/hash.js';
 import { unique } from '../base/lists.js';

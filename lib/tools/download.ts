@@ -41,6 +41,8 @@ export interface Download {
   wanted: Wanted[][];
   /** Each dependency that comes from no registry. */
   leftOut: string[];
+  /** Scopes whose registry is not the user's. Their names must not be looked up at the default one in its place. */
+  shutScopes?: string[];
 }
 
 export const rangeOf = ({ name, range, isOptional }: Wanted): string => `${name}@${range}${isOptional ? '?' : ''}`;

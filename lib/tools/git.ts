@@ -7,7 +7,6 @@ const WRITES_NO_GIT_DIR = /^(clone|ls-remote|init|clean|apply|push)$/;
 export const gitTool: Tool = {
   names: ['git'],
   isWrapped: true,
-  speaksOnStderr: true,
   repositoryOf: (args) => invokedRepository(parseInvocation(args)),
   guesses({ args }) {
     const { verb } = parseInvocation(args);

@@ -1,7 +1,7 @@
 import type { Capability } from '../agents/needs.js';
+import type { Endpoint } from '../gate/network/types.js';
 import type { Starter } from '../gate/run.js';
 import type { Repository } from '../git/repository.js';
-import type { Endpoint } from '../gate/network/types.js';
 import type { Additions, Command } from '../process/launch.js';
 import type { Downloader } from './download.js';
 
@@ -40,8 +40,6 @@ export interface Tool {
   names: string[];
   /** Whether `rw setup` puts a wrapper in front of it. */
   isWrapped: boolean;
-  /** Its errors are all on stderr, so its stdout is left alone. */
-  speaksOnStderr?: boolean;
   /** How a command line begins, in whole words, when it needs nothing that a sandbox denies. It is not watched. */
   onlyReads?(name: string): string[];
   caches?: Cache[];

@@ -8,7 +8,7 @@ import { isChoice, isOfSession, shellEnv, shortHash } from '../gate/environment.
 import { realPath } from '../gate/look.js';
 import { findTool, recordedShell } from '../gate/programs.js';
 import { readSmallText } from '../gate/read.js';
-import type { GitConfig, Setting } from '../git/config.js';
+import type { GitConfig, GitSetting } from '../git/config.js';
 import { findRepository, type Repository } from '../git/repository.js';
 import { parseGitUrl } from '../git/url.js';
 import type { Hold } from '../reasons/holds.js';
@@ -18,13 +18,13 @@ const STARTS_A_HELPER = /^credential\.(.*\.)?helper$|^core\.(sshcommand|gitproxy
 const SCRIPT_LIMIT = 2 ** 16;
 
 /** The program that git starts for this setting: a path, or a name on the PATH. */
-export function programOf({ key, value }: Setting): string | undefined {
+export function programOf({ key, value }: GitSetting): string | undefined {
   const [, bang, name] = (STARTS_A_HELPER.test(key) && /^(!?)([\w.~/-]+)(?:\s|$)/.exec(value)) || [];
   return name && key.endsWith('helper') && !bang && !name.includes('/') ? `git-credential-${name}` : name;
 }
 
 /** What this setting, or the script that it starts, reads of the shell's. */
-function variablesOf(setting: Setting): string[] {
+function variablesOf(setting: GitSetting): string[] {
   if (!STARTS_A_HELPER.test(setting.key)) return [];
   if (/\bgh auth git-credential/.test(setting.value)) return ['GH_TOKEN', 'GITHUB_TOKEN', 'GH_CONFIG_DIR'];
   const name = programOf(setting) ?? '';

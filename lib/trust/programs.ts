@@ -9,7 +9,7 @@ import { namesExposedPath, ROUTE } from '../gate/environment.js';
 import { isExposed, liesInExposedPlace } from '../gate/exposed.js';
 import { realPath } from '../gate/look.js';
 import { findProgram, findTool, whyNotFound } from '../gate/programs.js';
-import type { GitConfig, Setting } from '../git/config.js';
+import type { GitConfig, GitSetting } from '../git/config.js';
 import { workspaceFolders, type Repository } from '../git/repository.js';
 import type { Hold } from '../reasons/holds.js';
 import { isShellIn, otherFoldersVariables, programOf } from './logins.js';
@@ -48,7 +48,7 @@ const PLAINLY_SAFE: [key: RegExp, value: RegExp][] = [
 ];
 
 /** `folders` are the workspace's. */
-export function isPlainlySafe({ key, value }: Pick<Setting, 'key' | 'value'>, folders: readonly string[]): boolean {
+export function isPlainlySafe({ key, value }: Pick<GitSetting, 'key' | 'value'>, folders: readonly string[]): boolean {
   if (!RUNS_A_PROGRAM.test(key) || value === '') return true;
   const paths = (value.match(new RegExp(PATH, 'g')) ?? []).map(expandHome);
   // /proc leads anywhere.
@@ -72,7 +72,7 @@ function namesExposedFile(value: string): boolean {
 }
 
 /** The helpers that this shell would take from the PATH, and rw would not. */
-function otherHelper(repository: Repository, settings: readonly Setting[]): string | undefined {
+function otherHelper(repository: Repository, settings: readonly GitSetting[]): string | undefined {
   return settings.map(programOf).find((name = '/') => {
     const own = !name.includes('/') && findTool(name);
     if (!own) return false;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import * as v from 'valibot';
 import { configDir, dataDir } from '../base/paths.js';
-import { writeDurably } from '../gate/write.js';
+import { writeAtomically } from '../gate/write.js';
 import { readStored, updateStored, Version } from '../user/stored.js';
 
 /** What a routine push may not have, and the key "always, here" allows. */
@@ -48,5 +48,5 @@ export async function writeTrust(commonDir: string, trust: Trust | null): Promis
 
 export function writeWatchFile(): void {
   const lines = ['version 1', ...readTrusts().flatMap((trust) => [trust.commonDir, trust.worktree])];
-  writeDurably(watchFile(), `${lines.join('\n')}\n`);
+  writeAtomically(watchFile(), `${lines.join('\n')}\n`);
 }

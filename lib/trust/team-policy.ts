@@ -44,7 +44,7 @@ async function readText(git: Git, tip: string): Promise<string | undefined> {
   if (!tree.content.includes(` ${POLICY_FILE}\0`)) return undefined;
   if (!isGenuine(file)) throw damaged;
   if (file.content.length > SIZE_LIMIT) throw new Error('it is larger than the limit of 64 KiB');
-  return Buffer.from(file.content, 'latin1').toString();
+  return new TextDecoder().decode(Buffer.from(file.content, 'latin1'));
 }
 
 /** `tip` is the default branch's commit. */

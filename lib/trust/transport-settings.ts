@@ -5,21 +5,21 @@ import { isWithin } from '../base/paths.js';
 import { linesOf, redact } from '../base/text.js';
 import { realPath } from '../gate/look.js';
 import { readSmallText } from '../gate/read.js';
-import type { GitConfig, Setting } from '../git/config.js';
+import type { GitConfig, GitSetting } from '../git/config.js';
 import { workspaceFolders, type Repository } from '../git/repository.js';
 
 /** Settings that decide where a push goes, who it goes as, or which program carries it. */
 const TRANSPORT =
   /^(http|credential|ssh|url|protocol)\.|^core\.(sshcommand|gitproxy|askpass)$|^remote\..*\.(proxy|proxyauthmethod|receivepack|uploadpack|vcs)$/s;
 
-export function transportSettings(config: GitConfig): Setting[] {
+export function transportSettings(config: GitConfig): GitSetting[] {
   return config.settings.filter(({ scope, key }) => scope !== 'command' && TRANSPORT.test(key));
 }
 
 /** The transport settings that sandboxed code could have written. The user's own files are out of its reach. */
-export function exposedSettings(repository: Repository, config: GitConfig): Setting[] {
+export function exposedSettings(repository: Repository, config: GitConfig): GitSetting[] {
   const folders = workspaceFolders(repository);
-  const isExposed = ({ scope, origin }: Setting): boolean =>
+  const isExposed = ({ scope, origin }: GitSetting): boolean =>
     scope === 'local' ||
     scope === 'worktree' ||
     folders.some((folder) => isWithin(realPath(resolve(repository.worktree, origin)), folder));
@@ -60,7 +60,7 @@ export function changedNames(before: Fingerprint, now: Fingerprint): string[] {
 }
 
 /** A setting as shown for review: whole, but for what looks like a secret. */
-export function showSetting({ key, value }: Setting): string {
+export function showSetting({ key, value }: GitSetting): string {
   const masked = key.endsWith('.extraheader')
     ? value.replace(/:.*/s, ': ***')
     : value

@@ -4,7 +4,7 @@ import { attempt } from '../base/errors.js';
 import { stateDir } from '../base/paths.js';
 import { linesOf, redact } from '../base/text.js';
 import { MIB, readSmallText } from '../gate/read.js';
-import { append, writeDurably } from '../gate/write.js';
+import { append, writeAtomically } from '../gate/write.js';
 import { FORMAT_VERSION, parseVersioned, Version } from './stored.js';
 
 const LogEvent = v.object({
@@ -57,5 +57,5 @@ export function rewriteLog(change: (event: LogEvent) => LogEvent | undefined): v
   });
   if (!changed.some(Boolean)) return;
   const lines = readLines().map((line, index) => (changed[index] ? JSON.stringify(changed[index]) : line));
-  writeDurably(logFile(), `${lines.join('\n')}\n`, 0o600);
+  writeAtomically(logFile(), `${lines.join('\n')}\n`, { mode: 0o600 });
 }

@@ -2,11 +2,11 @@
 
 import { join } from 'node:path';
 import { attempt } from '../base/errors.js';
-import { stateDir } from '../base/paths.js';
 import { sha256 } from '../base/hash.js';
+import { stateDir } from '../base/paths.js';
 import { listFolder, lstat } from '../gate/look.js';
 import { readSmallText } from '../gate/read.js';
-import { makeFolder, removeFile, rename, writeQuickly } from '../gate/write.js';
+import { makeFolder, removeFile, writeAtomically } from '../gate/write.js';
 
 const VERSION = 1;
 const KEPT_MS = 14 * 86_400_000;
@@ -28,11 +28,9 @@ export class Note<Value> {
   }
 
   write(value: Value): void {
-    const draft = `${this.file}.${process.pid}`;
     attempt(() => {
       makeFolder(notesFolder(), 0o700);
-      writeQuickly(draft, JSON.stringify({ version: VERSION, value }));
-      rename(draft, this.file);
+      writeAtomically(this.file, JSON.stringify({ version: VERSION, value }), { sync: false });
     });
   }
 

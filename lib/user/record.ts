@@ -1,4 +1,4 @@
-// Writes what the gate goes by: the folders that a sandbox has had, and the user's shell as set-up saw it.
+// Writes the records that the gate relies on: the folders that a sandbox has had, and the user's shell as set-up saw it.
 
 import { dirname, join } from 'node:path';
 import * as v from 'valibot';
@@ -9,7 +9,7 @@ import { shortHash } from '../gate/environment.js';
 import { expose, recordDir, recordOf } from '../gate/exposed.js';
 import { exists, listFolder } from '../gate/look.js';
 import { isSafeFolder, pathFolders, shellFile, type Shell } from '../gate/programs.js';
-import { writeIfChanged, writeWhole } from '../gate/write.js';
+import { writeAtomically, writeIfChanged } from '../gate/write.js';
 import { FORMAT_VERSION, readStored, Version } from './stored.js';
 
 const Folder = v.object({ version: Version, folder: v.string() });
@@ -23,7 +23,7 @@ export function recordExposed(folders: readonly string[]): void {
     const marks = lineage(dirname(folder)).map(markAbove);
     const text = `${JSON.stringify({ version: FORMAT_VERSION, folder })}\n`;
     for (const file of [...marks, recordOf(folder)].filter((one) => !exists(one)))
-      attempt(() => writeWhole(file, marks.includes(file) ? '' : text, 0o600));
+      attempt(() => writeAtomically(file, marks.includes(file) ? '' : text, { mode: 0o600, sync: false }));
   }
 }
 

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as v from 'valibot';
 import { errorCode, errorMessage, UserError } from '../base/errors.js';
-import { MIB, readPlainFile } from '../gate/read.js';
+import { MIB, readText } from '../gate/read.js';
 import { writeSettingsFile } from '../gate/write.js';
 import { withLock } from './lock.js';
 
@@ -12,7 +12,7 @@ export const Version = v.literal(FORMAT_VERSION);
 export function parseVersioned<S extends v.GenericSchema>(schema: S, text: string): v.InferOutput<S> {
   let data: unknown;
   try {
-    data = JSON.parse(text.replace(/^\uFEFF/, ''));
+    data = JSON.parse(text);
   } catch {
     // JSON.parse's own message quotes the text, which may hold a secret.
     throw new Error('it is cut short or is not JSON');
@@ -34,7 +34,7 @@ export function validate<S extends v.GenericSchema>(schema: S, data: unknown): v
 /** Reads a file in the user's own folders, without conf: that needs a writable home, and is slow to load. */
 export function readStored<S extends v.GenericSchema>(schema: S, file: string): v.InferOutput<S> | undefined {
   try {
-    return parseVersioned(schema, readPlainFile(file, 256 * MIB).toString());
+    return parseVersioned(schema, readText(file, 256 * MIB));
   } catch (error) {
     if (['ENOENT', 'ENOTDIR'].includes(errorCode(error))) return undefined;
     throw new UserError(`cannot use ${file}: ${errorMessage(error)}. Mend the file, or move it away.`);

@@ -6,11 +6,11 @@ import { writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { attempt } from '../base/errors.js';
 import { packageRoot } from '../base/paths.js';
-import { attemptsInNotes, type Attempt } from './notes.js';
-import { attemptsInTrace, straceArguments } from './strace.js';
 import { findProgram } from '../gate/programs.js';
 import { readPart } from '../gate/read.js';
 import type { Ending } from '../process/launch.js';
+import { attemptsInNotes, type Attempt } from './notes.js';
+import { attemptsInTrace, straceArguments } from './strace.js';
 
 const BYTES_READ = 2 ** 23;
 /** Between asking a command to stop and killing it. */

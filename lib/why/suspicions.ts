@@ -1,8 +1,8 @@
-import { isLoopback } from '../grant/access/match.js';
+import { isLoopback } from '../access/match.js';
 import { groupBy } from '../base/lists.js';
-import { parseProxy, proxyFor } from '../gate/network/proxy.js';
 import { cacheDetail } from '../diagnose/extract.js';
 import type { Suspicion } from '../diagnose/types.js';
+import { parseProxy, proxyFor } from '../gate/network/proxy.js';
 import type { Attempt } from './notes.js';
 
 const HOST_LIMIT = 20;
@@ -50,7 +50,7 @@ function suspicionOf([kind, subject, port, hasFailed]: Attempt): Suspicion | und
 
 /** What the attempts propose, each once. The probes say which of them a sandbox denies. */
 export function suspicionsIn(attempts: readonly Attempt[]): Suspicion[] {
-  // Of several notes on one thing, the one that knows most.
+  // Where several attempts name one resource, prefer a failed one, and then one with a port.
   const sorted = attempts.toSorted(
     (a, b) => Number(b[3]) - Number(a[3]) || Number(b[2] !== null) - Number(a[2] !== null),
   );
@@ -60,7 +60,7 @@ export function suspicionsIn(attempts: readonly Attempt[]): Suspicion[] {
   );
   const all = [...groups.values()].flatMap((same) => same.slice(0, 1));
   const hosts = all.filter(({ capability }) => capability === 'network');
-  // A socket whose purpose is known says nothing more by having been made.
+  // A refused socket adds nothing where a host or a port has been seen.
   const isExplained = attempts.some(([kind]) => kind === 'host' || kind === 'proxy' || kind === 'listen');
   return [
     ...hosts.filter(({ resource }) => resource !== null || !isExplained).slice(0, HOST_LIMIT),

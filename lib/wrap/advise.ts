@@ -9,8 +9,8 @@ import { STALE_FILES, staleFileLines } from '../diagnose/stale-files.js';
 import type { Diagnosis, Finding, Scanned, Suspicion } from '../diagnose/types.js';
 import { invokedRepository, parseInvocation } from '../git/invocation.js';
 import { findRepository } from '../git/repository.js';
-import type { Call, Ended } from '../operations/types.js';
 import { situationAt } from '../git/situation.js';
+import type { Call, Ended } from '../operations/types.js';
 import { isWriteDenied } from '../probe/files.js';
 import { sandboxOwner } from '../probe/sandbox.js';
 import { recordDenials } from '../queue/denials.js';
@@ -67,7 +67,7 @@ export async function adviseOn(call: Call, tool: Tool | undefined, ended: Ended)
   const evidence = await probesFromHere();
   const diagnosis = await realDenials(suspicions.filter(isNew), evidence, cutOffFindings(ended).filter(isNew));
   const { sandbox, findings } = diagnosis;
-  // Where the output was not read nothing is blamed, but the way round holds in any sandbox with no network.
+  // Without the output rw cannot name a cause. The release tool's recipe still helps in any sandbox with no network.
   const hasNoNetwork = release && !wasRead && sandbox !== null && (await blockedFromHere()).includes('network');
   const isCutOff = hasNoNetwork || findings.some(isAboutNetwork) || !isNew(ANY_NETWORK);
   const wayRound = release && isCutOff && !isTold(RELEASE) ? release.advice : undefined;
@@ -88,10 +88,16 @@ export async function adviseOn(call: Call, tool: Tool | undefined, ended: Ended)
 }
 
 /** Whether git has left files stale, which has then been said. */
-export function adviseOnStaleFiles(call: Call, { tail }: Scanned): boolean {
-  const repository = invokedRepository(parseInvocation(call.args));
-  const isDenied = (path: string): boolean => isWriteDenied(path) || isWriteDenied(dirname(path));
-  const lines = repository ? staleFileLines(tail, repository.worktree, sandboxTitle(sandboxOwner()), isDenied) : [];
+export function adviseOnStaleFiles(call: Call, { tail }: Scanned, exitCode: number | null): boolean {
+  const invocation = parseInvocation(call.args);
+  const { worktree } = invokedRepository(invocation) ?? {};
+  // Where the whole project is read-only, the general advice says so.
+  if (!worktree || !tail.includes(': unable to ') || isWriteDenied(worktree)) return false;
+  const lines = staleFileLines({
+    ...{ output: tail, worktree, sandbox: sandboxTitle(sandboxOwner()) },
+    hasFinished: exitCode === 0 || /^(switch|checkout|restore)$/.test(invocation.verb),
+    isDenied: (path) => isWriteDenied(path) || isWriteDenied(dirname(path)),
+  });
   noteTold(lines.length > 0 ? [{ about: STALE_FILES, resource: null }] : []);
   tellAgent(...lines);
   return lines.length > 0;

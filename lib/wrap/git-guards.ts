@@ -11,7 +11,7 @@ import { exec } from '../gate/unguarded.js';
 import { makeGit } from '../git/command.js';
 import { invokedRepository, parseInvocation } from '../git/invocation.js';
 import type { Repository } from '../git/repository.js';
-import { OPERATIONS } from '../operations/index.js';
+import { KINDS } from '../operations/index.js';
 import type { Call } from '../operations/types.js';
 import { placeholdersIn } from '../probe/files.js';
 import type { Additions } from '../process/launch.js';
@@ -105,7 +105,7 @@ async function visiblePlaceholders(call: Call, { worktree }: Repository, takesIg
 /** Moves the queues of the linked worktrees into the git directory, which outlives them. */
 async function rescueEntries(repository: Repository): Promise<void> {
   const safe = [join(repository.commonDir, 'rw'), join(dirname(repository.commonDir), '.rw')];
-  const { entries } = await readQueue(repository, OPERATIONS);
+  const { entries } = await readQueue(repository, KINDS);
   const lost = entries
     .filter(({ file }) => !safe.some((folder) => isWithin(file, folder)))
     .filter((entry) => !attempt(() => (moveToGitDir(repository, entry), true)));

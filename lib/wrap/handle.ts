@@ -1,4 +1,4 @@
-// What rw does round a watched command: if a sandbox stopped it, queue it or explain it.
+// What rw does before and after a watched command: if a sandbox stopped it, queue it or explain it.
 
 import { debug, swallow } from '../base/debug.js';
 import { EXIT } from '../base/errors.js';
@@ -7,15 +7,17 @@ import { deferHint } from '../diagnose/defer.js';
 import { thisMachine } from '../diagnose/machine.js';
 import { Scanner } from '../diagnose/scanner.js';
 import type { Finding, Scanned } from '../diagnose/types.js';
+import { fetchKind, type FetchEntry } from '../fetch/request.js';
 import { noteUnfinishedLine, say } from '../gate/show.js';
+import { parseInvocation } from '../git/invocation.js';
 import { OPERATIONS } from '../operations/index.js';
-import type { Blocked, Call, Capture, Ended, Operation } from '../operations/types.js';
+import type { Blocked, Call, Capture, Ended, Queueable } from '../operations/types.js';
 import { hasFailed, type Additions, type Ending } from '../process/launch.js';
 import type { Watched } from '../process/runner.js';
 import { findKnownTool } from '../tools/index.js';
 import type { Tool } from '../tools/types.js';
 
-export interface Plan {
+export interface CallPlan {
   additions: Additions | undefined;
   /** The command's registries that a probe has found cut off. */
   cutOff: Finding[];
@@ -23,20 +25,34 @@ export interface Plan {
   mattersUnread: boolean;
 }
 
-async function findCapture(call: Call): Promise<[Operation, Capture] | []> {
-  for (const operation of OPERATIONS) {
+function isFetch({ tool, args }: Call): boolean {
+  const { verb, args: rest } = parseInvocation(args);
+  return (
+    tool === 'git' &&
+    (verb === 'fetch' || verb === 'pull' || (/^(remote|submodule)$/.test(verb) && rest.includes('update')))
+  );
+}
+
+const FETCH_REQUEST: Queueable<FetchEntry> = {
+  ...fetchKind,
+  words: { notDone: 'NOT fetched', now: 'for this command' },
+  capture: (call) => (isFetch(call) ? import('./fetch.js') : undefined),
+};
+
+async function findCapture(call: Call): Promise<[Queueable, Capture] | []> {
+  for (const operation of [...OPERATIONS, FETCH_REQUEST] as Queueable[]) {
     const capture = await operation.capture?.(call)?.catch(swallow);
     if (capture) return [operation, capture];
   }
   return [];
 }
 
-async function queue(operation: Operation, blocked: Blocked): Promise<Ending | undefined> {
+async function queue(operation: Queueable, blocked: Blocked): Promise<Ending | undefined> {
   return (await import('./queued.js')).queueBlocked(operation, blocked);
 }
 
 /** Gives an ending where the command is held back, and does not run at all. */
-export async function beforeTool(call: Call): Promise<Plan | Ending> {
+export async function beforeTool(call: Call): Promise<CallPlan | Ending> {
   const tool = findKnownTool(call.tool);
   const direct = call.env.CODEX_NETWORK_PROXY_ACTIVE
     ? await import('./past-proxy.js').then(({ pastProxy }) => pastProxy(call, tool)).catch(swallow)
@@ -102,7 +118,7 @@ export async function afterTool(
     const writesFiles = call.tool === 'git' && call.maybeSandboxed && !call.isPush;
     if (ending.code === 0 && !capture && !writesFiles) return ending;
     const output = scan(copy);
-    if (writesFiles && (await import('./advise.js')).adviseOnStaleFiles(call, output)) return ending;
+    if (writesFiles && (await import('./advise.js')).adviseOnStaleFiles(call, output, ending.code)) return ending;
     const read: Ended = { ...ending, output, cutOff: hasFailed(ending) && neededRegistry(tool, output) ? probed : [] };
     const isUnreadFailure = hasFailed(ending) && !ending.wasRead && !call.isPush;
     const ended = isUnreadFailure ? await (await import('./unread.js')).withProbes(call, tool, read, probed) : read;
@@ -111,7 +127,7 @@ export async function afterTool(
     const isSuspect = ended.output.suspicions.length + ended.cutOff.length > 0 || call.maybeSandboxed;
     if (!blocked && hasFailed(ending) && isSuspect) await (await import('./advise.js')).adviseOn(call, tool, ended);
   } catch (error) {
-    // The tool has run and has spoken. No fault of rw's may change how it ended.
+    // The tool has already run. An error in rw must not change its exit status.
     swallow(error);
   }
   return ending;

@@ -1,4 +1,4 @@
-// A y opens a registry only where the user has no token for it. They may log in later, and a publish still takes their yes.
+// rw grant allows a registry for installing. If the user logs in there later, a publish must still wait for their yes.
 
 import { runningAgent } from '../agents/index.js';
 import { AS_THE_CALLER } from '../gate/unguarded.js';

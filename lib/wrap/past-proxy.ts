@@ -1,15 +1,15 @@
 // Codex's proxy ends a whole command that asks it for a host which is not on its list, and nothing is left to queue a push
 // or say a word. So such a host is tried directly, where the sandbox makes it fail in the usual way.
 
+import { listsHost } from '../access/match.js';
 import { runningAgent } from '../agents/index.js';
 import { unique } from '../base/lists.js';
+import { findTool } from '../gate/programs.js';
 import { AS_THE_CALLER, exec } from '../gate/unguarded.js';
 import { parseInvocation } from '../git/invocation.js';
-import { parseGitUrl } from '../git/url.js';
-import { listsHost } from '../grant/access/match.js';
-import { findTool } from '../gate/programs.js';
-import type { Call } from '../operations/types.js';
 import { situationAt } from '../git/situation.js';
+import { parseGitUrl } from '../git/url.js';
+import type { Call } from '../operations/types.js';
 import type { Tool } from '../tools/types.js';
 
 async function hostsOf(call: Call, tool: Tool | undefined): Promise<string[]> {

@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { runningAgent } from '../agents/index.js';
+import { TOOL_NAME } from '../agents/question.js';
 import { debug, swallow } from '../base/debug.js';
 import { attempt, errorMessage, EXIT, UserError } from '../base/errors.js';
 import { abbreviateHome } from '../base/paths.js';
@@ -6,11 +8,14 @@ import { capitalized, quoted } from '../base/text.js';
 import { fixLines } from '../diagnose/advice.js';
 import { causeLine, isOnlyLikely } from '../diagnose/describe.js';
 import type { Asking } from '../diagnose/now.js';
+import { fetchKind, isRequest } from '../fetch/request.js';
+import { whyNotFetched } from '../fetch/wording.js';
+import { realPath } from '../gate/look.js';
+import { readSmallText } from '../gate/read.js';
 import { say } from '../gate/show.js';
 import type { Repository } from '../git/repository.js';
-import { whyNotFetched } from '../operations/fetch/wording.js';
-import { OPERATIONS } from '../operations/index.js';
-import { OwnFault, type Blocked, type Operation } from '../operations/types.js';
+import { KINDS } from '../operations/index.js';
+import { OwnFault, type Blocked, type Queueable } from '../operations/types.js';
 import type { Ending } from '../process/launch.js';
 import { recordDenials } from '../queue/denials.js';
 import type { Entry } from '../queue/entry.js';
@@ -30,6 +35,15 @@ import { readSettings, replaysAtPrompt } from '../user/settings.js';
 import { mayBeInScript } from './in-script.js';
 import { noteTold, tellAgent, topicOf } from './tell.js';
 
+function isAskedAtTurnEnd(): boolean {
+  const agent = runningAgent();
+  return (
+    agent?.question !== undefined &&
+    readSettings().askInAgent &&
+    Boolean(readSmallText(realPath(join(agent.home(process.env), agent.hooks.userFile)))?.includes(TOOL_NAME))
+  );
+}
+
 /** When what is ready goes out. */
 function whenReplayed(): string {
   if (!replaysAtPrompt()) return 'when the user runs rw-flush';
@@ -37,7 +51,7 @@ function whenReplayed(): string {
   return `${atTurnEnd ? 'when this turn ends, or else ' : ''}in the user's next shell`;
 }
 
-function outlookOf({
+function whatHappensNext({
   entry,
   state,
   reasons,
@@ -58,10 +72,10 @@ function outlookOf({
   // No prompt watches an untrusted repository, so the user must be told where it is.
   const place = holds.some(({ code }) => code === 'untrusted') ? ` in ${quoted(abbreviateHome(entry.worktree))}` : '';
   const secrets = holds.filter(isAboutSecret);
-  return `It is held until the user says yes to rw's question, or in rw-flush${place}: ${secrets.length > 0 ? explain(secrets) : explain(holds, 1)}.`;
+  return `It is held until the user ${isAskedAtTurnEnd() ? `says yes, when this turn ends or in rw-flush${place}` : `runs rw-flush${place} and says yes`}: ${secrets.length > 0 ? explain(secrets) : explain(holds, 1)}.`;
 }
 
-/** The one thing to do, where that is not to ask for the permission. Empty if the outlook has said it. */
+/** The one thing to do, where that is not to ask for the permission. Empty if that has been said. */
 function insteadOfAsking({ next, holds, forecast }: Verdict): string[] | undefined {
   if (next?.code === 'remove-secret' || next?.code === 'tag-again') return [`${wordCure(next)}.`];
   if (holds.some(rulesOutAsking)) return ['do not try another way: tell the user, and carry on.'];
@@ -69,7 +83,7 @@ function insteadOfAsking({ next, holds, forecast }: Verdict): string[] | undefin
 }
 
 /** What will become of a request for a fetch. No yes gets a held one served. */
-async function requestOutlook(repository: Repository, entries: readonly Entry[]): Promise<string> {
+async function whatHappensToRequest(repository: Repository, entries: readonly Entry[]): Promise<string> {
   const { requests } = await listQueue(repository);
   const held = requests.find(({ entry, state }) => state !== 'ready' && entries.some(({ id }) => id === entry.id));
   if (held) return `It will not fetch one: ${whyNotFetched(held.holds)}.`;
@@ -85,17 +99,17 @@ function newsLine(repository: Repository, omitsFailures = true): string[] {
 /** What will become of these entries, by the same judge as the replay's, and the news of any replay that failed. */
 export async function describeQueued(
   repository: Repository,
-  operation: Operation,
+  operation: Queueable,
   entries: readonly Entry[],
 ): Promise<{ lines: string[]; instead?: string[] }> {
   const ids = entries.map(({ id }) => id);
-  const line = (queued: readonly Entry[], outlook: string): string =>
-    `${operation.words.notDone}. Queued as ${queued.map(({ id, summary }) => `${id}: ${summary}`).join(', and ')}. ${outlook}`;
+  const line = (queued: readonly Entry[], nextStep: string): string =>
+    `${operation.words.notDone}. Queued as ${queued.map(({ id, summary }) => `${id}: ${summary}`).join(', and ')}. ${nextStep}`;
   try {
     const { verdicts } = await listQueue(repository, ids);
     const own = verdicts.filter(({ entry }) => ids.includes(entry.id));
     const others = verdicts.filter((verdict) => !own.includes(verdict));
-    // The worst outlook speaks for all.
+    // Report on the entry that stands worst.
     const worst = own.find(({ state, forecast }) => state !== 'ready' || forecast) ?? own[0];
     const stranded = others.filter(
       ({ entry, next }) => next?.code === 'tag-again' && entry.worktree === repository.worktree,
@@ -103,7 +117,7 @@ export async function describeQueued(
     const first = worst
       ? line(
           own.map(({ entry }) => entry),
-          outlookOf(worst),
+          whatHappensNext(worst),
         )
       : line(entries, 'See rw status.');
     const more = [...failureLines(others), ...stranded.flatMap(verdictLines)].slice(0, 1);
@@ -125,7 +139,7 @@ export function endAsQueued(repository: Repository): Ending {
 }
 
 /** Queues a blocked operation, and tells the agent. Undefined where the command is to fail as it did. */
-export async function queueBlocked(operation: Operation, blocked: Blocked): Promise<Ending | undefined> {
+export async function queueBlocked(operation: Queueable, blocked: Blocked): Promise<Ending | undefined> {
   const { repository, cause, otherwise } = blocked;
   const { notDone } = operation.words;
   const why = typeof cause === 'string' ? cause : causeLine(cause);
@@ -136,16 +150,16 @@ export async function queueBlocked(operation: Operation, blocked: Blocked): Prom
     noteTold(topics);
     tellAgent(...lines, ...fixes);
   }
-  // Pinning waits for git, and rw's own files are seen to meanwhile.
+  // Pinning waits for git, so the denials are recorded and the queue is read meanwhile.
   const pinning = repository && blocked.pin(repository);
   if (typeof cause !== 'string') recordDenials(repository, cause);
   let entries: Entry[] | undefined;
   try {
     if (!repository) throw new UserError('this folder is not in a git repository, where the queue lives');
-    const [drafts, { entries: after }] = await Promise.all([pinning, readQueue(repository, OPERATIONS)]);
+    const [drafts, { entries: after }] = await Promise.all([pinning, readQueue(repository, KINDS)]);
     const refusal = typeof cause === 'string' || !operation.hostOf ? undefined : await refusalOf(cause.findings);
-    // What always needs a yes has no use for the session.
-    const sessions = operation.hostOf && !operation.isRequest ? currentSessions(repository.worktree) : [];
+    // The session is recorded to learn of a no, which matters only for what could go out unasked.
+    const sessions = operation.hostOf && operation.name !== fetchKind.name ? currentSessions(repository.worktree) : [];
     entries = drafts?.map((draft) => enqueue(repository, operation, draft, { after, refusal, sessions }));
   } catch (error) {
     // No permission would get it out, so none is named.
@@ -158,13 +172,13 @@ export async function queueBlocked(operation: Operation, blocked: Blocked): Prom
     return undefined;
   }
   if (!entries) return void debug('not queued: the command has a fault of its own');
-  if (operation.isRequest) {
-    const parts = await Promise.all([blocked.remarks?.(), requestOutlook(repository, entries)]);
+  if (entries.some(isRequest)) {
+    const parts = await Promise.all([blocked.remarks?.(), whatHappensToRequest(repository, entries)]);
     return void (await tellWithFixes([why, [`${notDone}.`, ...parts.flat()].join(' ')]));
   }
   if (operation.isRunAgain) {
     const queued = entries.map(({ id, summary }) => `${id}: ${summary}`).join(', and ');
-    const next = `Ask the user to run rw-flush and say yes. When you hear that it is done, run the same command again.`;
+    const next = `${isAskedAtTurnEnd() ? 'End your turn, so that the user can say yes, here or in rw-flush' : 'Ask the user to run rw-flush and say yes'}. When you hear that it is done, run the same command again.`;
     say(...newsLine(repository, false));
     return void (await tellWithFixes([
       why,

@@ -1,10 +1,10 @@
+import { runningAgent } from '../agents/index.js';
 import { subjectOf } from '../diagnose/extract.js';
 import type { Suspicion } from '../diagnose/types.js';
 import { say } from '../gate/show.js';
 import { findRepository } from '../git/repository.js';
 import { keepAdvice } from '../queue/last-advice.js';
 import { keepTold, type Topic } from '../queue/told.js';
-import { runningAgent } from '../agents/index.js';
 
 /** Says it, and keeps a copy for the agent's hook: the agent may cut it off, or send it through `head`. */
 export function tellAgent(...lines: string[]): void {

@@ -2,6 +2,8 @@
 
 import { swallow } from '../base/debug.js';
 import type { Finding } from '../diagnose/types.js';
+import { proxyFor } from '../gate/network/proxy.js';
+import type { Endpoint } from '../gate/network/types.js';
 import { AS_THE_CALLER, exec } from '../gate/unguarded.js';
 import { makeGit } from '../git/command.js';
 import { GitConfig } from '../git/config.js';
@@ -11,8 +13,6 @@ import { parseGitUrl } from '../git/url.js';
 import type { Call, Ended } from '../operations/types.js';
 import { endpointOf } from '../probe/git-remote.js';
 import { probeEndpoint } from '../probe/network.js';
-import { proxyFor } from '../gate/network/proxy.js';
-import type { Endpoint } from '../gate/network/types.js';
 import type { Tool } from '../tools/types.js';
 
 /** The exit codes that speak for themselves: git's for a wrong option, and gh's for a user who is not logged in. */

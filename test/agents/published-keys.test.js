@@ -14,7 +14,7 @@ function assertClassed(agent, keys, classes) {
   assert.deepEqual(keys.toSorted(), Object.values(classes).flat().sort());
   const folder = join(checkout, 'lib/agents', agent);
   const files = fs.readdirSync(folder).filter((name) => name !== 'keys.ts');
-  const source = [...files.map((name) => join(folder, name)), join(checkout, 'lib/diagnose/exemptions.ts')]
+  const source = [...files.map((name) => join(folder, name)), join(checkout, 'lib/diagnose/advice.ts')]
     .map((file) => fs.readFileSync(file, 'utf8'))
     .join();
   assert.deepEqual(

@@ -102,6 +102,7 @@ for (const [agent, title] of Object.entries(TITLES)) {
     const plain = `touch '${world.home}/made'`;
     const said = told(await drive([`${plain} | cat`, `git init '${world.home}/new'`]));
     assert.ok(said.includes(`also runs "cat", which no entry covers. By itself it is covered: "${plain}"`), said);
+    if (agent === 'codex') assert.match(told(await drive(['touch ~/made'])), /has a variable, a ~ or a wildcard/);
     if (agent === 'claude') assert.match(said, /"git" in excludedCommands did not apply.*"git init \*"/);
     await drive([plain]);
     assert.ok(world.exists('../made'));

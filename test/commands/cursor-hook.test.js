@@ -292,6 +292,11 @@ test('a checkout that leaves files stale names them, once, and the command resto
   assert.match(said, /only a part.*"\.agents\/g one".*"\.agents\/old"/);
   assert.doesNotMatch(said, /required_permissions/);
   assert.equal(await report('git switch other', all, { exitCode: 0, duration: 60_000 }), '');
+  const { report: anew } = cursorSession(world);
+  const refused = "error: unable to unlink old 'work': Read-only file system";
+  await world.plain('rm -r .git/rw/advice');
+  assert.doesNotMatch(await anew('git switch -c a; tail *.log', refused, { exitCode: 0 }), /restore/);
+  assert.match(await anew('git stash', refused), /^(?![^]*(restore|required_permissions))rw: git stopped halfway/);
   await world.plain(said.split(': ').at(-1));
   assert.equal(await world.plain('git status --porcelain .agents'), '');
 });

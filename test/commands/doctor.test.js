@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import fs from 'node:fs';
+import { createServer } from 'node:net';
 import { test } from 'node:test';
 import { World } from '../world/world.js';
 
@@ -39,6 +41,19 @@ test('after the answer a, nothing is left to do, unless autoPush needs the hook'
   assert.equal(await next(world), 'run rw init');
 });
 
+test('outside a sandbox it contacts no URL that is not trusted', async (t) => {
+  const world = await World.create(t);
+  let connections = 0;
+  const server = createServer((socket) => (connections++, socket.destroy())).listen(0, '127.0.0.1');
+  t.after(() => server.close());
+  await once(server, 'listening');
+  await world.plain('git remote add other "$1"', `http://127.0.0.1:${server.address().port}/a.git`);
+  assert.match(await world.ok('rw doctor'), /remote origin +ok[^]*remote other +not tried/);
+  assert.equal(connections, 0);
+  await world.ok('rw init && rw doctor');
+  assert.notEqual(connections, 0);
+});
+
 test('it notices a new push URL, and names a file of hooks that cannot be used', async (t) => {
   const world = await World.create(t);
   await world.plain('git remote set-url origin "$1"', world.urlOf('other'));
@@ -63,4 +78,11 @@ test('it says ok only of what it has tried', async (t) => {
   assert.match(await world.ok('rw doctor', { in: 'cursor' }), /registry +not tried .*devEngines/i);
   world.script('../.local/share/rw-flush/launch', 'exit 0');
   assert.match(await world.ok('rw doctor'), /Cursor +WARNING +rw's hook does not start/);
+});
+
+test('it shows the version that rw --version does', async (t) => {
+  const world = await World.create(t, { setup: false, init: false });
+  const version = await world.ok('rw --version');
+  assert.ok((await world.ok('rw doctor')).startsWith(`rw-flush ${version},`));
+  assert.equal(JSON.parse(await world.ok('rw doctor --json')).version, version);
 });

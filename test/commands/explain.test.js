@@ -83,7 +83,6 @@ const VARIANTS = {
   CRLF: (text) => text.replaceAll('\n', '\r\n'),
   'a BOM': (text) => `\uFEFF${text}`,
   'UTF-16 with a BOM': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
-  'UTF-16 without one': (text) => Buffer.from(text, 'utf16le'),
   'big-endian UTF-16': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
   'CI time stamps': (text) => text.replace(/^(?=.)/gm, '2026-01-02T03:04:05.6789012Z '),
   'invalid bytes': (text) =>
@@ -97,6 +96,7 @@ test('a log gives the same findings however it was saved', async (t) => {
   const text = LOG.replace('%', '/home/dev');
   const clean = await explain(world, { input: text });
   assert.equal(clean.findings.length, 2);
+  assert.match((await world.expectExit(1, 'rw explain', { input: Buffer.from(text, 'utf16le') })).said, /not UTF-8/);
   for (const [name, convert] of Object.entries(VARIANTS))
     assert.deepEqual(await explain(world, { input: convert(text) }), clean, name);
 });

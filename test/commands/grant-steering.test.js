@@ -97,7 +97,7 @@ test('a profile that lies idle in the project is not switched on', async (t) => 
     CODEXS,
     '[permissions.rw-flush.network]\nenabled = true\n[permissions.rw-flush.filesystem]\n"~" = "write"\n',
   );
-  assert.match(await grant(world, '--git --agent codex'), /it then has: write \.git\.$/m);
+  assert.match(await grant(world, '--git --agent codex'), /then has in all: write \.git\.$/m);
   assert.match(world.read(CODEXS), /^default_permissions = "rw-flush-2"/m);
 });
 

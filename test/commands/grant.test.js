@@ -95,7 +95,7 @@ test('only a person says yes, and the change is one line', async (t) => {
   const command = 'rw grant b.example.test';
   assert.match(
     await world.ok(`${command} --dry-run`),
-    /then has: a\.example\.test, b\.example\.test\.[^]*^\+ +"b\.example\.test"$/m,
+    /then has in all: a\.example\.test, b\.example\.test\.[^]*^\+ +"b\.example\.test"$/m,
   );
   await world.expectExit(1, command, { input: 'y\n' });
   assert.equal((await world.answer([], command, { env: { CURSOR_AGENT: '1' } })).code, 1);

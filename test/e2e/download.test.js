@@ -89,6 +89,18 @@ test("what is from no registry of the user's is left out and named, and none of 
   assert.ok(!world.exists('../ran-outside'));
 });
 
+test("a scope whose registry is left out is not looked up at the default one, as a dependency's dependency either", async (t) => {
+  const { world, registry, blocked } = await arrange(t, { sly: '1', '@other/top': '1' });
+  const other = await Packages.start(world, 'other', { isUsers: false });
+  registry.add('sly', '1.0.0', { dependencies: { '@other/lib': '1' } });
+  registry.add('@other/lib', '1.0.0');
+  world.write('.npmrc', `@other:registry=${other.url}\n`);
+  await blocked('npm install');
+  assert.match((await world.answer(['y'])).text, /FAILED.*needs @other, whose registry only the project names/);
+  assert.doesNotMatch(JSON.stringify(registry.requests), /@other/);
+  assert.deepEqual(other.requests, []);
+});
+
 test("a dependency's own dependency on a URL or a git repository is not followed, by an npm with no setting for that either", async (t) => {
   const { world, registry, blocked } = await arrange(t, { sly: '1' });
   const other = await Packages.start(world, 'other', { isUsers: false });

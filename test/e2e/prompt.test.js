@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { shellScenarios } from '../world/shell-scenarios.js';
+import { until } from '../world/terminal.js';
 import { World } from '../world/world.js';
 
 shellScenarios('bash');
@@ -57,4 +58,20 @@ test('a shell whose folder has been deleted still replays', async (t) => {
   await terminal.type('mkdir gone && cd gone && rmdir ../gone\n').expect(/\n[^]*ready> /);
   await world.queue('git commit -q --allow-empty -m x && git push');
   await world.promptSays(terminal, /pushed main/);
+});
+
+test('rw-flush reports what a slow replay has sent meanwhile, before it says that nothing is left', async (t) => {
+  const world = await World.create(t);
+  await world.commit();
+  await world.queue();
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  world.server.intercept = () => released.then(() => false);
+  const shell = await world.shell(undefined, { cwd: '.' });
+  release();
+  await until(() => world.entryFiles('../.local/state/rw-flush/reports').length > 0);
+  assert.match(
+    await shell.type('rw-flush\n').expect(/ready> /),
+    /pushed main.*\nrw: nothing more is queued\.\nready> $/,
+  );
 });

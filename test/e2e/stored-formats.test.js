@@ -143,17 +143,16 @@ test("the grants, choices and hooks' notes of e913347 open whole", async (t) => 
   assert.ok(!world.exists('../ran'), 'a folder in which an agent was started stays exposed');
 });
 
-/** What b2fb537 left: its trust, a push that failed, and two that are held. */
-async function worldAfterB2fb537(t) {
+async function worldAfter(release, t) {
   const world = await World.create(t, { init: false });
-  const files = JSON.parse(readFileSync(`${checkout}/test/fixtures/stored-b2fb537/files.json`, 'utf8'));
+  const files = JSON.parse(readFileSync(`${checkout}/test/fixtures/stored-${release}/files.json`, 'utf8'));
   const moved = (text) =>
     text
       .replace('GIT_DIR_KEY', hashOf(world.path('.git')))
       .replace('OBJECTS_DIGEST', hashOf(world.path('.git/objects'), 64))
       .replaceAll('http://git.example.test/app.git', world.url)
       .replaceAll('/home/dev/app', world.repo);
-  const digest = hashOf(moved(files['app/.git/rw/queue/057c9634.json']), 64);
+  const digest = hashOf(moved(files['app/.git/rw/queue/057c9634.json'] ?? ''), 64);
   for (const [name, text] of Object.entries(files))
     world.write(moved(`/home/dev/${name}`).replace('/home/dev', '..'), moved(text).replace('FAILED_DIGEST', digest));
   world.startCursor();
@@ -161,7 +160,7 @@ async function worldAfterB2fb537(t) {
 }
 
 test('the verdicts of b2fb537 open whole, and its trust gets the routine default', async (t) => {
-  const world = await worldAfterB2fb537(t);
+  const world = await worldAfter('b2fb537', t);
   const entries = await world.entries();
   assert.deepEqual(
     entries.map(({ state }) => state),
@@ -177,7 +176,7 @@ test('the verdicts of b2fb537 open whole, and its trust gets the routine default
 });
 
 test('trust that b2fb537 gave to several remotes sends to none, until rw init picks one', async (t) => {
-  const world = await worldAfterB2fb537(t);
+  const world = await worldAfter('b2fb537', t);
   const [file, production] = [`${PLACES.config}/trust.json`, await world.addRemote('production')];
   await world.plain('git remote add production "$1"', production);
   world.write(file, world.read(file).replace('"urls": [', `"urls": [${JSON.stringify(production)},`));
@@ -188,4 +187,14 @@ test('trust that b2fb537 gave to several remotes sends to none, until rw init pi
   await world.ok('rw drop --all && rw init');
   await world.queue('git push origin main:a');
   await world.ok('rw-flush');
+});
+
+test('a download, a login, results and news that a7876ee stored open whole', async (t) => {
+  const world = await worldAfter('a7876ee', t);
+  const { entries, problems } = JSON.parse(await world.ok('rw status --json'));
+  assert.deepEqual([entries.map(({ kind }) => kind).sort(), problems], [['download', 'push'], []]);
+  const log = JSON.parse(await world.ok('rw log --json')).entries;
+  assert.deepEqual(log.at(-1).results, ['the result', '(exit status 0)']);
+  assert.match((await world.run('rw status', { in: 'cursor' })).stdout, /the result of 3ff63e06, quoted/);
+  assert.match(await world.ok('rw doctor'), /programs +ok +runs \/usr\/bin\/git/);
 });

@@ -1,4 +1,4 @@
-// Loaded into every program of the near-Mac world, where it makes Linux answer as macOS does. See docs/wrappers.md.
+// Loaded into every program of the near-Mac world, where it makes Linux answer as macOS does. See docs/how-it-works.md.
 //   - A sandbox's denial is EPERM. The tests run as root, so no EACCES or EROFS comes from anything else.
 //   - Node and the runner have no /proc, and may not open /dev/fd/N, as under Claude Code's sandbox.
 //   - bash fails set-up's trial for the runner, as the 3.2 of macOS does.

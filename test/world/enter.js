@@ -23,7 +23,7 @@ function whatIsMissing() {
 const missing = whatIsMissing();
 if (missing && process.argv.length === 3 && process.argv[2].endsWith('run-tests.js')) {
   const { status } = spawnSync(process.execPath, [join(here, 'run-unit-tests.js')], { stdio: 'inherit' });
-  console.error(`\nOnly the unit tests ran. Left out: test/commands and test/e2e, which need ${missing}.`);
+  console.error(`\nOnly the unit tests ran. Left out: the end-to-end tests, which need ${missing}.`);
   // CI must run everything.
   process.exit(process.env.CI ? 1 : (status ?? 1));
 }

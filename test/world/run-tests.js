@@ -1,4 +1,5 @@
-// Runs test files in the private world; unless told which, all that need nothing more installed.
+// Runs test files in the private world; unless told which, the quick ones.
 import { runTests } from './runner.js';
+import { QUICK } from './suites.js';
 
-runTests(['test/unit', 'test/commands', 'test/e2e'], process.argv.slice(2));
+runTests([...QUICK, 'test/unit'], process.argv.slice(2));

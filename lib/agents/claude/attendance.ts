@@ -1,5 +1,5 @@
 // Under `claude -p` nobody is asked about a host, though its report says "user denied". Only its arguments tell that from
-// a program that passes the questions on to a person, and a sandbox cannot see them. So the hook leaves word.
+// a program that passes the questions on to a person, and a sandbox cannot see them. So the hook leaves a note.
 
 import { Note } from '../../user/notes.js';
 import type { HookInput } from '../events.js';

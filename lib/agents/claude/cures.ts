@@ -1,14 +1,34 @@
-import { listsHost } from '../../grant/access/match.js';
-import type { Cures } from '../cures.js';
+import { isLoopback, listsHost } from '../../access/match.js';
+import type { Layers } from '../../settings/layers.js';
+import type { Cures, Escalation } from '../cures.js';
 import type { Need } from '../needs.js';
 import type { Situation } from '../types.js';
 import { isAttended } from './attendance.js';
 import { bareSandbox } from './bare-sandbox.js';
 import { exclusionsIn } from './exclusions.js';
 import { SANDBOX_KEYS } from './keys.js';
-import { once } from './once.js';
 import { deniedHosts, policyOf } from './policy.js';
 import { asksAboutNoHost, hostsOfRules, readClaudeSettings } from './settings.js';
+
+/** `canBeAllowed` says whether putting a host on the allowlist would lift its denial. */
+function once(
+  needs: readonly Need[],
+  settings: Layers,
+  denyList: readonly string[],
+  canBeAllowed: (need: Need) => boolean,
+): Escalation[] {
+  const isHost = (need: Need): boolean =>
+    need.capability === 'network' && canBeAllowed(need) && !isLoopback(need.resource);
+  const hosts = JSON.stringify(needs.map(({ resource }) => resource ?? 'THE HOST'));
+  // It asks the user about each such host, so they may just have said no. Lifting the sandbox would go round that.
+  if (needs.every((need) => isHost(need) && need.detail !== 'ignores-proxy'))
+    return [{ text: `allowed_domains: ${hosts} if you are in auto mode` }];
+  const isRuledOut = needs.some(
+    ({ capability, resource }) => capability === 'network' && listsHost(denyList, resource ?? ''),
+  );
+  if (isRuledOut || settings.get('sandbox', 'allowUnsandboxedCommands') === false) return [];
+  return [{ text: 'dangerouslyDisableSandbox: true', liftsEverything: true }];
+}
 
 const NETWORK_KEYS = [...SANDBOX_KEYS.read, ...SANDBOX_KEYS.refusesNoHost].flatMap(
   (key) => /^network\.(.*)/.exec(key)?.[1] ?? [],

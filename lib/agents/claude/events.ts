@@ -1,5 +1,5 @@
+import { isExcluded } from '../../shell/exclusions.js';
 import type { HookEvents, HookInput, SandboxState } from '../events.js';
-import { isExcluded } from '../exclusions.js';
 import { addContext, asText, systemMessage } from '../hook-format.js';
 import { launchArguments } from '../launch.js';
 import type { Situation } from '../types.js';
@@ -19,7 +19,7 @@ function refusalFor(reason: string, hasPerson: boolean): 'host-refused' | 'host-
 /** Its sandbox is off unless a setting turns it on. */
 async function sandboxState(_: HookInput, situation: Situation): Promise<SandboxState> {
   const flags = (await launchArguments(/^claude/))?.join(' ') ?? '';
-  // These bring settings that are in no file of rw's knowing, as do its hosted machines.
+  // With these flags, and on its hosted machines, there are settings that rw cannot read.
   const hasOthers =
     /--setting(s[ =]+(?!\{)|s[ =].*"sandbox"|-sources)/.test(flags) || Boolean(situation.env.CLAUDE_CODE_REMOTE);
   const isOn = (await readLayers(situation)).get('sandbox', 'enabled') === true;
@@ -76,6 +76,7 @@ const read: HookEvents['read'] = async (input, situation, mayMatter) => {
 export const events: HookEvents = {
   // Cursor, Copilot CLI and VS Code load its settings too. Claude Code's own events have no time in them.
   isForeign: (input) => input.cursor_version !== undefined || input.timestamp !== undefined,
+  projectVariable: 'CLAUDE_PROJECT_DIR',
   keep: noteAttendance,
   read,
   sandboxState,

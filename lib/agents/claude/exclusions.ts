@@ -1,6 +1,6 @@
 import { clipped } from '../../base/text.js';
 import type { Layers } from '../../settings/layers.js';
-import { commonObstacleIn, type Exclusion, type Exclusions } from '../exclusions.js';
+import { commonObstacleIn, type Exclusion, type Exclusions } from '../../shell/exclusions.js';
 import { MANAGED_HOSTS_ONLY, type ClaudeSettings } from './settings.js';
 
 const KEY = ['sandbox', 'excludedCommands'];

@@ -13,16 +13,17 @@ export const claude: Agent = {
   sandboxVariables: [],
   hasOwnMarker: (env) =>
     Boolean(env.SANDBOX_RUNTIME && (env.CLAUDE_CODE_CHILD_SESSION || (env.CLAUDECODE && !env.COPILOT_AGENT))),
-  cutsOutput: true,
   cures,
   sessions,
   writable,
   home: claudeHome,
+  settingsVariables: ['CLAUDE_CONFIG_DIR'],
   programs: ['claude'],
   signs: ['.claude', 'CLAUDE.md'],
   // A new CLAUDE.md would switch off the team's AGENTS.md.
   ruleFiles: async () => [{ path: '.claude/rules/rw-flush.md' }],
   asksForNetwork: 'allowed_domains in auto mode, or else dangerouslyDisableSandbox: true',
+  howToExclude: (program) => `add "${program} *" to sandbox.excludedCommands in ~/.claude/settings.json`,
   hooks: {
     file: LOCAL_SETTINGS,
     isLocal: true,

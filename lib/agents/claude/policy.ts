@@ -1,6 +1,4 @@
 import { join } from 'node:path';
-import { abbreviateHome, isWithin } from '../../base/paths.js';
-import { exists } from '../../gate/look.js';
 import {
   allowedByKeys,
   byKeys,
@@ -9,9 +7,11 @@ import {
   ON_DENY_LIST,
   onlyForEveryProject,
   PRIVATE_LOOPBACK,
-} from '../../grant/access/keys.js';
-import { covers, isLoopback, listsHost } from '../../grant/access/match.js';
-import type { Access, Choices } from '../../grant/access/types.js';
+} from '../../access/keys.js';
+import { covers, isLoopback, listsHost } from '../../access/match.js';
+import type { Access, Choices } from '../../access/types.js';
+import { abbreviateHome, isWithin } from '../../base/paths.js';
+import { exists } from '../../gate/look.js';
 import { Layers } from '../../settings/layers.js';
 import type { Policy } from '../cures.js';
 import type { Situation } from '../types.js';

@@ -1,8 +1,8 @@
 // What Codex's settings allow, in whichever of its two systems is in force.
 
+import { fullPath } from '../../access/keys.js';
+import type { Access } from '../../access/types.js';
 import { isWithin } from '../../base/paths.js';
-import { fullPath } from '../../grant/access/keys.js';
-import type { Access } from '../../grant/access/types.js';
 import { isTable } from '../../settings/parse.js';
 import type { Situation } from '../types.js';
 import { TABLE } from './git-rules.js';

@@ -1,7 +1,7 @@
 // The changes that make Codex's settings allow more.
 
+import type { Access, GrantChange } from '../../access/types.js';
 import { abbreviateHome } from '../../base/paths.js';
-import type { Access, GrantChange } from '../../grant/access/types.js';
 import type { SettingChange } from '../../settings/change.js';
 import { isTable } from '../../settings/parse.js';
 import type { Situation } from '../types.js';

@@ -1,12 +1,21 @@
-import type { Cures } from '../cures.js';
+import { exists } from '../../gate/look.js';
+import type { Cures, Escalation } from '../cures.js';
 import type { Situation } from '../types.js';
-import { once } from './once.js';
 import { policyOf } from './policy.js';
 import { exclusionsIn } from './rules.js';
-import { hostsWith, readCodexConfig } from './settings.js';
+import { findTranscript, readSession } from './session.js';
+import { codexHome, hostsWith, readCodexConfig, type CodexConfig } from './settings.js';
 import { bareSandbox } from './trial.js';
 
-export { ESCALATION } from './once.js';
+export const ESCALATION = 'sandbox_permissions: "require_escalated" and a justification';
+
+function once({ layers }: CodexConfig, { env }: Situation): Escalation[] {
+  const transcript = findTranscript(env);
+  // A thread with no transcript is `codex exec --ephemeral`, which has nobody to ask.
+  const isEphemeral = Boolean(env.CODEX_THREAD_ID) && transcript === undefined && exists(codexHome(env));
+  const canAsk = readSession(transcript).canAsk ?? layers.get('approval_policy') !== 'never';
+  return canAsk && !isEphemeral ? [{ text: ESCALATION, liftsEverything: true }] : [];
+}
 
 /** The keys of a profile's `network` that rw reads, or knows to refuse no host. */
 const NETWORK_KEYS = [

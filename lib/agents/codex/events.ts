@@ -1,18 +1,18 @@
+import { isExcluded } from '../../shell/exclusions.js';
 import type { HookEvents, HookInput, SandboxState } from '../events.js';
-import { isExcluded } from '../exclusions.js';
 import { addContext, asText, systemMessage } from '../hook-format.js';
 import { launchArguments } from '../launch.js';
 import type { Capability } from '../needs.js';
 import type { Situation } from '../types.js';
 import { isProxyOn } from './allowed.js';
 import { exclusionsIn } from './rules.js';
-import { readExitCode, readFinishedCall, readSession, type Session } from './session.js';
+import { readExitCode, readFinishedCall, readSession, type SessionFacts } from './session.js';
 import { readCodexConfig } from './settings.js';
 
 const SOCKETS: Capability[] = ['network', 'listen', 'unix-socket'];
 
 /** With `--ephemeral` there is no transcript. Its flags and its settings say the same of the sandbox. */
-async function sessionByFlags(situation: Situation): Promise<Session> {
+async function sessionByFlags(situation: Situation): Promise<SessionFacts> {
   const words = await launchArguments(/^codex/);
   const flags = words?.join(' ') ?? '';
   if (/--yolo|--dangerously-bypass-approvals/.test(flags)) return { isSandboxed: false };

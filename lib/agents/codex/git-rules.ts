@@ -7,7 +7,7 @@ import { readSmallText } from '../../gate/read.js';
 import type { Layers } from '../../settings/layers.js';
 import type { Situation } from '../types.js';
 
-export type Rule = [path: string, access: 'read' | 'write'];
+export type PathRule = [path: string, access: 'read' | 'write'];
 
 export const TABLE = 'sandbox_workspace_write';
 
@@ -20,7 +20,7 @@ export function moreToShut(gitDir: string, commonDir: string): string[] {
   return [...[join(gitDir, 'modules')].filter(exists), ...(hasOwnConfig ? [join(gitDir, 'config.worktree')] : [])];
 }
 
-export function gitRules({ project, commonDir = join(project, '.git'), gitDir = commonDir }: Situation): Rule[] {
+export function gitRules({ project, commonDir = join(project, '.git'), gitDir = commonDir }: Situation): PathRule[] {
   // Codex shuts a linked worktree's own directory, even inside one that is open.
   const open = [...new Set([commonDir, gitDir])];
   const worktrees = join(commonDir, 'worktrees');
@@ -32,11 +32,11 @@ export function gitRules({ project, commonDir = join(project, '.git'), gitDir = 
     ...open.flatMap((folder) => moreToShut(folder, commonDir)),
     ...(others.some((folder) => moreToShut(folder, commonDir).length > 0) ? [worktrees] : []),
   ];
-  return [...open.map((path): Rule => [path, 'write']), ...shut.map((path): Rule => [path, 'read'])];
+  return [...open.map((path): PathRule => [path, 'write']), ...shut.map((path): PathRule => [path, 'read'])];
 }
 
 /** What `[sandbox_workspace_write]` shuts, and a profile would open again. */
-export function temporaryFolderRules(layers: Layers): Rule[] {
+export function temporaryFolderRules(layers: Layers): PathRule[] {
   return Object.entries({ exclude_slash_tmp: ':slash_tmp', exclude_tmpdir_env_var: ':tmpdir' })
     .filter(([name]) => layers.get(TABLE, name) === true)
     .map(([, path]) => [path, 'read']);

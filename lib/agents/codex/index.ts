@@ -20,6 +20,7 @@ export const codex: Agent = {
   isBareSandbox: (env) => !env.CODEX_THREAD_ID,
   writable,
   home: codexHome,
+  settingsVariables: ['CODEX_HOME'],
   programs: ['codex'],
   signs: ['.codex', 'AGENTS.md', 'AGENTS.override.md'],
   async ruleFiles(situation) {
@@ -32,6 +33,8 @@ export const codex: Agent = {
     return [{ path: names.find((name) => exists(join(situation.project, name))) ?? 'AGENTS.md' }];
   },
   asksForNetwork: ESCALATION,
+  howToExclude: (program) =>
+    `add prefix_rule(pattern=["${program}"], decision="allow") to ~/.codex/rules/default.rules`,
   hooks: {
     file: '.codex/hooks.json',
     userFile: 'hooks.json',

@@ -1,7 +1,7 @@
+import { ON_DENY_LIST, onlyForEveryProject } from '../../access/keys.js';
+import { covers, isLoopback, listsHost } from '../../access/match.js';
+import type { Access, Choices } from '../../access/types.js';
 import { abbreviateHome } from '../../base/paths.js';
-import { ON_DENY_LIST, onlyForEveryProject } from '../../grant/access/keys.js';
-import { covers, isLoopback, listsHost } from '../../grant/access/match.js';
-import type { Access, Choices } from '../../grant/access/types.js';
 import type { Policy } from '../cures.js';
 import type { Need } from '../needs.js';
 import type { Situation } from '../types.js';

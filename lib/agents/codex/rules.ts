@@ -3,8 +3,8 @@ import { attempt } from '../../base/errors.js';
 import { clipped } from '../../base/text.js';
 import { listFolder, realPath } from '../../gate/look.js';
 import { readSmallText } from '../../gate/read.js';
-import { commonObstacleIn, type Exclusions } from '../exclusions.js';
-import type { Step } from '../shell.js';
+import { commonObstacleIn, type Exclusions } from '../../shell/exclusions.js';
+import type { ShellStep } from '../../shell/parse.js';
 import type { Situation } from '../types.js';
 import { codexHome, type CodexConfig } from './settings.js';
 
@@ -30,12 +30,14 @@ export function exclusionsIn({ isForProject }: CodexConfig, { env, project }: Si
     .flatMap((file) => rulesIn(readSmallText(realPath(file)) ?? ''));
   const matches = (pattern: Pattern, words: readonly string[]): boolean =>
     pattern.every((one, at) => [one].flat().includes(words[at] ?? ''));
-  function obstacleIn(step: Step): string | undefined {
+  function obstacleIn(step: ShellStep): string | undefined {
     if (rules.some(({ pattern, isAllowed }) => !isAllowed && matches(pattern, step.words)))
       return 'has a stricter rule too';
     if (step.redirects) return 'has a redirection';
     if (step.joint === '&') return 'runs in the background';
-    return commonObstacleIn(step) ?? (step.text.replace(/'[^']*'/g, '').includes('$') ? 'has a variable' : undefined);
+    const isExpanded =
+      step.text.replace(/'[^']*'/g, '').includes('$') || /[~*?[{]/.test(step.text.replace(/'[^']*'|"[^"]*"/g, ''));
+    return commonObstacleIn(step) ?? (isExpanded ? 'has a variable, a ~ or a wildcard' : undefined);
   }
   const entries = rules
     .filter(({ isAllowed }) => isAllowed)

@@ -12,7 +12,7 @@ const FIRST_BYTES = 2 ** 17;
 /** How far back a command's own lines may lie, and the line on its turn. */
 const [CALL_BYTES, TURN_BYTES] = [2 ** 23, 2 ** 29];
 
-export interface Session {
+export interface SessionFacts {
   canAsk?: boolean;
   /** Whether an MCP server's question reaches a person. If not, Codex declines it. */
   showsQuestions?: boolean;
@@ -65,7 +65,7 @@ interface Payload {
 }
 
 /** The line on how a command ended may be written a moment after its hook has started. */
-export async function readFinishedCall(file: string, callId: string | undefined): Promise<Session> {
+export async function readFinishedCall(file: string, callId: string | undefined): Promise<SessionFacts> {
   for (let tries = 1; ; tries++) {
     const session = readSession(file, callId);
     if (session.exitCode !== undefined || session.isSandboxed === undefined || tries === 10) return session;
@@ -86,7 +86,7 @@ export const readExitCode = (file: string, callId: string | undefined): number |
   endingOf(file, callId, 8 * FIRST_BYTES)?.item?.exit_code;
 
 /** With `callId`, also how that command ended. */
-export function readSession(file: string | undefined, callId?: string): Session {
+export function readSession(file: string | undefined, callId?: string): SessionFacts {
   const turn = lastPayload(file, ['"type":"turn_context"'], TURN_BYTES);
   const isExec = attempt(() => readPart(file ?? '', 0, 2048).includes('"originator":"codex_exec"'));
   const policy = turn?.approval_policy;

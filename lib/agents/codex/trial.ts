@@ -3,8 +3,8 @@
 // only the settings that are about the sandbox.
 
 import { userInfo } from 'node:os';
+import type { Trial } from '../../access/types.js';
 import { attempt } from '../../base/errors.js';
-import type { Trial } from '../../grant/access/types.js';
 import type { Layers } from '../../settings/layers.js';
 import type { BareSandbox } from '../cures.js';
 import type { Situation } from '../types.js';

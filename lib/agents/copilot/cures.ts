@@ -1,5 +1,3 @@
-import { dataDir } from '../../base/paths.js';
-import { exists } from '../../gate/look.js';
 import {
   allowedByKeys,
   byKeys,
@@ -7,9 +5,11 @@ import {
   NO_SETTING,
   ON_DENY_LIST,
   onlyForEveryProject,
-} from '../../grant/access/keys.js';
-import { covers, isLoopback, listsHost } from '../../grant/access/match.js';
-import type { Access, Choices } from '../../grant/access/types.js';
+} from '../../access/keys.js';
+import { covers, isLoopback, listsHost } from '../../access/match.js';
+import type { Access, Choices } from '../../access/types.js';
+import { dataDir } from '../../base/paths.js';
+import { exists } from '../../gate/look.js';
 import type { Layers } from '../../settings/layers.js';
 import type { Cures, Policy } from '../cures.js';
 import type { Need } from '../needs.js';

@@ -18,6 +18,7 @@ export const copilot: Agent = {
   cures,
   writable,
   home: copilotHome,
+  settingsVariables: ['COPILOT_HOME'],
   programs: ['copilot'],
   signs: ['.github/copilot-instructions.md', '.github/instructions'],
   ruleFiles: async () => [

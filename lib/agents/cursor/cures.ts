@@ -1,21 +1,24 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { allowedByKeys, byKeys, changeByKey, fullPath, ON_DENY_LIST, PRIVATE_LOOPBACK } from '../../access/keys.js';
+import { isLoopback, listsHost } from '../../access/match.js';
+import type { Access } from '../../access/types.js';
 import { isWithin } from '../../base/paths.js';
-import {
-  allowedByKeys,
-  byKeys,
-  changeByKey,
-  fullPath,
-  ON_DENY_LIST,
-  PRIVATE_LOOPBACK,
-} from '../../grant/access/keys.js';
-import { isLoopback, listsHost } from '../../grant/access/match.js';
-import type { Access } from '../../grant/access/types.js';
 import type { Layers } from '../../settings/layers.js';
-import type { Cures, Policy } from '../cures.js';
+import type { Cures, Escalation, Policy } from '../cures.js';
+import type { Need } from '../needs.js';
 import type { Situation } from '../types.js';
-import { once } from './once.js';
 import { deniedHosts, readLayers, SETTINGS } from './settings.js';
+
+/** An open network also lets a command listen. */
+const isAboutNetwork = ({ capability }: Need): boolean => capability === 'network' || capability === 'listen';
+
+function once(needs: readonly Need[]): Escalation[] {
+  if (needs.every(isAboutNetwork))
+    return [{ text: "required_permissions: ['full_network'] ('network' in builds of 2025)" }];
+  const older = needs.every(({ capability }) => capability === 'git-write') ? " ('git_write' in builds of 2025)" : '';
+  return [{ text: `required_permissions: ['all']${older}`, liftsEverything: true }];
+}
 
 const LISTS = { host: ['networkPolicy', 'allow'], write: ['additionalReadwritePaths'] };
 const READ_PATHS = ['additionalReadPaths'];

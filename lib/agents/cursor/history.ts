@@ -3,9 +3,9 @@
 
 import { isAbsolute, join } from 'node:path';
 import { attempt } from '../../base/errors.js';
+import { sha256 } from '../../base/hash.js';
 import { groupBy, unique } from '../../base/lists.js';
 import { lineage } from '../../base/paths.js';
-import { sha256 } from '../../base/hash.js';
 import { exists, realPath } from '../../gate/look.js';
 import { append } from '../../gate/write.js';
 import { notesFolder } from '../../user/notes.js';

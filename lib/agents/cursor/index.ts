@@ -27,6 +27,7 @@ export const cursor: Agent = {
     ...(exists(join(project, '.cursorrules')) ? [{ path: '.cursorrules' }] : []),
   ],
   asksForNetwork: "required_permissions: ['full_network'] ('network' in builds of 2025)",
+  howToExclude: (program) => `add "${program}" to terminalAllowlist in ~/.cursor/permissions.json`,
   hooks: {
     file: '.cursor/hooks.json',
     userFile: 'hooks.json',

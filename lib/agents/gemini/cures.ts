@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { allowedByKeys, byKeys, changeByKey } from '../../grant/access/keys.js';
+import { allowedByKeys, byKeys, changeByKey } from '../../access/keys.js';
 import type { Cures, Policy } from '../cures.js';
 import type { Situation } from '../types.js';
 import { once } from './once.js';

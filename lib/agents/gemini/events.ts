@@ -75,4 +75,10 @@ const read: HookEvents['read'] = async (input, situation, mayMatter) => {
   };
 };
 
-export const events: HookEvents = { read, sandboxState, tellModel, tellPerson: systemMessage };
+export const events: HookEvents = {
+  projectVariable: 'GEMINI_PROJECT_DIR',
+  read,
+  sandboxState,
+  tellModel,
+  tellPerson: systemMessage,
+};

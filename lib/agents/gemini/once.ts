@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { groupBy, unique } from '../../base/lists.js';
 import { abbreviateHome, expandHome, isWithin, lineage } from '../../base/paths.js';
 import { exists } from '../../gate/look.js';
-import type { Way } from '../cures.js';
+import type { Escalation } from '../cures.js';
 import type { Need } from '../needs.js';
 import type { Situation } from '../types.js';
 
@@ -19,7 +19,7 @@ function pathToAskFor({ capability, resource }: Need, { project, commonDir }: Si
   return steps.find(exists) ?? steps.at(-1) ?? UNNAMED;
 }
 
-export function once(needs: readonly Need[], situation: Situation): Way[] {
+export function once(needs: readonly Need[], situation: Situation): Escalation[] {
   if (
     !needs.every(
       (need) =>

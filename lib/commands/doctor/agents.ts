@@ -3,13 +3,13 @@ import { AGENTS } from '../../agents/index.js';
 import type { Agent } from '../../agents/types.js';
 import { abbreviateHome, dataDir } from '../../base/paths.js';
 import { run } from '../../gate/run.js';
+import { situationAt } from '../../git/situation.js';
 import { isSetUpFor } from '../../install/agent-files.js';
 import { faultIn } from '../../install/agent-hooks.js';
 import { agentsOnMachine } from '../../install/find-agents.js';
 import { hooksInEffect } from '../../install/in-effect.js';
 import { userHooksFile } from '../../install/user-hooks.js';
-import { situationAt } from '../../git/situation.js';
-import { isHomeReadOnly } from '../../probe/files.js';
+import { isSandboxed } from '../../probe/sandbox.js';
 import { firstProblem, type Check } from './check.js';
 import { trialCheck } from './trial.js';
 
@@ -17,8 +17,7 @@ import { trialCheck } from './trial.js';
 async function answers({ name }: Agent): Promise<boolean> {
   const input = JSON.stringify({ hook_event_name: 'rw doctor' });
   return (
-    isHomeReadOnly() ||
-    (await run([join(dataDir(), 'launch'), 'agent', name], { input, timeoutMs: 10_000 })).stdout !== ''
+    isSandboxed() || (await run([join(dataDir(), 'launch'), 'agent', name], { input, timeoutMs: 10_000 })).stdout !== ''
   );
 }
 

@@ -10,7 +10,7 @@ export interface Check {
   cure?: string;
 }
 
-export interface Here {
+export interface CurrentRepository {
   repository: Repository;
   config: GitConfig;
 }

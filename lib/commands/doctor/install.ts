@@ -1,12 +1,11 @@
 import { join } from 'node:path';
-import { hasSandboxMarker } from '../../agents/index.js';
 import type { Obstacle } from '../../agents/types.js';
 import { isDisabled } from '../../base/disabled.js';
 import { attempt } from '../../base/errors.js';
 import { abbreviateHome, dataDir, wrappersDir } from '../../base/paths.js';
 import { isExposed } from '../../gate/exposed.js';
-import { findProgram, findTool, holdsWrappers, pathFolders, recordedShell, whyNotFound } from '../../gate/programs.js';
 import { exists, isExecutable } from '../../gate/look.js';
+import { findProgram, findTool, holdsWrappers, pathFolders, recordedShell, whyNotFound } from '../../gate/programs.js';
 import { learnWhatIsExposed } from '../../git/exposure.js';
 import { hooksFolder } from '../../git/hook.js';
 import { isTracked } from '../../install/committed.js';
@@ -15,6 +14,7 @@ import { callsRw, initOwner, postCommitFile } from '../../install/post-commit.js
 import { startsRw, startupFiles } from '../../install/shells.js';
 import { readBytes } from '../../install/user-file.js';
 import { findSupervisingShell, isOutdated, OUTDATED, wrappedTools } from '../../install/wrappers.js';
+import { isSandboxed } from '../../probe/sandbox.js';
 import { doubtOf } from '../../reasons/holds.js';
 import { wordReason } from '../../reasons/index.js';
 import { untrustedUrls } from '../../trust/find-repositories.js';
@@ -22,7 +22,7 @@ import { findTrust, repositoryHolds } from '../../trust/repository.js';
 import { allowedRefs } from '../../trust/wording.js';
 import { hasRunSetup, SETUP_OWNER } from '../../user/set-up.js';
 import { readSettings } from '../../user/settings.js';
-import { firstProblem, type Check, type Here } from './check.js';
+import { firstProblem, type Check, type CurrentRepository } from './check.js';
 
 const SETUP = 'run rw setup';
 const disabled = (): Obstacle | false => isDisabled() && { problem: 'RW_DISABLE is set', cure: 'unset RW_DISABLE' };
@@ -32,7 +32,7 @@ export function isHomeHidden(): boolean {
   const files = readLedger().changes.flatMap(({ owner, change }) =>
     owner === SETUP_OWNER && 'file' in change ? change.file : [],
   );
-  return hasSandboxMarker() && files.length > 0 && files.every((file) => attempt(() => readBytes(file)) === undefined);
+  return isSandboxed() && files.length > 0 && files.every((file) => attempt(() => readBytes(file)) === undefined);
 }
 
 function wrappersCheck(): Check {
@@ -79,7 +79,7 @@ async function promptCheck(): Promise<Check> {
   );
 }
 
-async function postCommitCheck({ repository, config }: Here): Promise<Check> {
+async function postCommitCheck({ repository, config }: CurrentRepository): Promise<Check> {
   const name = 'post-commit hook';
   if (hooksFolder(repository, config) === '/dev/null')
     return firstProblem(name, 'none, as core.hooksPath switches hooks off');
@@ -129,14 +129,14 @@ function programsCheck(fault: string | undefined): Check {
       cure: `do as the brackets say about ${missing}`,
     },
     passedOver !== undefined &&
-      !hasSandboxMarker() && {
+      !isSandboxed() && {
         problem: `a sandbox can write ${abbreviateHome(passedOver)}, which this shell runs and rw does not`,
         cure: 'look at that file, or take its folder off the PATH',
       },
   );
 }
 
-function trustCheck({ repository, config }: Here, fault: string | undefined): Check {
+function trustCheck({ repository, config }: CurrentRepository, fault: string | undefined): Check {
   const [hold] = repositoryHolds(repository, config, undefined, fault);
   const init = hold?.code === 'alternates' ? 'if you set that up, run rw init --alternates' : 'run rw init';
   const mend = hold?.code === 'program-not-found' ? `do as the brackets say about ${hold.name}` : 'change that setting';
@@ -160,7 +160,7 @@ function trustCheck({ repository, config }: Here, fault: string | undefined): Ch
 }
 
 /** Whether rw is really in effect. */
-export async function installChecks(here: Here | undefined): Promise<Check[]> {
+export async function installChecks(here: CurrentRepository | undefined): Promise<Check[]> {
   const fault = await learnWhatIsExposed(here?.repository);
   return [
     wrappersCheck(),

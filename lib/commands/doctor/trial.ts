@@ -13,7 +13,7 @@ import { runAgentIn } from '../../gate/run.js';
 import { withScratch } from '../../gate/scratch.js';
 import { makeUniqueFolder, writeQuickly } from '../../gate/write.js';
 import { hooksInEffect } from '../../install/in-effect.js';
-import { isHomeReadOnly } from '../../probe/files.js';
+import { isSandboxed } from '../../probe/sandbox.js';
 import { hasRunSetup } from '../../user/set-up.js';
 import { firstProblem, type Check } from './check.js';
 
@@ -39,7 +39,7 @@ function runScript(start: (folder: string) => BareSandbox, args: (sandbox: BareS
 function whyNotTried({ programs: [program = ''] }: Agent, cures: Cures, { commonDir }: Situation): string | undefined {
   if (cures.isOff) return 'its settings have the sandbox off';
   if (!cures.bareSandbox) return 'it cannot be started without a model';
-  if (isHomeReadOnly()) return 'that takes rw doctor in your own shell';
+  if (isSandboxed()) return 'that takes rw doctor in your own shell';
   if (!commonDir) return 'that takes rw doctor in a repository';
   return findProgram(program) ? undefined : `${program} ${whyNotFound(program)}`;
 }

@@ -7,9 +7,9 @@ import { unique } from '../../base/lists.js';
 import { abbreviateHome } from '../../base/paths.js';
 import { shortList } from '../../base/text.js';
 import type { Repository } from '../../git/repository.js';
-import { outcomeOf, type Item } from '../../grant/items.js';
+import { outcomeOf, type GrantItem } from '../../grant/items.js';
+import { nameOf, OWN_FILES, type GrantNeed } from '../../grant/needs.js';
 import { propose, type Proposal } from '../../grant/proposal.js';
-import { nameOf, OWN_FILES, type Wish } from '../../grant/wishes.js';
 import type { Workplace } from '../../grant/workplace.js';
 import { firstProblem, type Check } from '../doctor/check.js';
 import { whatLines } from './table.js';
@@ -18,15 +18,15 @@ import { wideChecks } from './wide.js';
 const cure = 'run rw grant';
 
 const listOf = (names: readonly string[]): string => shortList(unique(names), 6);
-const named = (items: readonly Item[]): string =>
+const named = (items: readonly GrantItem[]): string =>
   listOf(items.flatMap((item) => (item.kind === 'cache' ? `.cache/${item.values.join()}` : whatLines(item))));
 
-const isShut = (here: Workplace, wish: Wish, all: readonly Wish[]): boolean =>
-  Boolean(here.policy.isByHand) || typeof outcomeOf(here, wish, all) === 'string';
+const isShut = (here: Workplace, grantNeed: GrantNeed, all: readonly GrantNeed[]): boolean =>
+  Boolean(here.policy.isByHand) || typeof outcomeOf(here, grantNeed, all) === 'string';
 
 /** Where no grant is due. What no setting can give is no problem that the user could mend, so it is only said. */
-function stateOf(here: Workplace, wishes: readonly Wish[], own: readonly Item[]): string {
-  const shut = wishes.filter((wish) => !wish.cache && isShut(here, wish, wishes));
+function stateOf(here: Workplace, grantNeeds: readonly GrantNeed[], own: readonly GrantItem[]): string {
+  const shut = grantNeeds.filter((grantNeed) => !grantNeed.cache && isShut(here, grantNeed, grantNeeds));
   const declined = own.filter(({ wasDeclined }) => wasDeclined);
   const risky = own.filter((item) => !item.wasDeclined && !item.risks.includes('shared-cache'));
   return [
@@ -38,32 +38,32 @@ function stateOf(here: Workplace, wishes: readonly Wish[], own: readonly Item[])
     .join('; ');
 }
 
-function checkOf(agent: Agent, { items, wished, faults }: Proposal): Check[] {
+function checkOf(agent: Agent, { items, needsByWorkplace, faults }: Proposal): Check[] {
   const [name, fault] = [`${agent.title} sandbox`, faults.get(agent)];
   if (fault) return [{ name, status: 'warn', detail: fault, cure: `mend ${agent.title}'s settings` }];
-  const [here, wishes = []] = [...wished].find(([workplace]) => workplace.agent === agent) ?? [];
-  if (!here || wishes.length === 0) return [];
+  const [here, grantNeeds = []] = [...needsByWorkplace].find(([workplace]) => workplace.agent === agent) ?? [];
+  if (!here || grantNeeds.length === 0) return [];
   const own = items.filter(({ lacks }) => [...lacks.keys()].some((workplace) => workplace.agent === agent));
   const due = own.filter(({ isChosen }) => isChosen);
   const dueHere = due.filter(({ lacks }) => lacks.has(here));
   const unguarded = due.flatMap(({ kind, values }) => (kind === 'shut' ? values : []));
   const { policy } = here;
-  const ignored = policy.hasProxy && wishes.find((wish) => wish.ignoresProxy)?.ignoresProxy;
+  const ignored = policy.hasProxy && grantNeeds.find((grantNeed) => grantNeed.ignoresProxy)?.ignoresProxy;
   const check = firstProblem(
     name,
-    stateOf(here, wishes, own) || 'its settings have what the project needs',
+    stateOf(here, grantNeeds, own) || 'its settings have what the project needs',
     unguarded.length > 0 && {
       problem: `it can write hooks or configuration in ${listOf(unguarded.map(abbreviateHome))}`,
       cure,
     },
-    wishes.some((wish) => wish.id === OWN_FILES && isShut(here, wish, wishes)) && {
+    grantNeeds.some((grantNeed) => grantNeed.id === OWN_FILES && isShut(here, grantNeed, grantNeeds)) && {
       problem: 'it cannot read rw, which so does nothing there',
       cure: `${cure} --every-project`,
     },
     dueHere.length > 0 && { problem: `lacks ${named(dueHere)}`, cure },
     due.length > 0 && { problem: `another worktree lacks ${named(due)}`, cure },
     policy.awaitsTrust &&
-      wishes.some(({ isAsked }) => isAsked) && {
+      grantNeeds.some(({ isAsked }) => isAsked) && {
         problem: "it reads the project's settings only once it trusts the project",
         cure: `start ${agent.title} here, and trust it`,
       },

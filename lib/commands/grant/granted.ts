@@ -12,7 +12,7 @@ import { findRepository } from '../../git/repository.js';
 import { isCaches, renewWrappers } from '../../grant/apply.js';
 import { saveChoices } from '../../grant/declined.js';
 import { checkoutOf, linesOnUnrecorded, listGranted, recordedGrants, type Granted } from '../../grant/granted.js';
-import { OWN_FILES } from '../../grant/wishes.js';
+import { OWN_FILES } from '../../grant/needs.js';
 import { ownerOf } from '../../install/ledger-format.js';
 import { readLedger } from '../../install/ledger.js';
 import { planRemoval } from '../../install/settings-file.js';

@@ -21,9 +21,9 @@ export async function offerGrant(repository: Repository | undefined): Promise<vo
   const proposal = await propose(repository).catch(sayWhyNot);
   if (!proposal || !hasAnything(proposal)) return say(...(proposal?.faults.values() ?? []));
   if (!hasPersonAtTerminal())
-    return print(["Next: rw grant, as an agent's sandbox denies something that is needed here."]);
-  print(['', "An agent's sandbox denies something that is needed here (rw grant):"]);
-  await ask(proposal, {});
+    return print(["Next: rw grant, as this project needs more than an agent's sandbox allows."]);
+  print(['', "This project needs more than your agents' sandboxes allow. rw grant can add:"]);
+  await ask(proposal, { isBrief: true });
 }
 
 async function askAboutUndo(): Promise<void> {

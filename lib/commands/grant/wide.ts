@@ -1,10 +1,10 @@
 // For rw doctor: every grant in force that a y alone would not give today, and how to take it back.
 
+import { covers, showPath } from '../../access/match.js';
 import { findAgent } from '../../agents/index.js';
 import { unique } from '../../base/lists.js';
 import { abbreviateHome } from '../../base/paths.js';
 import { shortList } from '../../base/text.js';
-import { covers, showPath } from '../../grant/access/match.js';
 import {
   accessesOf,
   checkoutOf,
@@ -13,11 +13,11 @@ import {
   wordOpening,
   type Granted,
 } from '../../grant/granted.js';
+import { OWN_FILES } from '../../grant/needs.js';
 import type { Proposal } from '../../grant/proposal.js';
 import { tryOut } from '../../grant/trial.js';
-import { OWN_FILES } from '../../grant/wishes.js';
 import type { Workplace } from '../../grant/workplace.js';
-import { isHomeReadOnly } from '../../probe/files.js';
+import { isSandboxed } from '../../probe/sandbox.js';
 import type { Check } from '../doctor/check.js';
 import { itemsOf, namesOf } from './granted.js';
 import { whatLines } from './table.js';
@@ -28,7 +28,7 @@ const name = 'wide grant';
 function isWide({ isAsked, id, kind, values: [value], repository }: Granted, proposal: Proposal): boolean {
   if (isAsked === true || kind !== 'host') return isAsked !== false && id !== OWN_FILES;
   if (repository !== proposal.repository?.commonDir) return false;
-  const risks = [...proposal.wished.values()]
+  const risks = [...proposal.needsByWorkplace.values()]
     .flat()
     .flatMap(({ resource, risk }) => (resource === value ? [risk] : []));
   return isAsked === false ? risks.includes('login') || risks.includes('remote') : !risks.includes(undefined);
@@ -73,7 +73,7 @@ async function proxyCheck(here: Workplace): Promise<Check[]> {
   const hasList = policy.mayFallOpen && policy.allowed.some(({ kind }) => kind === 'host');
   if (!policy.trial || (!hasList && granted.length === 0)) return [];
   const command = granted.length > 0 ? `rw grant --undo --agent ${agent.name} ${granted.join(' ')}` : '';
-  const outcome = isHomeReadOnly()
+  const outcome = isSandboxed()
     ? { untried: 'this is a sandbox' }
     : await tryOut(new Map([[here, [{ kind: 'host' }]]]));
   const check = (status: Check['status'], detail: string, cure?: string): Check[] => [
@@ -89,6 +89,6 @@ async function proxyCheck(here: Workplace): Promise<Check[]> {
 }
 
 export async function wideChecks(proposal: Proposal): Promise<Check[]> {
-  const proxies = await Promise.all([...proposal.wished.keys()].map(proxyCheck));
+  const proxies = await Promise.all([...proposal.needsByWorkplace.keys()].map(proxyCheck));
   return [...proxies.flat(), ...recordedChecks(proposal), ...(await unrecordedChecks(proposal))];
 }

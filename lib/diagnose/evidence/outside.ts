@@ -1,20 +1,20 @@
 // The evidence of an agent's hook, which runs outside the sandbox on text from inside it. It contacts no host, and
 // writes nothing. It compares: what was refused or missing there, and is to be had here, was the sandbox's doing.
 
-import { isLoopback } from '../../grant/access/match.js';
+import { isLoopback } from '../../access/match.js';
 import type { Confinement } from '../../agents/events.js';
 import type { Agent, Situation } from '../../agents/types.js';
 import { failureOf } from '../../base/errors.js';
 import { exists, mayAccess, W_OK } from '../../gate/look.js';
+import type { Reach } from '../../gate/network/types.js';
 import { runNow } from '../../gate/run.js';
 import { findListener } from '../../probe/listeners.js';
-import type { Reach } from '../../gate/network/types.js';
 import type { Evidence, Finding, Suspicion } from '../types.js';
 import { testFile } from './outside-files.js';
 import { absolute } from './probes.js';
 
 /** The command, as far as the evidence needs it. */
-export interface Scene {
+export interface CommandContext {
   event: Confinement;
   situation: Situation;
   /** Where its relative paths start. */
@@ -29,7 +29,7 @@ const FIRST_USER_PID = 300;
 
 const byTextAlone = ({ wording }: Suspicion): Reach => (wording === 'rare' ? 'likely' : 'open');
 
-function testLocalPort(suspicion: Suspicion, { event, situation, hasStartedServer }: Scene): Finding {
+function testLocalPort(suspicion: Suspicion, { event, situation, hasStartedServer }: CommandContext): Finding {
   const { port, wording } = suspicion;
   const denied = [...event.denies, ...(event.mayDeny ?? [])];
   const isRefused = wording === 'rare' || wording === 'refusal';
@@ -46,10 +46,10 @@ function testLocalPort(suspicion: Suspicion, { event, situation, hasStartedServe
   return { ...suspicion, cannotListen, server: 'sandboxed', reach: isLikely ? 'likely' : 'open' };
 }
 
-function testNetwork(suspicion: Suspicion, scene: Scene): Finding {
+function testNetwork(suspicion: Suspicion, context: CommandContext): Finding {
   const { resource, detail, wording, viaProxy } = suspicion;
-  const { denies, mayDeny = [], hasProxy } = scene.event;
-  if (isLoopback(resource) && !viaProxy) return testLocalPort(suspicion, scene);
+  const { denies, mayDeny = [], hasProxy } = context.event;
+  if (isLoopback(resource) && !viaProxy) return testLocalPort(suspicion, context);
   // A bare 403 may be the server's own, and from here the proxy cannot be asked.
   if (wording === 'ordinary') return { ...suspicion, reach: 'open' };
   if (denies.includes('network')) {
@@ -62,7 +62,7 @@ function testNetwork(suspicion: Suspicion, scene: Scene): Finding {
 
 function testSocket(
   { resource, detail, wording, isListening }: Suspicion,
-  { event, folder }: Scene,
+  { event, folder }: CommandContext,
   agent: Agent,
 ): Reach {
   const isCutOff = event.denies.includes('unix-socket');
@@ -82,7 +82,7 @@ function testSocket(
   return isCutOff && wording !== 'vague' ? 'denied' : 'likely';
 }
 
-function testService({ resource, detail, wording }: Suspicion, { event }: Scene): Reach {
+function testService({ resource, detail, wording }: Suspicion, { event }: CommandContext): Reach {
   if (detail === 'child-output') return event.denies.includes('listen') && wording !== 'ordinary' ? 'denied' : 'open';
   if (detail === 'socket-pair') return event.denies.includes('listen') ? 'denied' : 'open';
   if (detail === 'signal' && resource !== null)
@@ -94,7 +94,7 @@ function testService({ resource, detail, wording }: Suspicion, { event }: Scene)
 }
 
 /** A service that runs here and is "not running" there has been hidden by the sandbox. */
-function testNamedService(suspicion: Suspicion, { event }: Scene): Finding {
+function testNamedService(suspicion: Suspicion, { event }: CommandContext): Finding {
   const isCutOff = [...event.denies, ...(event.mayDeny ?? [])].includes('network');
   return {
     ...suspicion,
@@ -102,30 +102,34 @@ function testNamedService(suspicion: Suspicion, { event }: Scene): Finding {
   };
 }
 
-function test(suspicion: Suspicion, scene: Scene, agent: Agent): Finding {
+function test(suspicion: Suspicion, context: CommandContext, agent: Agent): Finding {
   const { capability, wording, detail } = suspicion;
   // The agent's own sandbox has started, or the hook would have said so before.
-  if (detail === 'not-started') return { ...suspicion, detail: 'nested', reach: 'likely' };
+  if (detail === 'not-started')
+    return { ...suspicion, detail: 'nested', reach: wording === 'ordinary' ? 'open' : 'likely' };
+  // With no host named, it may be the program's own local server that hung up.
+  if (detail === 'dropped' && suspicion.resource === null) return { ...suspicion, reach: 'open' };
   if (detail === 'socks' || detail === 'dropped')
-    return { ...suspicion, reach: !scene.event.hasProxy ? 'open' : detail === 'socks' ? 'denied' : 'likely' };
-  if (detail === 'service') return testNamedService(suspicion, scene);
-  if (capability === 'read' || capability === 'write' || capability === 'git-write') return testFile(suspicion, scene);
-  if (capability === 'network') return testNetwork(suspicion, scene);
-  if (capability === 'unix-socket') return { ...suspicion, reach: testSocket(suspicion, scene, agent) };
-  if (capability !== 'listen') return { ...suspicion, reach: testService(suspicion, scene) };
-  const isKnown = scene.event.denies.includes('listen') && wording !== 'vague';
+    return { ...suspicion, reach: !context.event.hasProxy ? 'open' : detail === 'socks' ? 'denied' : 'likely' };
+  if (detail === 'service') return testNamedService(suspicion, context);
+  if (capability === 'read' || capability === 'write' || capability === 'git-write')
+    return testFile(suspicion, context);
+  if (capability === 'network') return testNetwork(suspicion, context);
+  if (capability === 'unix-socket') return { ...suspicion, reach: testSocket(suspicion, context, agent) };
+  if (capability !== 'listen') return { ...suspicion, reach: testService(suspicion, context) };
+  const isKnown = context.event.denies.includes('listen') && wording !== 'vague';
   return { ...suspicion, reach: wording === 'ordinary' ? 'open' : isKnown ? 'denied' : 'likely' };
 }
 
 /** With `isInDoubt`, nothing is more than likely. Where it is not known that there was a sandbox, only rare words count. */
-export function evidenceFromOutside(agent: Agent, scene: Scene, isInDoubt = false): Evidence {
-  const isKnown = scene.event.isSandboxed === true;
+export function evidenceFromOutside(agent: Agent, context: CommandContext, isInDoubt = false): Evidence {
+  const isKnown = context.event.isSandboxed === true;
   return {
     sandbox: agent.name,
     suspect: agent.name,
-    situation: scene.situation,
+    situation: context.situation,
     async test(suspicion) {
-      const finding = test(suspicion, scene, agent);
+      const finding = test(suspicion, context, agent);
       if (finding.reach === 'open' || (isKnown && !isInDoubt)) return finding;
       const isCompared = finding.reach === 'denied' && /write$/.test(finding.capability);
       return { ...finding, reach: isKnown || isCompared ? 'likely' : byTextAlone(suspicion) };

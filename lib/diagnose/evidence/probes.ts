@@ -1,21 +1,21 @@
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { isLoopback } from '../../grant/access/match.js';
+import { isLoopback } from '../../access/match.js';
 import { runningAgent } from '../../agents/index.js';
 import type { Capability, Detail } from '../../agents/needs.js';
 import type { Situation } from '../../agents/types.js';
 import { expandHome, isWithin } from '../../base/paths.js';
 import { exists, realPath } from '../../gate/look.js';
+import { proxyFor } from '../../gate/network/proxy.js';
+import { isListenDenied, isUnixSocketDenied } from '../../gate/network/sockets.js';
+import { situationAt } from '../../git/situation.js';
 import { isHomeReadOnly, isPlaceholder, isReadDenied, isWriteDenied } from '../../probe/files.js';
 import { gpgHome, isGpgAgentAway } from '../../probe/keys.js';
 import { probeAnyNetwork, probeEndpoint } from '../../probe/network.js';
-import { proxyFor } from '../../gate/network/proxy.js';
 import { detectSandbox, sandboxOwner } from '../../probe/sandbox.js';
 import { areChildPipesBroken, isKeychainDenied, probeIpc } from '../../probe/services.js';
-import { situationAt } from '../../git/situation.js';
-import { isListenDenied, isUnixSocketDenied } from '../../gate/network/sockets.js';
-import { withRealCache } from './redirected.js';
 import type { Evidence, Finding, Suspicion } from '../types.js';
+import { withRealCache } from './redirected.js';
 
 export const absolute = (path: string, cwd = process.cwd()): string => resolve(cwd, expandHome(path));
 
@@ -31,7 +31,7 @@ async function probeNetwork(suspicion: Suspicion): Promise<Finding> {
   if (host === null) return { ...suspicion, detail, reach: await probeAnyNetwork() };
   const reach = await probeEndpoint({ host, port, proxy: viaProxy ? proxy : undefined });
   const cannotListen = isLoopback(host) && (await isListenDenied());
-  // The proxy could not be asked, so its own words must do.
+  // Where the proxy could not be probed, rely on the error text.
   const byWords = isOrdinary ? 'open' : suspicion.wording === 'vague' ? 'likely' : 'denied';
   return { ...suspicion, detail, cannotListen, reach: reach === 'likely' ? byWords : reach };
 }
@@ -109,6 +109,7 @@ const hasSandboxProxy = (): boolean => Boolean(process.env.SANDBOX_RUNTIME ?? pr
 
 async function probe(suspicion: Suspicion, inSandbox: boolean, situation: Situation): Promise<Finding> {
   const { capability, detail, resource } = suspicion;
+  if (detail === 'dropped' && resource === null) return { ...suspicion, reach: 'open' };
   if (detail === 'socks' || detail === 'dropped')
     return {
       ...suspicion,

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { showPath } from '../../grant/access/match.js';
+import { showPath } from '../../access/match.js';
 import { exists } from '../../gate/look.js';
 import type { Finding } from '../types.js';
 

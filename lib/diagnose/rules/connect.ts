@@ -31,7 +31,8 @@ export const connect: Rule = {
     'network request',
     'network connection',
   ],
-  match(line) {
+  match(line, { after }) {
+    if (line.includes('fetch failed') && /unknown scheme|bad port|invalid url/i.test(after.join())) return undefined;
     const isCut = NO_ROUTE.test(line) || (CONNECTING.test(line) && REFUSED.test(line));
     if (!isCut && (!VAGUE.test(line) || /connection refused/i.test(line))) return undefined;
     return {

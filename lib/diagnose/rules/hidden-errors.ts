@@ -1,10 +1,10 @@
 // Tools that swallow the system's error, and say something of their own.
 
 import { addressIn } from '../extract.js';
-import type { Proposal, Rule } from '../types.js';
+import type { Rule, RuleMatch } from '../types.js';
 
 const NETWORK = { capability: 'network', wording: 'vague' } as const;
-const WORDINGS: [trigger: string, pattern: RegExp, meaning: Omit<Proposal, 'resource'>][] = [
+const WORDINGS: [trigger: string, pattern: RegExp, meaning: Omit<RuleMatch, 'resource'>][] = [
   [
     'can only add regular',
     /(?:error: )?(\S+): can only add regular files/,

@@ -1,4 +1,4 @@
-import { isLoopback } from '../../grant/access/match.js';
+import { isLoopback } from '../../access/match.js';
 import { addressIn } from '../extract.js';
 import type { Rule } from '../types.js';
 

@@ -1,5 +1,5 @@
-import { anyOf } from '../../base/text.js';
 import { isWithin } from '../../base/paths.js';
+import { anyOf } from '../../base/text.js';
 import { cacheDetail, pathIn } from '../extract.js';
 import type { Rule } from '../types.js';
 

@@ -25,8 +25,8 @@ export const notStarted: Rule = {
       'socat ENOENT',
     ],
   ],
-  match: (line) =>
-    NOT_STARTED.test(line)
-      ? { capability: 'ipc', resource: null, detail: 'not-started', wording: 'refusal' }
-      : undefined,
+  match(line) {
+    const wording = /Unknown option|usage|execvp/i.test(line) ? 'ordinary' : 'refusal';
+    return NOT_STARTED.test(line) ? { capability: 'ipc', resource: null, detail: 'not-started', wording } : undefined;
+  },
 };

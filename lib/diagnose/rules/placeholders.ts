@@ -16,7 +16,7 @@ export const placeholders: Rule = {
   match(line, { home }) {
     const name = NAME.exec(line)?.[1];
     const isUsers = [home, '~'].some((folder) => line.includes(`${folder}/${name}`));
-    return name && !isUsers && TROUBLE.test(line)
+    return name && !isUsers && !/did not match|no such|not found|not exist/i.test(line) && TROUBLE.test(line)
       ? { capability: 'read', resource: name, detail: 'masked', wording: 'vague' }
       : undefined;
   },

@@ -1,13 +1,13 @@
 // What to do about a push that is held, or that the remote has rejected or is going to.
 
+import { readCopy } from '../../fetch/store.js';
+import { asSubmodule } from '../../fetch/wording.js';
 import { isBranch, isTag } from '../../git/refs.js';
 import { repositoryAt } from '../../git/repository.js';
 import type { Cure, Diverged, Forecast } from '../../reasons/cures.js';
 import type { Failure, RejectedRef } from '../../reasons/failures.js';
 import { isAboutSecret, type Hold } from '../../reasons/holds.js';
 import { readSettings } from '../../user/settings.js';
-import { readCopy } from '../fetch/store.js';
-import { asSubmodule } from '../fetch/wording.js';
 import { isOrdinary, type PushEntry, type Update } from './entry.js';
 import { contains } from './plan/force.js';
 import { refKey, type PushMemory } from './plan/memory.js';
@@ -20,7 +20,7 @@ function divergence({ remote, url, worktree }: PushEntry, { source, destination 
     remote: remote ?? url,
     ref: destination,
     branch: source !== null && isBranch(source) ? source : undefined,
-    // Without a copy a fetch is blocked in a sandbox, and that asks for one.
+    // If there is no copy yet, the agent's blocked fetch will request one.
     hasCopy: Boolean(remote && commonDir && readSettings().fetch && readCopy({ commonDir, url })?.refs[destination]),
     submodule: asSubmodule(worktree),
   };
@@ -73,7 +73,7 @@ export function cureForHolds(
   const isStranded = ({ destination, onBranch }: Update): boolean =>
     isTag(destination) &&
     holds.some((hold) => hold.code === 'carries-discarded' || (hold.code === 'ref-moved' && hold.ref === onBranch));
-  // With a branch beside it, it is that which must be pushed again first.
+  // If the entry also has a branch, that branch must be pushed again first.
   const tag = updates.every(({ destination }) => isTag(destination)) ? updates.findLast(isStranded) : undefined;
   const branch = tag?.onBranch ?? holds.flatMap((hold) => (hold.code === 'carries-discarded' && hold.branch) || [])[0];
   if (!tag || !branch || !refs.has(branch)) return undefined;

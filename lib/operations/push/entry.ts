@@ -92,7 +92,7 @@ export const pushKind: Kind<PushEntry> = {
   summarize: summarizePush,
   renew: (draft, earlier) => ({
     ...draft,
-    // With git the first of the two would have run the hook, and the second have had nothing to send.
+    // Keep the first request's hook state: plain git would have run the hook then, and had nothing to send the second time.
     ...(draft.hookSkipped && { hookPending: earlier.hookPending, hookSkipped: earlier.hookSkipped }),
     updates: draft.updates.map((update, index) => {
       const { setUpstream, upstreamAskedAt = earlier.askedAt } = earlier.updates[index] ?? update;

@@ -9,13 +9,14 @@ import { isPush } from '../../operations/index.js';
 import type { Entry } from '../../queue/entry.js';
 import { keyOf } from '../../reasons/index.js';
 import { withLock } from '../../user/lock.js';
+import { isFirstTime, unsay } from '../../user/said.js';
 import { settleNo } from '../answers.js';
 import { flushRepository } from '../flush.js';
 import type { Judge, Verdict } from '../judge.js';
 import type { Agreement } from '../pass.js';
 import { readReply, type Reply } from '../question.js';
 import { noteNo, repositoryKey } from '../stored-verdicts.js';
-import { askedNote, briefOf, contentOf, makeOffer, type Item, type Size } from './offer.js';
+import { askedKey, briefOf, contentOf, makeOffer, type OfferedEntry, type Size } from './offer.js';
 
 const LOCK_PATIENCE_MS = 120_000;
 /** No person reads a question and turns it down in less. */
@@ -30,7 +31,11 @@ export interface Window extends Size {
   ask(text: string): Promise<Reply | undefined>;
 }
 
-async function stillCovered(judge: Judge, items: readonly Item[], approval: Approval): Promise<Map<Entry, Agreement>> {
+async function stillCovered(
+  judge: Judge,
+  items: readonly OfferedEntry[],
+  approval: Approval,
+): Promise<Map<Entry, Agreement>> {
   const shown = new Map(items.map((item) => [contentOf(item.entry), item]));
   const covered = new Map<Entry, Agreement>();
   for (const entry of judge.entries) {
@@ -41,10 +46,10 @@ async function stillCovered(judge: Judge, items: readonly Item[], approval: Appr
   return covered;
 }
 
-async function send(items: readonly Item[], approval: Approval): Promise<Verdict[]> {
+async function send(items: readonly OfferedEntry[], approval: Approval): Promise<Verdict[]> {
   const verdicts: Verdict[] = [];
   for (const own of groupBy(items, ({ repository }) => [repository.commonDir]).values()) {
-    const [{ repository }] = own as [Item];
+    const [{ repository }] = own as [OfferedEntry];
     await flushRepository(repository, LOCK_PATIENCE_MS, {
       retriesFailed: false,
       agreedBefore: (judge) => stillCovered(judge, own, approval),
@@ -58,14 +63,13 @@ async function send(items: readonly Item[], approval: Approval): Promise<Verdict
 async function ask(repositories: readonly Repository[], window: Window): Promise<Verdict[]> {
   const offer = await makeOffer(repositories, window.session, window);
   if (!offer) return [];
-  const notes = offer.items.map(({ entry }) => askedNote(entry)).filter((note) => !note.read());
   // This comes first, as the agent may be closed while the question is open.
-  for (const note of notes) note.write(true);
+  const asked = offer.items.map(({ entry }) => askedKey(entry)).filter((key) => isFirstTime(key));
   const start = performance.now();
   const reply = await window.ask(offer.text);
   const isAutomatic = window.presence === 'unknown' && performance.now() - start < READING_MS;
   if (!reply || (isAutomatic && reply.action !== 'accept')) {
-    for (const note of notes) note.forget();
+    asked.forEach(unsay);
     return [];
   }
   const answer = readReply(reply);

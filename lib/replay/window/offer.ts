@@ -5,14 +5,14 @@ import { unique } from '../../base/lists.js';
 import { escapeControls, maskPasswords } from '../../base/text.js';
 import { isChoice, safeEnv } from '../../gate/environment.js';
 import type { Repository } from '../../git/repository.js';
-import { isPush, isRequest, OPERATIONS } from '../../operations/index.js';
+import { isPush, KINDS } from '../../operations/index.js';
 import { readDeparted, undelivered } from '../../queue/departed.js';
 import type { Entry } from '../../queue/entry.js';
 import { readQueue } from '../../queue/read.js';
 import { briefHolds, takesTerminal } from '../../reasons/brief.js';
 import { isAboutSecret, type Hold } from '../../reasons/holds.js';
 import { otherFoldersVariables } from '../../trust/logins.js';
-import { Note } from '../../user/notes.js';
+import { wasSaid } from '../../user/said.js';
 import { readSettings } from '../../user/settings.js';
 import type { Judge, Verdict } from '../judge.js';
 import { withOpenQueue, type OpenQueue } from '../open.js';
@@ -23,7 +23,7 @@ export interface Size {
 }
 
 /** An entry that can be asked about in the window. */
-export interface Item {
+export interface OfferedEntry {
   repository: Repository;
   entry: Entry;
   holds: Hold[];
@@ -43,18 +43,21 @@ export interface Item {
 export const contentOf = (entry: Entry): string =>
   sha256(JSON.stringify({ ...entry, askedAt: 0, sessions: 0, refusal: 0, digest: 0, file: 0, target: 0, summary: 0 }));
 
-export const askedNote = (entry: Entry): Note<true> => new Note('asked in the window', contentOf(entry));
+export const askedKey = (entry: Entry): string => `asked in the window ${contentOf(entry)}`;
 
 export async function briefOf(judge: Judge, { entry, state, holds }: Verdict): Promise<string | undefined> {
   return state === 'failed' || holds.some(takesTerminal) ? undefined : judge.replayerOf(entry).brief?.(entry);
 }
 
-async function itemsIn({ judge, workspace: { repository, config } }: OpenQueue, session: string): Promise<Item[]> {
-  const items: Item[] = [];
+async function itemsIn(
+  { judge, workspace: { repository, config } }: OpenQueue,
+  session: string,
+): Promise<OfferedEntry[]> {
+  const items: OfferedEntry[] = [];
   const foreign = otherFoldersVariables(repository, config).map((name) => `with another folder's ${name}?`);
-  const isOwn = ({ worktree, sessions = [] }: Entry): boolean =>
-    worktree === repository.worktree || sessions.some(({ id }) => id === session);
-  for (const entry of judge.entries.filter((one) => isOwn(one) && !isRequest(one))) {
+  const pushedFrom = judge.entries.filter(({ sessions }) => sessions?.some(({ id }) => id === session));
+  const worktrees = [repository, ...pushedFrom].map(({ worktree }) => worktree);
+  for (const entry of judge.entries.filter(({ worktree }) => worktrees.includes(worktree))) {
     const verdict = judge.verdictOn(entry);
     const brief = await briefOf(judge, verdict);
     if (brief === undefined) continue;
@@ -77,14 +80,14 @@ async function itemsIn({ judge, workspace: { repository, config } }: OpenQueue, 
   return items;
 }
 
-async function readItems(repository: Repository, session: string): Promise<Item[]> {
-  const { entries } = await readQueue(repository, OPERATIONS);
-  const dropped = undelivered(await readDeparted(repository, OPERATIONS));
+async function readItems(repository: Repository, session: string): Promise<OfferedEntry[]> {
+  const { entries } = await readQueue(repository, KINDS);
+  const dropped = undelivered(await readDeparted(repository, KINDS));
   return withOpenQueue(repository, { entries, dropped }, (queue) => itemsIn(queue, session));
 }
 
 /** The fullest wording that the window shows whole, if any is. Claude Code cuts a line that is too long, so it is wrapped here. */
-async function wordToFit(items: readonly Item[], { rows, columns }: Size): Promise<string | undefined> {
+async function wordToFit(items: readonly OfferedEntry[], { rows, columns }: Size): Promise<string | undefined> {
   const { default: wrap } = await import('wrap-ansi');
   const lines = items.map(({ line }) => line);
   const shortLines = items.map(({ shortLine }) => shortLine);
@@ -96,7 +99,7 @@ async function wordToFit(items: readonly Item[], { rows, columns }: Size): Promi
 }
 
 /** The item after all that it waits for. Undefined if one of those cannot be asked about here. */
-function withNeeded(item: Item, all: readonly Item[]): Item[] | undefined {
+function withNeeded(item: OfferedEntry, all: readonly OfferedEntry[]): OfferedEntry[] | undefined {
   const ids = new Set([item.entry.id]);
   for (const id of ids) all.find(({ entry }) => entry.id === id)?.needs.forEach((needed) => ids.add(needed));
   const found = all.filter(({ entry }) => ids.has(entry.id));
@@ -104,11 +107,11 @@ function withNeeded(item: Item, all: readonly Item[]): Item[] | undefined {
 }
 
 export interface Offer {
-  items: Item[];
+  items: OfferedEntry[];
   text: string;
 }
 
-const hasSecret = ({ holds }: Item): boolean => holds.some(isAboutSecret);
+const hasSecret = ({ holds }: OfferedEntry): boolean => holds.some(isAboutSecret);
 
 /**
  * One question on what these worktrees, or this session in any other, have queued and nobody has been asked about, as far as
@@ -122,11 +125,11 @@ export async function makeOffer(
   // Without such a variable gh or ssh would log in as someone else, and with it they could run the workspace's code.
   const safe = safeEnv();
   if (Object.keys(process.env).some((name) => isChoice(name) && safe[name] === undefined)) return undefined;
-  const all: Item[] = [];
+  const all: OfferedEntry[] = [];
   for (const repository of repositories) all.push(...(await readItems(repository, session)));
   const asksAboutAll = readSettings().replay === 'ask';
   const groups = all
-    .filter(({ entry, holds }) => (asksAboutAll || holds.length > 0) && !askedNote(entry).read())
+    .filter(({ entry, holds }) => (asksAboutAll || holds.length > 0) && !wasSaid(askedKey(entry)))
     .map((item) => withNeeded(item, all) ?? [])
     .filter((group) => group.length > 0)
     .sort((one, other) => Number(one.some(hasSecret)) - Number(other.some(hasSecret)));

@@ -6,7 +6,7 @@ import { attempt } from '../../base/errors.js';
 import { isWithin, lineage } from '../../base/paths.js';
 import { exists, listFolder, listWithTypes, lstat, realPath } from '../../gate/look.js';
 import { MIB, readPlainFile, readSmallText } from '../../gate/read.js';
-import { copyFiles, makeFolder, makeLink, removeFile, writeQuickly, writeWhole } from '../../gate/write.js';
+import { copyFiles, makeFolder, makeLink, removeFile, writeAtomically, writeQuickly } from '../../gate/write.js';
 import { isWriteDenied } from '../../probe/files.js';
 import { goVariables } from '../go/project.js';
 import { PROPERTIES, TOML } from '../project/formats.js';
@@ -124,7 +124,7 @@ const lendToGradle: Lender = async (warm, own) => {
     .map((name) => join(warm, name))
     .filter((file) => /\.gradle(\.kts)?$/.test(file) && exists(file));
   const lines = scripts.map((file) => `apply from: new File('${file.replace(/[\\']/g, '\\$&')}')\n`);
-  writeWhole(join(own, 'init.gradle'), lines.join(''));
+  writeAtomically(join(own, 'init.gradle'), lines.join(''), { sync: false });
   const secrets = await PROPERTIES.parse(copyWithoutSecrets(warm, own, 'gradle.properties').join(''));
   return Object.fromEntries(
     keysAt(secrets).map((name) => [`ORG_GRADLE_PROJECT_${name}`, stringsAt(secrets, name).join('')]),

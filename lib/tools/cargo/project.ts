@@ -2,8 +2,8 @@ import { dirname, join } from 'node:path';
 import { attempt } from '../../base/errors.js';
 import { unique } from '../../base/lists.js';
 import { lineage } from '../../base/paths.js';
-import { findProgram } from '../../gate/programs.js';
 import { listFolder } from '../../gate/look.js';
+import { findProgram } from '../../gate/programs.js';
 import { MIB, readPlainFile } from '../../gate/read.js';
 import { knownCache } from '../project/caches.js';
 import { JSON_FORMAT, TOML } from '../project/formats.js';
@@ -18,8 +18,8 @@ import {
   userFile,
   variable,
   type Document,
-  type Place,
-  type Setting,
+  type SettingsSource,
+  type ToolSetting,
 } from '../project/settings.js';
 import { hostOf, LOCKFILE_LIMIT, urlsAt, type Survey } from '../project/survey.js';
 import type { KnownCache, Reader } from '../project/types.js';
@@ -33,14 +33,14 @@ const DEPENDENCY_TABLES = [
   ['patch', '*'],
 ];
 
-const cargoHome = (): Place => placeOf('cargo', inHome('.cargo'), variable('CARGO_HOME'));
+const cargoHome = (): SettingsSource => placeOf('cargo', inHome('.cargo'), variable('CARGO_HOME'));
 
 /** The rest of cargo's home holds programs, settings and tokens. cargo does without the locks there if it must. */
 const caches = (): Promise<KnownCache[]> =>
   Promise.resolve(knownCache('cargo', CARGO_CACHE, cargoHome(), { below: ['registry', 'git'] }));
 
 /** cargo has no command that prints its default index, so that is read from the program. */
-async function defaultIndex(): Promise<Setting | undefined> {
+async function defaultIndex(): Promise<ToolSetting | undefined> {
   const programs = [await ask(['rustup', 'which', 'cargo']), findProgram('cargo') ?? ''].filter(Boolean);
   for (const program of programs) {
     const text = attempt(() => readPlainFile(program, 256 * MIB).toString('latin1')) ?? '';
@@ -50,7 +50,7 @@ async function defaultIndex(): Promise<Setting | undefined> {
   return undefined;
 }
 
-const indexOf = (configs: readonly Document[], name: string): Setting | undefined =>
+const indexOf = (configs: readonly Document[], name: string): ToolSetting | undefined =>
   variable(`CARGO_REGISTRIES_${name.toUpperCase().replaceAll('-', '_')}_INDEX`) ??
   settingAt(configs, 'registries', name, 'index');
 
@@ -62,7 +62,7 @@ function replacementOfDefault(configs: readonly Document[]): string {
 }
 
 /** An index says in its config.json where the crates are. cargo keeps a copy from the first time that it asks. */
-async function needIndex(survey: Survey, index: Setting): Promise<void> {
+async function needIndex(survey: Survey, index: ToolSetting): Promise<void> {
   survey.needHosts('cargo', "cargo's index", [index]);
   const host = hostOf(index.value);
   if (host === undefined) return;
@@ -80,7 +80,7 @@ async function needIndex(survey: Survey, index: Setting): Promise<void> {
     );
 }
 
-async function indexesOf(survey: Survey, manifest: Document, users: Document[]): Promise<(Setting | 'default')[]> {
+async function indexesOf(survey: Survey, manifest: Document, users: Document[]): Promise<(ToolSetting | 'default')[]> {
   const folder = dirname(manifest.source);
   const paths = lineage(folder).flatMap((one) => CONFIG_NAMES.map((name) => join(one, '.cargo', name)));
   const configs = [...(await Promise.all(paths.map((path) => survey.read(path, TOML)))), ...users];
@@ -114,7 +114,7 @@ export const cargoReader: Reader = {
     const home = cargoHome().folder ?? inHome('.cargo');
     const users = await Promise.all(CONFIG_NAMES.map((name) => userFile(join(home, name), TOML)));
     survey.recognise(...settingsAt(users, 'registries', '*', 'index'), ...settingsAt(users, 'source', '*', 'registry'));
-    const found: (Setting | 'default')[] = [];
+    const found: (ToolSetting | 'default')[] = [];
     for (const path of paths)
       for (const one of await indexesOf(survey, await survey.read(path, TOML), users)) found.push(one);
     const seen = new Set<string>();

@@ -15,14 +15,14 @@ import {
   userFile,
   variable,
   xdgConfig,
-  type Setting,
+  type ToolSetting,
 } from '../project/settings.js';
 import type { Survey } from '../project/survey.js';
 import type { KnownCache, Reader } from '../project/types.js';
 import { GO_BUILD_CACHE, GO_MODULES } from './index.js';
 
 /** A variable, or what `go env -w` has stored. */
-async function usersSetting(name: string): Promise<Setting | undefined> {
+async function usersSetting(name: string): Promise<ToolSetting | undefined> {
   const usual = isMac() ? inHome('Library/Application Support/go/env') : xdgConfig('go/env');
   return variable(name) ?? settingAt([await userFile(process.env.GOENV || usual, PROPERTIES)], name);
 }
@@ -61,7 +61,7 @@ function modulesIn(text: string): string[] {
 }
 
 /** go's patterns match the start of a module's path. */
-async function matcherOf(patterns: Setting | undefined): Promise<(module: string) => boolean> {
+async function matcherOf(patterns: ToolSetting | undefined): Promise<(module: string) => boolean> {
   const globs = (patterns?.value.match(/[^,\s]+/g) ?? []).map((one) => one.replace(/\/$/, ''));
   return (await import('picomatch')).default(globs.flatMap((glob) => [glob, `${glob}/**`]));
 }
@@ -69,7 +69,7 @@ async function matcherOf(patterns: Setting | undefined): Promise<(module: string
 async function readModules(survey: Survey, paths: string[]): Promise<void> {
   const answer = await ask(['go', 'env', '-json', 'GOPROXY', 'GOSUMDB']);
   const defaults = attempt((): unknown => JSON.parse(answer));
-  const setting = async (name: string): Promise<Setting | undefined> =>
+  const setting = async (name: string): Promise<ToolSetting | undefined> =>
     (await usersSetting(name)) ?? byDefault('go', stringsAt(defaults, name)[0]);
   const [proxies, sums] = [await setting('GOPROXY'), await setting('GOSUMDB')];
   if (!proxies) return survey.needRegistry('go', "go's module proxy", undefined);

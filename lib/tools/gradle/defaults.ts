@@ -3,11 +3,11 @@
 import { dirname, join } from 'node:path';
 import { attempt } from '../../base/errors.js';
 import { abbreviateHome } from '../../base/paths.js';
-import { findProgram } from '../../gate/programs.js';
 import { isExposed } from '../../gate/exposed.js';
 import { listFolder, realPath } from '../../gate/look.js';
+import { findProgram } from '../../gate/programs.js';
 import { MIB, readPlainFile } from '../../gate/read.js';
-import type { Setting } from '../project/settings.js';
+import type { ToolSetting } from '../project/settings.js';
 
 export type Shorthand = 'mavenCentral' | 'google' | 'gradlePluginPortal';
 
@@ -31,7 +31,7 @@ function installations(userHome: string): string[] {
   ];
 }
 
-export async function defaultRepositories(userHome: string): Promise<Partial<Record<Shorthand, Setting>>> {
+export async function defaultRepositories(userHome: string): Promise<Partial<Record<Shorthand, ToolSetting>>> {
   const jar = installations(userHome)
     .flatMap((folder) => below(join(folder, 'lib/plugins')))
     .find((path) => /\/gradle-dependency-management-[\d.]+[^/]*\.jar$/.test(path));

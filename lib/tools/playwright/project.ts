@@ -7,7 +7,7 @@ import { dependenciesOf } from '../npm/project/index.js';
 import { userNpmrc, variablesAsFiles } from '../npm/project/npmrc.js';
 import { knownCache } from '../project/caches.js';
 import { INI, JSON_FORMAT, TEXT } from '../project/formats.js';
-import { placeOf, sayingAlso, settingAt, systemCache, variable, type Setting } from '../project/settings.js';
+import { placeOf, sayingAlso, settingAt, systemCache, variable, type ToolSetting } from '../project/settings.js';
 import type { Survey } from '../project/survey.js';
 import type { KnownCache, Reader } from '../project/types.js';
 import { PLAYWRIGHT_CACHE } from './index.js';
@@ -24,14 +24,14 @@ function caches(): Promise<KnownCache[]> {
 }
 
 /** Playwright takes each of its variables from npm's settings too. */
-async function setting(survey: Survey, folder: string, name: string): Promise<Setting | undefined> {
+async function setting(survey: Survey, folder: string, name: string): Promise<ToolSetting | undefined> {
   const npmrcs = [await survey.read(join(folder, '.npmrc'), INI), await survey.read('.npmrc', INI), await userNpmrc()];
   const key = name.toLowerCase();
   return variable(name) ?? settingAt(variablesAsFiles(), key.replaceAll('_', '-')) ?? settingAt(npmrcs, key);
 }
 
 /** There is seldom a Playwright outside the project, so its defaults are read, as text, from the project's copy. */
-async function installedMirrors(survey: Survey, folder: string): Promise<Setting[]> {
+async function installedMirrors(survey: Survey, folder: string): Promise<ToolSetting[]> {
   const top = realPath(survey.worktree);
   const copies = lineage(folder)
     .flatMap((one) => ['node_modules', 'node_modules/.pnpm/node_modules'].map((name) => join(top, one, name)))

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Cache } from '../types.js';
-import type { Place } from './settings.js';
+import type { SettingsSource } from './settings.js';
 import type { KnownCache } from './types.js';
 
 interface Parts {
@@ -10,7 +10,12 @@ interface Parts {
 }
 
 /** A list of one, or of none where the cache lies in each project anyway. */
-export function knownCache(tool: string, cache: Cache, { folder, source }: Place, parts: Parts = {}): KnownCache[] {
+export function knownCache(
+  tool: string,
+  cache: Cache,
+  { folder, source }: SettingsSource,
+  parts: Parts = {},
+): KnownCache[] {
   if (folder === undefined) return [];
   const { below, why = `${tool}'s cache` } = parts;
   const folders = below?.map((name) => join(folder, name)) ?? [folder];

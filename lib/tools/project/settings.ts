@@ -4,9 +4,10 @@ import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { swallow } from '../../base/debug.js';
 import { abbreviateHome, expandHome, xdgDir } from '../../base/paths.js';
+import { isUtf16 } from '../../base/text.js';
 import { isExposed } from '../../gate/exposed.js';
 import { lstat } from '../../gate/look.js';
-import { MIB, readPlainFile } from '../../gate/read.js';
+import { MIB, readText } from '../../gate/read.js';
 import { run } from '../../gate/run.js';
 import type { Format } from './formats.js';
 
@@ -16,15 +17,14 @@ export interface Origin {
   isUsers: boolean;
 }
 
-export type Setting = Origin & { value: string };
+export type ToolSetting = Origin & { value: string };
 export type Document = Origin & { data: unknown };
 
 /** Undefined for a missing file. What is thrown says what is wrong, and quotes nothing, as settings hold tokens. */
 export async function readData(path: string, format: Format, limit = MIB): Promise<unknown> {
   if (!lstat(path)) return undefined;
-  const text = new TextDecoder().decode(readPlainFile(path, limit));
-  // Windows tools write UTF-16, in which a reader of plain lines would find nothing and not complain.
-  if (text.slice(0, 100).includes('\0')) throw new Error('it is not UTF-8 text');
+  const text = readText(path, limit);
+  if (isUtf16(text)) throw new Error('it is not UTF-8 text');
   try {
     return await format.parse(text);
   } catch {
@@ -38,12 +38,12 @@ export async function userFile(path: string, format: Format): Promise<Document> 
   return { source: abbreviateHome(path), isUsers: !isExposed(path), data };
 }
 
-export function variable(...names: string[]): Setting | undefined {
+export function variable(...names: string[]): ToolSetting | undefined {
   const name = names.find((one) => process.env[one]);
   return name === undefined ? undefined : { value: process.env[name] ?? '', source: `$${name}`, isUsers: true };
 }
 
-export function byDefault(tool: string, value: string | undefined): Setting | undefined {
+export function byDefault(tool: string, value: string | undefined): ToolSetting | undefined {
   return value ? { value, source: `${tool}'s default`, isUsers: true } : undefined;
 }
 
@@ -65,17 +65,17 @@ export const stringsAt = (data: unknown, ...keys: string[]): string[] =>
   valuesAt(data, ...keys).filter((value) => typeof value === 'string');
 
 /** The same value's origin, for something else that it says. */
-export const sayingAlso = ({ source, isUsers }: Origin, value: string): Setting => ({ source, isUsers, value });
+export const sayingAlso = ({ source, isUsers }: Origin, value: string): ToolSetting => ({ source, isUsers, value });
 
-export function settingsAt(documents: readonly Document[], ...keys: string[]): Setting[] {
+export function settingsAt(documents: readonly Document[], ...keys: string[]): ToolSetting[] {
   return documents.flatMap((document) => stringsAt(document.data, ...keys).map((value) => sayingAlso(document, value)));
 }
 
 /** From the first of the documents that has it. */
-export const settingAt = (documents: readonly Document[], ...keys: string[]): Setting | undefined =>
+export const settingAt = (documents: readonly Document[], ...keys: string[]): ToolSetting | undefined =>
   settingsAt(documents, ...keys).find(({ value }) => value !== '');
 
-export const wordsOf = (setting: Setting | undefined): Setting[] =>
+export const wordsOf = (setting: ToolSetting | undefined): ToolSetting[] =>
   setting ? (setting.value.match(/\S+/g) ?? []).map((word) => sayingAlso(setting, word)) : [];
 
 export const inHome = (...names: string[]): string => join(homedir(), ...names);
@@ -84,14 +84,14 @@ export const xdgConfig = (name: string): string => join(xdgDir('XDG_CONFIG_HOME'
 export const isMac = (): boolean => process.platform === 'darwin';
 export const systemCache = (name: string): string => (isMac() ? inHome('Library/Caches', name) : xdgCache(name));
 
-export interface Place {
+export interface SettingsSource {
   /** Undefined where the setting is relative, and so names a folder in whichever project the tool runs in. */
   folder: string | undefined;
   source: string;
 }
 
 /** The first of the settings that is the user's own, or else the default. */
-export function placeOf(tool: string, usual: string, ...settings: (Setting | undefined)[]): Place {
+export function placeOf(tool: string, usual: string, ...settings: (ToolSetting | undefined)[]): SettingsSource {
   const { value = usual, source = `${tool}'s default` } = settings.find((setting) => setting?.isUsers) ?? {};
   const path = expandHome(value);
   return { folder: isAbsolute(path) ? resolve(path) : undefined, source };

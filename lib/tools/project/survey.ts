@@ -5,7 +5,7 @@ import { expandHome, isWithin } from '../../base/paths.js';
 import { lstat, realPath } from '../../gate/look.js';
 import { MIB } from '../../gate/read.js';
 import type { Format } from './formats.js';
-import { readData, sayingAlso, stringsAt, type Document, type Setting } from './settings.js';
+import { readData, sayingAlso, stringsAt, type Document, type ToolSetting } from './settings.js';
 import type { KnownCache, ProjectNeed, ProjectNeeds } from './types.js';
 
 export const LOCKFILE_LIMIT = 64 * MIB;
@@ -28,7 +28,7 @@ export function hostOf(url: string): string | undefined {
 }
 
 /** One URL for each server. A lockfile names the same few, once for each package. */
-export function urlsAt(document: Document, ...keys: string[]): Setting[] {
+export function urlsAt(document: Document, ...keys: string[]): ToolSetting[] {
   const starts = stringsAt(document.data, ...keys).flatMap(
     (url) => WITH_A_HOST.exec(url) ?? /^git@[^:]+:/.exec(url) ?? [],
   );
@@ -102,7 +102,7 @@ export class Survey {
   }
 
   /** These hosts may or may not be needed. Where the user or the tool names one, a project that does too adds nothing. */
-  recognise(...urls: (Setting | undefined)[]): void {
+  recognise(...urls: (ToolSetting | undefined)[]): void {
     for (const url of urls) if (url?.isUsers) this.#familiar.add(hostOf(url.value) ?? '');
   }
 
@@ -111,12 +111,12 @@ export class Survey {
     for (const url of urls) this.#logins.add(hostOf(url) ?? '');
   }
 
-  isFamiliar(url: Setting): boolean {
+  isFamiliar(url: ToolSetting): boolean {
     return this.#familiar.has(hostOf(url.value) ?? '?');
   }
 
   /** Passes over what is no URL, such as a folder or a version. */
-  needHosts(tool: string, why: string, urls: readonly (Setting | undefined)[]): void {
+  needHosts(tool: string, why: string, urls: readonly (ToolSetting | undefined)[]): void {
     for (const url of urls) {
       if (!url) continue;
       this.recognise(url);
@@ -132,13 +132,13 @@ export class Survey {
   }
 
   /** For the one host without which the tool can do nothing. */
-  needRegistry(tool: string, why: string, url: Setting | undefined): void {
+  needRegistry(tool: string, why: string, url: ToolSetting | undefined): void {
     if (url) this.needHosts(tool, why, [url]);
     else this.note(`${why} is not proposed: no ${tool} outside the project could be asked for its default.`);
   }
 
   /** `moved` is where a project's file puts the cache. It can make the grant needless, and never changes it. */
-  needCaches(caches: readonly KnownCache[], moved?: Setting): void {
+  needCaches(caches: readonly KnownCache[], moved?: ToolSetting): void {
     const isOutside = (path: string): boolean =>
       isAbsolute(path) ? !isWithin(realPath(path), realPath(this.worktree)) : path.startsWith('..');
     if (moved && isOutside(expandHome(moved.value)))

@@ -10,7 +10,7 @@ import {
   variable,
   wordsOf,
   type Document,
-  type Setting,
+  type ToolSetting,
 } from '../project/settings.js';
 import { hostOf, LOCKFILE_LIMIT, urlsAt, type Survey } from '../project/survey.js';
 import type { Reader } from '../project/types.js';
@@ -19,8 +19,8 @@ import { defaultIndex, pipCaches, pipFiles, pipSetting, uvCaches, uvFiles, type 
 
 interface Indexes {
   /** Undefined for the tool's default. */
-  main: Setting | undefined;
-  extra: Setting[];
+  main: ToolSetting | undefined;
+  extra: ToolSetting[];
 }
 
 /** `isLocked` says that a lockfile has the files' own addresses. */
@@ -40,7 +40,7 @@ function needIndexes(
     survey.note(`The host of ${tool}'s files is not proposed: no lockfile names it, and there is no pip to ask.`);
 }
 
-function directUrls(manifest: Document): Setting[] {
+function directUrls(manifest: Document): ToolSetting[] {
   const lists = [
     ['project', 'dependencies'],
     ['project', 'optional-dependencies', '*'],
@@ -79,7 +79,7 @@ function uvIndexes(files: readonly Document[]): Indexes {
   const listed = files.flatMap((file) => valuesAt(file.data, 'index', '*').map((data) => ({ ...file, data })));
   const marked = listed.filter(({ data }) => valuesAt(data, 'default').includes(true));
   // A variable may give an index as NAME=URL.
-  const fromVariables = (...names: string[]): Setting[] =>
+  const fromVariables = (...names: string[]): ToolSetting[] =>
     names.flatMap((name) => wordsOf(variable(name))).map((one) => sayingAlso(one, one.value.replace(/^[\w.-]+=/, '')));
   return {
     main:

@@ -2,13 +2,13 @@ import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { MIB } from '../../gate/read.js';
 import { TEXT } from '../project/formats.js';
-import { sayingAlso, type Setting } from '../project/settings.js';
+import { sayingAlso, type ToolSetting } from '../project/settings.js';
 import type { Survey } from '../project/survey.js';
 
-export interface Requirements {
-  indexes: Setting[];
+export interface RequirementsFile {
+  indexes: ToolSetting[];
   /** Further indexes, and packages that are given by their URL. */
-  others: Setting[];
+  others: ToolSetting[];
 }
 
 export const isRequirementsFile = (path: string): boolean =>
@@ -39,8 +39,8 @@ function optionsIn(line: string): { name: string; value: string }[] {
 }
 
 /** Follows the files that these include, as far as they lie in the project. */
-export async function readRequirements(survey: Survey, paths: readonly string[]): Promise<Requirements> {
-  const found: Requirements = { indexes: [], others: [] };
+export async function readRequirements(survey: Survey, paths: readonly string[]): Promise<RequirementsFile> {
+  const found: RequirementsFile = { indexes: [], others: [] };
   const toRead = new Set(paths);
   for (const path of toRead) {
     const file = await survey.read(path, TEXT, 16 * MIB);

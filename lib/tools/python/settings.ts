@@ -16,7 +16,7 @@ import {
   xdgCache,
   xdgConfig,
   type Document,
-  type Setting,
+  type ToolSetting,
 } from '../project/settings.js';
 import type { KnownCache } from '../project/types.js';
 import { PIP_CACHE, UV_CACHE } from './index.js';
@@ -45,7 +45,7 @@ export function pipFiles(): Promise<Document[]> {
   return Promise.all([...(PIP_CONFIG_FILE ? [PIP_CONFIG_FILE] : []), ...usual].map((path) => userFile(path, PIP_CONF)));
 }
 
-export function pipSetting(files: readonly Document[], key: string): Setting | undefined {
+export function pipSetting(files: readonly Document[], key: string): ToolSetting | undefined {
   const name = `PIP_${key.toUpperCase().replaceAll('-', '_')}`;
   return variable(name) ?? settingAt(files, 'install', key) ?? settingAt(files, 'global', key);
 }
@@ -66,9 +66,9 @@ export async function uvCaches(): Promise<KnownCache[]> {
 }
 
 export interface DefaultIndex {
-  index: Setting | undefined;
+  index: ToolSetting | undefined;
   /** The index only lists the files. They are on this second host. */
-  files: Setting | undefined;
+  files: ToolSetting | undefined;
 }
 
 const ASK_PIP = 'from pip._internal.models.index import PyPI as i; print(i.simple_url, i.file_storage_domain)';

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import dns from 'node:dns/promises';
 import { test } from 'node:test';
 import { birthOf } from '../../../build/gate/processes.js';
-import { narrowest } from '../../../build/grant/access/narrowest.js';
+import { narrowest } from '../../../build/access/narrowest.js';
 import { usualTools } from '../../../build/install/wrappers.js';
 import { lookUp } from '../../../build/gate/network/dns.js';
 import { isKeychainDenied, probeIpc } from '../../../build/probe/services.js';

@@ -20,7 +20,7 @@ export async function after(
   const shown = cutOff.filter(({ reach }) => reach !== 'likely' || !isOnlyWrite);
   if (shown.length === 0) return undefined;
   const cause = await realDenials([], await probesFromHere(), shown);
-  // A machine that is merely offline has no outside from which to download.
+  // On a machine that is simply offline, a download from outside would fail too.
   if (cause.sandbox === null) return undefined;
   let leftOut: string[] = [];
   return {

@@ -10,7 +10,7 @@ import { noteDownloaded } from '../../../queue/downloads.js';
 import { FetchError, rangeOf, type Download, type Downloader } from '../../../tools/download.js';
 import { findKnownTool } from '../../../tools/index.js';
 import { registryOf } from '../../../tools/npm/download/names.js';
-import type { Workspace } from '../../../trust/workspace.js';
+import type { Workspace } from '../../../workspace/open.js';
 import { onlyAfterYes, type ReplayContext, type Replayer, type Result } from '../../types.js';
 import { amountOf, type DownloadEntry } from '../entry.js';
 

@@ -12,7 +12,7 @@ import { runWithZx } from '../../../gate/zx.js';
 import { ATTACHMENT_SIZE_LIMIT } from '../../../queue/entry.js';
 import { attachmentOf } from '../../../queue/places.js';
 import type { Hold } from '../../../reasons/holds.js';
-import type { Workspace } from '../../../trust/workspace.js';
+import type { Workspace } from '../../../workspace/open.js';
 import { describeCheckout, isDiscarded } from '../../checkout.js';
 import { earlierFromWorktree } from '../../earlier.js';
 import { onlyAfterYes, type ReplayContext, type Replayer, type Result } from '../../types.js';

@@ -11,7 +11,7 @@ import { readQueue } from '../../../queue/read.js';
 import type { Checkout } from '../../checkout-field.js';
 import { pushKind } from '../../push/entry.js';
 
-export interface Target {
+export interface ForgeTarget {
   /** HOST/OWNER/NAME */
   name: string;
   /** The remote that stands for it, if one does. */
@@ -51,7 +51,7 @@ export async function findTarget(
   config: GitConfig,
   given: string | undefined,
   env: NodeJS.ProcessEnv,
-): Promise<Target> {
+): Promise<ForgeTarget> {
   const remotes = await forgeNames(config);
   const [chosen, resolved = 'base'] = config.named('remote', 'gh-resolved').at(-1) ?? [];
   const names = unique(remotes.values());
@@ -79,7 +79,7 @@ export async function findHead(
   config: GitConfig,
   refs: ReadonlyMap<string, string>,
   { branch }: Checkout,
-  target: Target,
+  target: ForgeTarget,
 ): Promise<Head> {
   if (branch === null) throw new UserError('no branch is checked out: give --head');
   const queued = (await readQueue(repository, [pushKind])).entries.flatMap(({ url, updates }) =>

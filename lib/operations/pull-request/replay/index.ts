@@ -8,7 +8,7 @@ import { runWithZx } from '../../../gate/zx.js';
 import { createBare } from '../../../git/bare.js';
 import { complaintOf } from '../../../git/command.js';
 import type { Entry } from '../../../queue/entry.js';
-import type { Workspace } from '../../../trust/workspace.js';
+import type { Workspace } from '../../../workspace/open.js';
 import { findSecrets } from '../../push/content/secrets.js';
 import { pushKind, type PushEntry } from '../../push/entry.js';
 import { onlyAfterYes, type ReplayContext, type Replayer, type Result } from '../../types.js';

@@ -68,7 +68,7 @@ async function draftsFor(
   if (isGarbled(JSON.stringify([args, plan, unreached])))
     throw new UserError('a name or an option in it is not UTF-8, and rw would send other bytes');
   if (typeof plan === 'string') {
-    // Unless git got as far as the network, it has made its objection itself.
+    // If git failed before it reached the network, its own error stands.
     if (!output.suspicions.some(({ capability }) => capability === 'network')) return undefined;
     if (plan.includes('not a full refname'))
       throw new OwnFault('a detached HEAD or a bare commit names no branch to push to. Push HEAD:refs/heads/NAME');

@@ -2,6 +2,8 @@ import { thisMachine } from '../../../diagnose/machine.js';
 import { scanText } from '../../../diagnose/scanner.js';
 import type { Finding, Scanned, Suspicion } from '../../../diagnose/types.js';
 import { exists } from '../../../gate/look.js';
+import { isListenDenied } from '../../../gate/network/sockets.js';
+import type { Reach } from '../../../gate/network/types.js';
 import { AS_THE_CALLER } from '../../../gate/unguarded.js';
 import { parseGitUrl } from '../../../git/url.js';
 import { isWriteDenied } from '../../../probe/files.js';
@@ -9,8 +11,6 @@ import { endpointOf } from '../../../probe/git-remote.js';
 import { hiddenSshConfig } from '../../../probe/keys.js';
 import { probeEndpoint } from '../../../probe/network.js';
 import { detectSandbox } from '../../../probe/sandbox.js';
-import { isListenDenied } from '../../../gate/network/sockets.js';
-import type { Reach } from '../../../gate/network/types.js';
 import type { Ended } from '../../types.js';
 import type { PushContext } from './context.js';
 import { findHiddenCredentials, NO_PROMPTS } from './credentials.js';
@@ -61,7 +61,7 @@ async function doesGitAgree(
 /** Where any second connection would make the agent ask its user again, the proxy's own words in git's output decide. */
 function withoutAsking(push: PushContext, { output, wasRead }: Ended): Reach {
   if (output.suspicions.some(({ viaProxy, wording }) => viaProxy && wording !== 'ordinary')) return 'denied';
-  // Git stopped for want of the upstream that a queued push will set. Words that were not read are no evidence.
+  // Git stopped for want of the upstream that a queued push will set. This is only known if its output was read.
   return wasRead && push.hasQueuedUpstream && !output.tail.includes('unable to access') ? 'likely' : 'open';
 }
 

@@ -6,12 +6,12 @@ import { probesFromHere } from '../../../diagnose/evidence/probes.js';
 import { thisMachine } from '../../../diagnose/machine.js';
 import { scanText } from '../../../diagnose/scanner.js';
 import type { Finding, Scanned } from '../../../diagnose/types.js';
+import { PROBE_DEADLINE_MS } from '../../../gate/network/types.js';
 import { AS_THE_CALLER } from '../../../gate/unguarded.js';
 import { parseGitUrl } from '../../../git/url.js';
 import { isReadDenied } from '../../../probe/files.js';
 import { endpointOf } from '../../../probe/git-remote.js';
 import { findHiddenKey } from '../../../probe/keys.js';
-import { PROBE_DEADLINE_MS } from '../../../gate/network/types.js';
 import type { Ended } from '../../types.js';
 import type { PushContext } from './context.js';
 

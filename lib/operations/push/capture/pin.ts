@@ -71,7 +71,7 @@ async function leaseOf(
     .find(([ref]) => ['', 'refs/', 'refs/heads/', 'refs/tags/'].some((prefix) => prefix + ref === destination));
   if (!named && !given.includes(undefined)) return { lease: null };
   const expected = named?.[1];
-  // The tracking ref, by its name, would have moved with each earlier push.
+  // A lease that names the tracking ref would have followed each earlier push.
   const tracking = trackingOf(push.config, push.remote).trackingRefOf(destination);
   if (expected === undefined || (tracking && [tracking, shortRef(tracking)].includes(expected)))
     return { lease: base ?? '' };
@@ -149,7 +149,7 @@ export async function pinPush(push: PushContext): Promise<Pinned | string> {
   const hasTags = branch && rows.some((row) => isTag(row.destination));
   const tagsOnBranch = hasTags ? await listRefs(git, `--merged=${branch}`, 'refs/tags') : undefined;
   const setsUpstream = wantsUpstream(push);
-  // The entry with the -u may be replaced before it goes out, and a sandbox does not see what that hands on.
+  // Repeat the -u: the entry that has it may be replaced, and a sandbox cannot read what a replay remembers.
   const awaitsUpstream = (source: string, destination: string): boolean =>
     push.queuedUpstreams.some(
       (one) => one.source === source && one.destination === destination && one.remote === push.target,

@@ -2,7 +2,7 @@
 
 import { swallow } from '../../../base/debug.js';
 import { unique } from '../../../base/lists.js';
-import type { Change } from '../../../git/changes.js';
+import type { FileChange } from '../../../git/changes.js';
 import type { Git } from '../../../git/command.js';
 import { commitsBeyond, historyWithin, inspectObjects } from '../../../git/history.js';
 import type { Hold } from '../../../reasons/holds.js';
@@ -23,11 +23,11 @@ export interface Baseline {
 export interface Content {
   holds: Hold[];
   /** Every path that any of its commits touches. One that a commit adds stays `added`, as the remote gets its content. */
-  files: Map<string, Change['how']>;
+  files: Map<string, FileChange['how']>;
   commits: Set<string>;
 }
 
-function holdsByName(commit: string, { path, how }: Change, policy: TeamPolicy): Hold[] {
+function holdsByName(commit: string, { path, how }: FileChange, policy: TeamPolicy): Hold[] {
   const holds: Hold[] = how === 'added' && isKeyFile(path) ? [{ code: 'key-file', commit, path }] : [];
   if (isCiFile(path)) holds.push({ code: 'ci-change', path });
   else if (path.toLowerCase() === POLICY_FILE) holds.push({ code: 'policy-change', path });
@@ -62,7 +62,7 @@ async function look(scan: Scan, pushes: readonly string[][], baseline: Baseline)
   const policy = await baseline.policy;
 
   return looks.map(({ own, commits, excess }) => {
-    // What is no commit is a tag, or cannot be read as a history at all.
+    // An object that is not a commit is either a tag or unreadable.
     const holds = [...own.filter((oid) => commitOf(oid) !== oid), ...(excess ? [] : commits)].flatMap((oid) =>
       scan.holdsOf(oid),
     );

@@ -2,7 +2,7 @@
 
 import { unique } from '../../../base/lists.js';
 import { MIB } from '../../../gate/read.js';
-import { changesOf, type Change } from '../../../git/changes.js';
+import { changesOf, type FileChange } from '../../../git/changes.js';
 import type { Git } from '../../../git/command.js';
 import { readObjects, sizesOf } from '../../../git/objects.js';
 import type { Hold } from '../../../reasons/holds.js';
@@ -18,19 +18,19 @@ const BATCH_BYTES = 16 * MIB;
 interface Part {
   commit: string;
   oid: string;
-  change?: Change;
+  change?: FileChange;
 }
 
 export class Scan {
   /** The texts that were found, to keep them off the screen. They are never stored. */
   readonly secrets = new Set<string>();
-  private readonly changes = new Map<string, Change[]>();
+  private readonly changes = new Map<string, FileChange[]>();
   private readonly sizes = new Map<string, number>();
   private readonly holds = new Map<string, Hold[]>();
 
   constructor(private readonly git: Git) {}
 
-  changesIn(commit: string): Change[] {
+  changesIn(commit: string): FileChange[] {
     return this.changes.get(commit) ?? [];
   }
 

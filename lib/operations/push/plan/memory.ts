@@ -33,7 +33,7 @@ const PushMemory = v.object({
   refused: v.optional(v.record(v.string(), v.string())),
   /** By local branch: when the -u that has last set its upstream was given. An earlier one may still be queued. */
   upstreamsSet: v.optional(v.record(v.string(), v.string())),
-  /** By URL: the default branch, as the remote last named it. It only foretells the next verdict. */
+  /** By URL: the default branch, as the remote last named it. It only predicts the next verdict. */
   defaultBranches: v.optional(v.record(v.string(), v.array(v.string()))),
 });
 export type PushMemory = v.InferOutput<typeof PushMemory>;
@@ -106,7 +106,7 @@ export function afterRejections(memory: PushMemory, entry: PushEntry, rejections
     if (tip) rejectedAt[key] = tip;
     if (refusal) refused[key] = refusal;
     else delete refused[key];
-    // The force that it took over was made on a wrong belief about the remote.
+    // Forget the inherited force: the rejection shows that the remote was not as it assumed.
     const inheritance = inherited[inheritanceKey(entry, update)];
     if (inheritance) Object.assign(inheritance, { forced: null, leases: undefined });
   }

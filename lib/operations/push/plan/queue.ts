@@ -8,7 +8,7 @@ import { isForced, withUpdates, type PushEntry, type Update } from '../entry.js'
 import { fitForce } from './force.js';
 import { inheritanceKey, refKey, type PushMemory } from './memory.js';
 import { findInheritances, findReplacements, inOrderAsked, withPredecessors, type Replacement } from './replace.js';
-import type { Plan, PlannedPush, QueueFacts } from './types.js';
+import type { PlannedPush, PushPlan, QueueFacts } from './types.js';
 
 function without(entry: PushEntry, destinations: readonly string[] = []): Update[] {
   const gone = new Set(destinations);
@@ -97,7 +97,11 @@ const maySendAlone = ({ older: { entry, update }, newer, isContained }: Replacem
   !entry.hookPending &&
   entry.pushOptions.every((option) => newer.entry.pushOptions.includes(option));
 
-export async function planQueue(queued: readonly PushEntry[], before: PushMemory, facts: QueueFacts): Promise<Plan> {
+export async function planQueue(
+  queued: readonly PushEntry[],
+  before: PushMemory,
+  facts: QueueFacts,
+): Promise<PushPlan> {
   const entries = queued.map((entry) => ({ ...entry, updates: without(entry, before.trimmed[entry.digest]) }));
   const asked = inOrderAsked(entries);
   const replacements = keepingAtomic(await findReplacements(asked, facts));

@@ -1,5 +1,5 @@
 // An entry means "this ref, at that URL, should hold this commit". Agents amend and rebase all day, so the newest
-// request is the wish, and takes the place of the older ones.
+// request replaces the older ones.
 
 import { groupBy, unique } from '../../../base/lists.js';
 import { isBranch } from '../../../git/refs.js';
@@ -87,7 +87,7 @@ export async function findReplacements(asked: readonly RefPush[], facts: Replace
 /** The forces of a series of rewrites, oldest first. Each becomes a lease on what the remote was then thought to hold. */
 function forcesOf(series: readonly RefPush[], memory: PushMemory, facts: ReplacementFacts): Force[] {
   return series.flatMap(({ entry, update }, index): Force[] => {
-    // A force that has failed was made on a wrong belief about the remote.
+    // A failed force assumed a remote state that was wrong, so a newer push does not inherit it.
     if (index < series.length - 1 && facts.hasFailed(entry)) return [];
     const { forced, leases = [] } = memory.inherited[inheritanceKey(entry, update)] ?? {};
     const inherited = forced ? [forced, ...leases.map((lease) => ({ force: false, lease }))] : [];

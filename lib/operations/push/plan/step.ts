@@ -5,7 +5,7 @@ import type { Failure } from '../../../reasons/failures.js';
 import { isForced, withUpdates, type PushEntry, type Update } from '../entry.js';
 import { contains, fitForce } from './force.js';
 import { inheritanceKey, type PushMemory } from './memory.js';
-import type { RemoteFacts, Step } from './types.js';
+import type { PushStep, RemoteFacts } from './types.js';
 
 /** Whether a remote whose ref holds `current` has what the update asks for. */
 export async function isDelivered(
@@ -54,14 +54,14 @@ export async function planStep(
   memory: PushMemory,
   remote: RemoteFacts,
   { isTracked }: { isTracked: boolean },
-): Promise<Step> {
+): Promise<PushStep> {
   const resolved: Update[] = [];
   for (const update of planned.updates) {
     const inheritance = memory.inherited[inheritanceKey(planned, update)];
     const fitted = await fitForce(update, inheritance, remote.refs.get(update.destination) ?? null, remote);
     const meant = await resolveDestination(fitted, remote);
     if ('code' in meant) return { action: 'fail', reason: meant, entry: planned, lacking: [], leftOut: [] };
-    // With git it would have come before that work. As a lease it is rejected.
+    // Plain git would have pushed before that newer work existed. Send it as a lease, so that the remote rejects it.
     const isTooLate = (meant.force || meant.oid === null) && (await remote.wouldEraseWorkAfter(meant, planned.askedAt));
     resolved.push(isTooLate ? { ...meant, force: false, lease: meant.lease ?? meant.base ?? '' } : meant);
   }

@@ -58,7 +58,7 @@ export interface PlannedPush {
   contained: RefPush[];
 }
 
-export interface Plan {
+export interface PushPlan {
   /** Each entry of which nothing is left, and the planned entry that replaced it. */
   retired: Map<PushEntry, PushEntry>;
   pushes: PlannedPush[];
@@ -66,7 +66,7 @@ export interface Plan {
 }
 
 /** What to do with a planned push, once the remote has said what it holds. */
-export type Step = {
+export type PushStep = {
   /** The planned entry, with each ref as that remote understands it. */
   entry: PushEntry;
   /** What the remote lacks of it. */

@@ -4,7 +4,7 @@ import { commitsBeyond } from '../../../git/history.js';
 import { isBranch, isTag } from '../../../git/refs.js';
 import type { Target } from '../../../git/target.js';
 import { readTeamPolicy } from '../../../trust/team-policy.js';
-import type { Workspace } from '../../../trust/workspace.js';
+import type { Workspace } from '../../../workspace/open.js';
 import { COMMITS_LIMIT, type Baseline } from '../content/look.js';
 import { trackedFor } from './facts.js';
 import type { Remote } from './remote.js';
@@ -35,10 +35,10 @@ async function guessDefault(
 }
 
 /**
- * By the workspace, which a sandbox can forge. So this only foretells the verdict, for `rw status` and for the agent, and
+ * By the workspace, which a sandbox can forge. So this only predicts the verdict, for `rw status` and for the agent, and
  * sends nothing. `lastNamed` is the default branch as the remote gave it at an earlier replay.
  */
-export async function foretoldView(
+export async function predictedView(
   workspace: Workspace,
   target: Target,
   lastNamed: string[] | undefined,
@@ -50,7 +50,7 @@ export async function foretoldView(
 }
 
 /**
- * By the remote's own word. Where others have pushed since the last fetch, only their commits show that ours from before
+ * From the remote's own list of refs. Where others have pushed since the last fetch, only their commits show that ours from before
  * are on the remote. So the default branch is fetched, and the other branches if the tracking refs still claim more.
  */
 export async function confirmedView(

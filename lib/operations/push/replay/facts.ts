@@ -3,7 +3,7 @@ import { linesOf } from '../../../base/text.js';
 import { commitsBeyond, notContained, type Parents } from '../../../git/history.js';
 import { remoteNames } from '../../../git/remotes.js';
 import type { Target } from '../../../git/target.js';
-import type { Workspace } from '../../../trust/workspace.js';
+import type { Workspace } from '../../../workspace/open.js';
 import type { ReplayContext } from '../../types.js';
 import type { PushEntry, Update } from '../entry.js';
 import { branchesOf, TagReach, tagsOf } from '../plan/tags.js';

@@ -4,7 +4,7 @@ import { inspectObjects, notContained } from '../../../git/history.js';
 import { isBranch, isTag, OBJECT_ID } from '../../../git/refs.js';
 import { allWorktrees } from '../../../git/repository.js';
 import type { Hold } from '../../../reasons/holds.js';
-import { usesReftable, type Workspace } from '../../../trust/workspace.js';
+import { usesReftable, type Workspace } from '../../../workspace/open.js';
 import type { Update } from '../entry.js';
 
 export interface History {

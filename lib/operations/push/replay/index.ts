@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { swallow } from '../../../base/debug.js';
 import { shortList } from '../../../base/text.js';
+import { fetchHolds, refreshCopy } from '../../../fetch/refresh.js';
 import type { Approval } from '../../../gate/approval.js';
 import { lstat } from '../../../gate/look.js';
 import { wouldRun } from '../../../git/hook.js';
@@ -15,11 +16,11 @@ import type { Hold } from '../../../reasons/holds.js';
 import { pushUrlHolds, urlHolds } from '../../../trust/holds.js';
 import { loginHolds } from '../../../trust/logins.js';
 import { compileGlobs } from '../../../trust/ref-globs.js';
-import { fetchHolds, refreshCopy } from '../../fetch/replay/refresh.js';
 import type { Dependency, ReplayContext, Replayer, Result } from '../../types.js';
 import { maskSecrets } from '../content/secrets.js';
 import { cureForHolds, forecastOf } from '../cures.js';
 import { withUpdates, type PushEntry, type Update } from '../entry.js';
+import { findUnseenLoss } from '../plan/force.js';
 import {
   afterDelivery,
   afterRejections,
@@ -28,11 +29,10 @@ import {
   withCurrentUpstreams,
   type PushMemory,
 } from '../plan/memory.js';
-import { findUnseenLoss } from '../plan/force.js';
 import { planQueue } from '../plan/queue.js';
 import { findStack } from '../plan/stack.js';
 import { planStep } from '../plan/step.js';
-import type { Plan, PlannedPush, QueueFacts, Step } from '../plan/types.js';
+import type { PlannedPush, PushPlan, PushStep, QueueFacts } from '../plan/types.js';
 import { gatherFacts } from './facts.js';
 import { tagsLeftBehind } from './left-behind.js';
 import { hookOf, pendingHookTexts, runPendingHook, type HookText } from './pre-push.js';
@@ -50,12 +50,12 @@ interface Progress {
   /** The planned entry, or the branch as it is now if the user has chosen that. */
   chosen: PushEntry;
   dependency: Dependency | undefined;
-  /** Foretold at first, and confirmed with each answer. */
+  /** Predicted at first, and confirmed with each answer. */
   assessment: Assessment;
   /** `rw status` and the agent have called it held, so nobody has had a reason to drop it. */
   wasShownHeld: boolean;
   /** Set once its remote has answered. */
-  answer?: { step: Step; remote: Remote };
+  answer?: { step: PushStep; remote: Remote };
   hooksAsShown?: HookText[];
   isSettled?: boolean;
 }
@@ -63,7 +63,7 @@ interface Progress {
 /** The pushes of one queue. Each remote is asked once what it holds. */
 export class Pusher implements Replayer<PushEntry> {
   readonly entries: PushEntry[];
-  readonly replaced: Plan['retired'];
+  readonly replaced: PushPlan['retired'];
   readonly lastingHolds: Map<PushEntry, Hold>;
   memory: PushMemory;
   private readonly progress: Map<PushEntry, Progress>;
@@ -79,7 +79,7 @@ export class Pusher implements Replayer<PushEntry> {
     const entries = plan.pushes.map(({ entry }) => entry);
     const dependencies = await findSubmoduleDependencies(workspace, entries);
     const routine = new Routine(workspace, await compileGlobs(workspace.trust?.only ?? []), facts.tags);
-    const assessments = await routine.foretell(entries, plan.memory.defaultBranches ?? {});
+    const assessments = await routine.predict(entries, plan.memory.defaultBranches ?? {});
     return new Pusher(context, facts, routine, plan, dependencies, assessments);
   }
 
@@ -87,7 +87,7 @@ export class Pusher implements Replayer<PushEntry> {
     private readonly context: ReplayContext<PushEntry>,
     private readonly facts: QueueFacts,
     private readonly routine: Routine,
-    { pushes, retired, memory }: Plan,
+    { pushes, retired, memory }: PushPlan,
     dependencies: ReadonlyMap<PushEntry, Dependency>,
     assessments: ReadonlyMap<PushEntry, Assessment>,
   ) {
@@ -188,7 +188,7 @@ export class Pusher implements Replayer<PushEntry> {
     if (moved.length === 0) return undefined;
     const lines = await Promise.all(moved.map((update) => updateLines(workspace, update, view)));
     // The new commits are read now, so that a secret in a message is not shown.
-    await this.routine.foretell([withUpdates(entry, moved)], {});
+    await this.routine.predict([withUpdates(entry, moved)], {});
     const take = async (): Promise<void> => {
       const progress = this.progressOf(entry);
       const tips = new Map(moved.map(({ source, oid }) => [source, oid]));
@@ -200,7 +200,7 @@ export class Pusher implements Replayer<PushEntry> {
       );
       progress.chosen = chosen;
       progress.dependency = (await findSubmoduleDependencies(workspace, [chosen])).get(chosen);
-      progress.assessment = (await this.routine.foretell([chosen], this.memory.defaultBranches ?? {})).get(
+      progress.assessment = (await this.routine.predict([chosen], this.memory.defaultBranches ?? {})).get(
         chosen,
       ) as Assessment;
       if (progress.answer) await this.plan(entry, progress.answer.remote);
@@ -236,12 +236,12 @@ export class Pusher implements Replayer<PushEntry> {
     return remote;
   }
 
-  private async plan(entry: PushEntry, remote: Remote): Promise<Step> {
+  private async plan(entry: PushEntry, remote: Remote): Promise<PushStep> {
     const progress = this.progressOf(entry);
     const isTracked = entry.remote !== null && isFetchedFrom(this.context.workspace.config, entry.remote, entry.url);
     const step = await planStep(progress.chosen, this.memory, remote, { isTracked });
     if (step.action === 'fail') return step;
-    // An empty remote names one as soon as it has a branch.
+    // Remember the default branch only once the remote has branches: an empty one names none.
     if (remote.refs.size > 0)
       this.memory = {
         ...this.memory,
@@ -298,7 +298,7 @@ export class Pusher implements Replayer<PushEntry> {
     return { state: 'failed', reason };
   }
 
-  /** An agent with no network can rebase only on rw's copy of the remote. A yes to a push is no yes to a fetch. */
+  /** An agent with no network can rebase only on rw's copy of the remote. Approving a push does not approve a fetch, so the fetch's own holds apply. */
   private mayFetch(entry: PushEntry): boolean {
     const { workspace } = this.context;
     const name = liveRemote(workspace, entry);
@@ -315,7 +315,7 @@ export class Pusher implements Replayer<PushEntry> {
   /** The workspace is brought up to date first: if rw is killed in between, the entry is still there to finish the job. */
   private async settle(
     entry: PushEntry,
-    step: Step,
+    step: PushStep,
     remote: Remote,
     result: Omit<Result & { state: 'done' }, 'state'>,
   ): Promise<Result> {

@@ -2,7 +2,7 @@ import { unique } from '../../../base/lists.js';
 import { commandLine, linesOf, shortList } from '../../../base/text.js';
 import { inspectObjects } from '../../../git/history.js';
 import { isBranch, isTag, shortRef } from '../../../git/refs.js';
-import type { Workspace } from '../../../trust/workspace.js';
+import type { Workspace } from '../../../workspace/open.js';
 import type { PushEntry } from '../entry.js';
 import { refPushesOf } from '../plan/replace.js';
 

@@ -7,7 +7,7 @@ import { runApprovedInForeground, type ProgramFailure } from '../../../gate/run.
 import { findPrePushHook, huskyScriptOf, prePushCommands, prePushInput, type PrePushHook } from '../../../git/hook.js';
 import { inspectingGit } from '../../../git/inspect.js';
 import { allWorktrees, type Repository } from '../../../git/repository.js';
-import type { Workspace } from '../../../trust/workspace.js';
+import type { Workspace } from '../../../workspace/open.js';
 import type { PushEntry, Update } from '../entry.js';
 import { actualUrl, liveRemote } from './transport.js';
 

@@ -8,7 +8,7 @@ import { parsePushRows, whyRejected } from '../../../git/porcelain.js';
 import { isBranch } from '../../../git/refs.js';
 import type { Target } from '../../../git/target.js';
 import type { Failure } from '../../../reasons/failures.js';
-import type { Workspace } from '../../../trust/workspace.js';
+import type { Workspace } from '../../../workspace/open.js';
 import type { Terminal } from '../../types.js';
 import type { PushEntry, Update } from '../entry.js';
 import type { Rejection } from '../plan/memory.js';
@@ -19,7 +19,7 @@ import { REMOTE, Transport } from './transport.js';
 const FETCH = ['-c', 'maintenance.auto=false', '-c', 'gc.auto=0', 'fetch', '--progress', '--no-write-fetch-head'];
 
 /** How a remote took a push. */
-export interface Answer {
+export interface RemoteAnswer {
   /** Git's reason for a rejection, or null. */
   reason: Failure | null;
   rejections: Rejection[];
@@ -150,7 +150,7 @@ export class Remote implements RemoteFacts {
     return { folder: transport.folder, refs: await listRefs(transport.git) };
   }
 
-  async push(entry: PushEntry, updates: readonly Update[]): Promise<Answer> {
+  async push(entry: PushEntry, updates: readonly Update[]): Promise<RemoteAnswer> {
     if (updates.length === 0) return { reason: null, rejections: [], said: [] };
     const { summaries, said } = await this.pushOnce(entry, updates);
     if (summaries.size === 0) {

@@ -5,7 +5,7 @@ import type { Git } from '../../../git/command.js';
 import { isBranch, isTag, refLabel, shortId, shortRef } from '../../../git/refs.js';
 import { doubtOf, type Hold } from '../../../reasons/holds.js';
 import { borrowedStores, exposedSettings, showSetting } from '../../../trust/transport-settings.js';
-import type { Workspace } from '../../../trust/workspace.js';
+import type { Workspace } from '../../../workspace/open.js';
 import type { Content } from '../content/look.js';
 import { isForced, isOrdinary, type PushEntry, type Update } from '../entry.js';
 import type { HookText } from './pre-push.js';

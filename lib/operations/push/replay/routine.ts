@@ -7,12 +7,12 @@ import type { Proviso } from '../../../reasons/cures.js';
 import type { Hold } from '../../../reasons/holds.js';
 import type { RefGlobs } from '../../../trust/ref-globs.js';
 import { remotesKeptApart } from '../../../trust/remotes.js';
-import type { Workspace } from '../../../trust/workspace.js';
+import type { Workspace } from '../../../workspace/open.js';
 import { lookAtContent, type Content } from '../content/look.js';
 import { Scan } from '../content/scan.js';
 import { isOrdinary, type PushEntry, type Update } from '../entry.js';
 import type { TagReach } from '../plan/tags.js';
-import { confirmedView, foretoldView, type RemoteView } from './baseline.js';
+import { confirmedView, predictedView, type RemoteView } from './baseline.js';
 import { needsRoutine, pushHolds, type RefRules } from './holds.js';
 import type { Remote } from './remote.js';
 
@@ -37,14 +37,14 @@ export class Routine {
   }
 
   /** Before the remote has been asked. `lastNamed` has each URL's default branch, where it has given one before. */
-  async foretell(
+  async predict(
     entries: readonly PushEntry[],
     lastNamed: Record<string, string[]>,
   ): Promise<Map<PushEntry, Assessment>> {
     const assessments = new Map<PushEntry, Assessment>();
     for (const group of groupBy(entries, ({ remote, url }) => [`${remote} ${url}`]).values()) {
       const [first] = group as [PushEntry];
-      const view = await foretoldView(this.workspace, first, lastNamed[first.url]);
+      const view = await predictedView(this.workspace, first, lastNamed[first.url]);
       const contents = await lookAtContent(
         this.scan,
         group.map(({ updates }) => oidsOf(updates)),

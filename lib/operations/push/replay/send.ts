@@ -4,8 +4,8 @@ import type { PushEntry, Update } from '../entry.js';
 import type { Rejection } from '../plan/memory.js';
 import { findLacking } from '../plan/step.js';
 import type { TagReach } from '../plan/tags.js';
-import type { RefPush, Step } from '../plan/types.js';
-import type { Answer, Remote } from './remote.js';
+import type { PushStep, RefPush } from '../plan/types.js';
+import type { Remote, RemoteAnswer } from './remote.js';
 
 /** Leaves the workspace as plain git would after these updates. */
 type Recorder = (entry: PushEntry, updates: readonly Update[]) => Promise<unknown>;
@@ -13,9 +13,9 @@ type Recorder = (entry: PushEntry, updates: readonly Update[]) => Promise<unknow
 /** Branches first, and then only the tags that carry no commit of a rejected branch. `unsent` has the other tags. */
 async function sendInOrder(
   remote: Remote,
-  { entry, lacking }: Step,
+  { entry, lacking }: PushStep,
   reach: TagReach,
-): Promise<Answer & { unsent: Update[] }> {
+): Promise<RemoteAnswer & { unsent: Update[] }> {
   const tags = new Set(entry.atomic ? [] : lacking.filter(({ destination }) => isTag(destination)));
   const branches = lacking.filter((update) => !tags.has(update));
   const first = await remote.push(entry, branches);
@@ -48,10 +48,10 @@ async function sendContained(record: Recorder, remote: Remote, contained: readon
 export async function send(
   record: Recorder,
   remote: Remote,
-  step: Step,
+  step: PushStep,
   contained: readonly RefPush[],
   reach: TagReach,
-): Promise<Answer> {
+): Promise<RemoteAnswer> {
   const { unsent, ...answer } = await sendInOrder(remote, step, reach);
   if (answer.reason === null) return answer;
   const missing = new Set([...unsent, ...answer.rejections.map(({ update }) => update)]);

@@ -8,7 +8,7 @@ import { inspectingGit } from '../../../git/inspect.js';
 import { allWorktrees } from '../../../git/repository.js';
 import { submodulesOf, type Submodule } from '../../../git/submodules.js';
 import { readQueue } from '../../../queue/read.js';
-import type { Workspace } from '../../../trust/workspace.js';
+import type { Workspace } from '../../../workspace/open.js';
 import type { Dependency } from '../../types.js';
 import { pushKind, type PushEntry } from '../entry.js';
 

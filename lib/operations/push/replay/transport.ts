@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { anyOf, lineAfter } from '../../../base/text.js';
 import type { Approval } from '../../../gate/approval.js';
-import { LOGIN, safeEnv, approvedEnv } from '../../../gate/environment.js';
+import { approvedEnv, LOGIN, safeEnv } from '../../../gate/environment.js';
 import { requireProgram, runApproved, type ExecOptions, type ExecResult } from '../../../gate/run.js';
 import { makeUniqueFolder, writeQuickly } from '../../../gate/write.js';
 import { createBare } from '../../../git/bare.js';
@@ -10,10 +10,10 @@ import { isTrue, settingsAsEnv } from '../../../git/config.js';
 import { pushUrls, remoteNames } from '../../../git/remotes.js';
 import type { Target } from '../../../git/target.js';
 import { parseGitUrl, publicUrl } from '../../../git/url.js';
-import { wordFailure, type Failure } from '../../../reasons/failures.js';
+import { TransportError, type Failure } from '../../../reasons/failures.js';
 import { doubtOf } from '../../../reasons/holds.js';
 import { transportSettings } from '../../../trust/transport-settings.js';
-import type { Workspace } from '../../../trust/workspace.js';
+import type { Workspace } from '../../../workspace/open.js';
 import type { Result, Terminal } from '../../types.js';
 
 /** The one remote of the repository that rw pushes from. */
@@ -29,16 +29,6 @@ const PROGRESS =
 function withoutProgress(result: ExecResult): ExecResult {
   const lines = result.stderr.split(/[\r\n]+/).filter((line) => !PROGRESS.test(line));
   return { ...result, stderr: lines.join('\n') };
-}
-
-/** Why git could not finish talking to a remote. */
-export class TransportError extends Error {
-  constructor(
-    readonly kind: 'unreachable' | 'needs-password' | 'failed',
-    readonly failure: Failure,
-  ) {
-    super(wordFailure(failure));
-  }
 }
 
 /** Git's failure to talk to the remote, as a result. Any other error is not the entry's, and is thrown on. */

@@ -17,11 +17,11 @@ import {
   lockfileOf,
   packageOf,
   wordSource,
-  type Locked,
+  type LockedPackages,
 } from './lockfiles.js';
 import { asVariables, registryOf, usualPath } from './names.js';
 import { readFile } from './project.js';
-import { configured, ownTool, type Own } from './registries.js';
+import { configured, ownTool, type OwnTool } from './registries.js';
 
 type Variables = Record<string, string>;
 
@@ -61,7 +61,7 @@ const tableOf = (wanted: readonly Wanted[]): Variables =>
 class Fetcher {
   constructor(
     private readonly download: Download,
-    private readonly own: Own,
+    private readonly own: OwnTool,
     private readonly fetching: Fetching,
   ) {}
 
@@ -74,7 +74,9 @@ class Fetcher {
   private makeProject(name: string, manifest: object): string {
     const folder = join(this.fetching.folder, name);
     this.write(folder, { 'package.json': manifest, 'pnpm-workspace.yaml': { packages: ['w*'] } });
-    const others = Object.entries(this.download.registries).filter(
+    const { registries, shutScopes = [] } = this.download;
+    const shut = shutScopes.map((scope) => [scope, NO_WAY_OUT] as const);
+    const others = [...Object.entries(registries), ...shut].filter(
       ([scope, url]) => configured(this.own.config, scope) !== url,
     );
     writeQuickly(
@@ -116,6 +118,9 @@ class Fetcher {
     if (ok) return;
     const lines = linesOf(redact(stripVTControlCharacters(stdall))).filter((line) => !NOISE.test(line));
     const words = lines.map((line) => line.replace(/^npm (error|ERR!) |^[\s│├╰─▶×]+/, '').trim()).filter(Boolean);
+    const shut = this.download.shutScopes?.find((scope) => stdall.includes(`${NO_WAY_OUT}/${scope}`));
+    if (shut)
+      words.unshift(`a dependency needs ${shut}, whose registry only the project names. Add it to your ~/.npmrc`);
     throw new FetchError(words.length > 0 ? words.slice(0, 10) : [`${this.download.tool} was stopped`]);
   }
 
@@ -141,7 +146,7 @@ class Fetcher {
     return { ...refusing, ...proxy, ...forBoth({ noproxy: hosts.join(), fetch_retries: '0' }) };
   }
 
-  async resolve(wanted: readonly Wanted[][], cache: 'users' | 'empty'): Promise<Locked[]> {
+  async resolve(wanted: readonly Wanted[][], cache: 'users' | 'empty'): Promise<LockedPackages[]> {
     if (wanted.length === 0) return [];
     const folder = this.makeProject(cache, { private: true, workspaces: ['w*'] });
     // An optional one is listed as a plain one too, or the tool would pass over its failure.
@@ -166,7 +171,7 @@ class Fetcher {
     return packages(await readFile(folder, files.at(-1) ?? '', format)).filter(isForThisMachine);
   }
 
-  async fetch(packages: readonly Locked[]): Promise<void> {
+  async fetch(packages: readonly LockedPackages[]): Promise<void> {
     const { files, flat } = lockfileOf(this.download.tool);
     const dependencies = Object.fromEntries(
       packages.map(({ name, version }, index) => [`p${index}`, `npm:${name}@${version}`]),
@@ -198,7 +203,7 @@ export async function fetch(download: Download, fetching: Fetching): Promise<str
   const lookedUp = packages
     .filter(({ needsLookup }) => needsLookup && tool === 'pnpm')
     .map(({ name, version }, index) => ({ key: `p${index}`, name, range: version }));
-  const resolved = new Map<string, Locked>();
+  const resolved = new Map<string, LockedPackages>();
   const leftOut: string[] = [];
   const ranges = [...download.wanted, lookedUp].filter((some) => some.length > 0);
   // pnpm 12 resolves from what it has cached, and renews that only as it fetches.
@@ -209,7 +214,7 @@ export async function fetch(download: Download, fetching: Fetching): Promise<str
     else if (one.host && !(await own.names(hostOf(locked.url) ?? ''))) leftOut.push(wordSource(one.name, one.host));
     else resolved.set(idOf(one), locked);
   }
-  const pinned = packages.map(({ name, version, integrity, needsLookup, isForOthers }): Locked => {
+  const pinned = packages.map(({ name, version, integrity, needsLookup, isForOthers }): LockedPackages => {
     const usual = tool === 'pnpm' ? null : `${registryOf(name, registries)}${usualPath(name, version)}`;
     const url = !needsLookup ? usual : tool === 'pnpm' ? resolved.get(idOf({ name, version }))?.url : undefined;
     return { name, version, integrity, url, os: isForOthers ? [`!${process.platform}`] : undefined };

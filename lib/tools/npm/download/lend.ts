@@ -68,7 +68,7 @@ async function lendToPnpm(command: Command, { cache, downloaded }: Lending): Pro
   const store = await usableStore(command);
   if (!store || !exists(store) || !(await isSettled(command, downloaded ?? []))) return {};
   if (cache && cache.folder !== store && !isWriteDenied(cache.folder) && !downloaded) return {};
-  // It could keep nothing that it fetched. And through a hard link, the sandbox could edit the user's store.
+  // The store is read-only, so pnpm must not fetch. And through a hard link, the sandbox could edit the user's store.
   const readOnly = {
     offline: 'true',
     frozen_store: 'true',

@@ -12,7 +12,7 @@ import { hostOf, wordSource } from './lockfiles.js';
 import { registryOf, withSlash } from './names.js';
 
 /** The user's own copy of a tool, and its settings away from any project. */
-export interface Own {
+export interface OwnTool {
   program: string;
   config: Json;
   /** Whether their settings name this registry or host, or it is npm's default. */
@@ -26,7 +26,7 @@ export const configured = (config: Json, scope: string): string | undefined => {
   return url && plain(url);
 };
 
-async function readOwn(tool: string): Promise<Own> {
+async function readOwn(tool: string): Promise<OwnTool> {
   const program = findApprovedProgram(tool);
   if (!program) throw new UserError(`${tool} ${whyNotFound(tool)}`);
   const config = await readNpmConfig(program, [], throughTheGate());
@@ -44,9 +44,9 @@ async function readOwn(tool: string): Promise<Own> {
   };
 }
 
-const known = new Map<string, Promise<Own>>();
+const known = new Map<string, Promise<OwnTool>>();
 
-export function ownTool(tool: string): Promise<Own> {
+export function ownTool(tool: string): Promise<OwnTool> {
   const own = known.get(tool) ?? readOwn(tool);
   known.set(tool, own);
   return own;
@@ -68,6 +68,7 @@ export async function restrict(download: Download): Promise<Download> {
   return {
     ...download,
     registries: Object.fromEntries(Object.entries(registries).filter(([, url]) => !refused.has(url))),
+    shutScopes: Object.keys(registries).filter((scope) => scope !== '' && refused.has(registries[scope] ?? '')),
     packages: packages.filter((one) => !refusedFor(one)),
     wanted: wanted.map((some) => some.filter((one) => !refusedFor(one))).filter((some) => some.length > 0),
     leftOut: unique([

@@ -7,7 +7,7 @@ import type { Command } from '../../../process/launch.js';
 import { PACKAGE_LIMIT, type Download, type Wanted } from '../../download.js';
 import { query, readNpmConfig } from '../query.js';
 import { usableStore } from './lend.js';
-import { distinct, specsAt, type Spec, isForThisMachine, lockfileOf, packageOf, wordSource } from './lockfiles.js';
+import { distinct, isForThisMachine, lockfileOf, packageOf, specsAt, wordSource, type Spec } from './lockfiles.js';
 import { isName, isVersion, wantedOf } from './names.js';
 import { readNeeds } from './needs.js';
 import type { Project } from './project.js';

@@ -4,7 +4,7 @@ import { groupBy } from '../../../base/lists.js';
 import { lineage } from '../../../base/paths.js';
 import { readPart } from '../../../gate/read.js';
 import { INI, JSON_FORMAT } from '../../project/formats.js';
-import { keysAt, stringsAt, type Document, type Setting } from '../../project/settings.js';
+import { keysAt, stringsAt, type Document, type ToolSetting } from '../../project/settings.js';
 import { hostOf, urlsAt, type Survey } from '../../project/survey.js';
 import type { Reader } from '../../project/types.js';
 import { bun } from './bun.js';
@@ -47,7 +47,7 @@ async function managersOf(survey: Survey, folder: string): Promise<Manager[]> {
   return found.map((manager) => (manager === yarn1 && isBerry ? yarnBerry : manager));
 }
 
-type DefaultOf = (manager: Manager) => Promise<Setting | undefined>;
+type DefaultOf = (manager: Manager) => Promise<ToolSetting | undefined>;
 
 async function readInstall(
   survey: Survey,
@@ -75,7 +75,7 @@ async function readInstall(
 
   const direct = manifests.flatMap((manifest) => DEPENDENCY_FIELDS.flatMap((field) => urlsAt(manifest, field, '*')));
   const urls = [...locked.urls, ...direct];
-  // Asking takes a moment, and is needed only to tell a default host from a strange one.
+  // Asking the tool for its default is slow, so do it only for a host that is not otherwise known.
   const needsDefaults = [registry, ...urls].some((url) => url && !survey.isFamiliar(url));
   const defaults = needsDefaults ? await Promise.all([defaultOf(npm), defaultOf(manager)]) : [];
   survey.recognise(...defaults);
@@ -89,7 +89,7 @@ export const nodeReader: Reader = {
   caches: async () => (await Promise.all([...MANAGERS, yarnBerry].map((manager) => manager.caches()))).flat(),
 
   async read(survey) {
-    const answers = new Map<unknown, Promise<Setting | undefined>>();
+    const answers = new Map<unknown, Promise<ToolSetting | undefined>>();
     const defaultOf: DefaultOf = ({ defaultRegistry = npmDefault }) => {
       const answer = answers.get(defaultRegistry) ?? defaultRegistry();
       answers.set(defaultRegistry, answer);

@@ -16,7 +16,7 @@ export const npm: Manager = {
 
   async caches() {
     const setting = settingAt([...variablesAsFiles(), await userNpmrc()], 'cache');
-    // Beside it lies _npx, whose programs are run with no check.
+    // Only _cacache: npx runs programs from _npx, beside it, without checking them.
     return knownCache('npm', NPM_CACHE, placeOf('npm', inHome('.npm'), setting), { below: ['_cacache'] });
   },
 

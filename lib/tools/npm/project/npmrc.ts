@@ -1,7 +1,7 @@
 // The settings that npm, pnpm, Yarn 1 and Bun all read.
 
 import { INI } from '../../project/formats.js';
-import { ask, byDefault, inHome, keysAt, userFile, type Document, type Setting } from '../../project/settings.js';
+import { ask, byDefault, inHome, keysAt, userFile, type Document, type ToolSetting } from '../../project/settings.js';
 
 const NPM_VARIABLE = /^npm_config_/i;
 
@@ -48,7 +48,7 @@ export function withoutSettings(): NodeJS.ProcessEnv {
   return { ...Object.fromEntries(kept), npm_config_userconfig: '/dev/null' };
 }
 
-export async function npmDefault(): Promise<Setting | undefined> {
+export async function npmDefault(): Promise<ToolSetting | undefined> {
   const askFor = (program: string): Promise<string> => ask([program, 'config', 'get', 'registry'], withoutSettings());
   return byDefault('npm', (await askFor('npm')) || (await askFor('pnpm')));
 }

@@ -12,7 +12,7 @@ import {
   userFile,
   variable,
   type Document,
-  type Setting,
+  type ToolSetting,
 } from '../../project/settings.js';
 import { LOCKFILE_LIMIT, urlsAt } from '../../project/survey.js';
 import { PNPM_CACHE } from '../caches.js';
@@ -39,7 +39,7 @@ async function ownFiles(): Promise<Document[]> {
   return [await userFile(join(folder, 'config.yaml'), YAML), await userRc(join(folder, 'rc'))];
 }
 
-const folderSetting = (files: Document[], name: string): Setting | undefined =>
+const folderSetting = (files: Document[], name: string): ToolSetting | undefined =>
   settingAt(files, `${name}-dir`) ?? settingAt(files, `${name}Dir`);
 
 export const pnpm: Manager = {

@@ -1,14 +1,14 @@
-import type { Setting } from '../../project/settings.js';
+import type { ToolSetting } from '../../project/settings.js';
 import type { Survey } from '../../project/survey.js';
 import type { KnownCache } from '../../project/types.js';
 
 /** A package manager's settings in one folder: the project's and the user's together. */
 export interface Configuration {
-  registry: Setting | undefined;
+  registry: ToolSetting | undefined;
   /** The registries of single scopes, such as `@team`, the one that counts first. */
-  scoped: [scope: string, registry: Setting][];
+  scoped: [scope: string, registry: ToolSetting][];
   /** Where the project's own files put the cache. */
-  movedCache?: Setting;
+  movedCache?: ToolSetting;
   /** The registries that its own files, and not an .npmrc, have a token for. Undefined stands for the main one. */
   logins?: (string | undefined)[];
 }
@@ -16,7 +16,7 @@ export interface Configuration {
 export interface Locked {
   /** Keys that start with a package's name. */
   packages: string[];
-  urls: Setting[];
+  urls: ToolSetting[];
 }
 
 export interface Manager {
@@ -30,5 +30,5 @@ export interface Manager {
   configuration(survey: Survey, folder: string): Promise<Configuration>;
   readLockfile(survey: Survey, path: string): Promise<Locked>;
   /** Where that is not npm's. */
-  defaultRegistry?(): Promise<Setting | undefined>;
+  defaultRegistry?(): Promise<ToolSetting | undefined>;
 }

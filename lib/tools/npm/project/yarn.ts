@@ -16,7 +16,7 @@ import {
   valuesAt,
   variable,
   type Document,
-  type Setting,
+  type ToolSetting,
 } from '../../project/settings.js';
 import { LOCKFILE_LIMIT, urlsAt } from '../../project/survey.js';
 import { YARN_1_CACHE, YARN_BERRY_CACHE } from '../caches.js';
@@ -30,7 +30,7 @@ const userYarnrcYml = (): Promise<Document> =>
   userFile(inHome('.yarnrc.yml'), { ...YAML, parse: (text) => YAML.parse(fillInVariables(text)) });
 
 /** Every Yarn has the same default, so the user's answers for the project's, whichever version each is. */
-async function defaultRegistry(): Promise<Setting | undefined> {
+async function defaultRegistry(): Promise<ToolSetting | undefined> {
   const askFor = (key: string): Promise<string> => ask(['yarn', 'config', 'get', key], withoutSettings());
   const answers = await Promise.all([askFor('registry'), askFor('npmRegistryServer')]);
   return byDefault(
