@@ -71,7 +71,7 @@ export function refusePath(path: string, isKnown: boolean, agentHomes: readonly 
     : undefined;
 }
 
-/** The folder that one denied path stands for. */
+/** The folder to grant when this path was denied. */
 export function folderFor(resource: string, isFolder: boolean): string {
   // These two folders hold programs beside their caches.
   const target = realPath(resource.replace(/\/\.npm$/, '$&/_cacache').replace(/\/(share|Library)\/pnpm$/, '$&/store'));

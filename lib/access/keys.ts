@@ -47,7 +47,7 @@ export function stepOf(change: GrantChange): string {
   return `add ${typeof change.add === 'string' && change.add ? showPath(change.add) : 'the host'} to ${key}`;
 }
 
-/** What is left to say where an agent has no more to say: that it has a key for this, or why not. */
+/** The default answer for a need: the access itself if the agent has a setting for it, or else why not. */
 export function byKeys(keys: Keys, wanted: Access | string): Access | string {
   if (typeof wanted === 'string' || keys[wanted.kind]) return wanted;
   return wanted.kind === 'git' ? 'the git directory holds hooks and settings that run outside the sandbox' : NO_SETTING;

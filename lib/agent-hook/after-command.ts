@@ -130,7 +130,7 @@ function staleFiles({ agent, event, line }: AgentCall, { worktree }: Repository)
   });
 }
 
-/** A push that is queued has been looked at, and may be held. Its way outside is not pointed out. */
+/** Says nothing of a queued push: it may be held, and the agent must not learn how to run it unsandboxed. */
 async function exclusionLine(
   { agent, event, line, situation, session }: AgentCall,
   repository?: Repository,

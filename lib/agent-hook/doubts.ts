@@ -15,7 +15,7 @@ const OWN_CRASH =
 
 const PYTHON = /^(python[\d.]*|pytest|uvx?|poetry|tox|.*\.py)$/;
 
-/** Where it names a full path, a probe has had its say. */
+/** A suspicion that names a full path has been probed already, so it is settled. */
 const isUnsettled = ({ hidesReason, resource }: Suspicion): boolean =>
   Boolean(hidesReason) && !resource?.startsWith('/');
 

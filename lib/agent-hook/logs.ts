@@ -10,7 +10,7 @@ import { hasGrown, logsOf, serversOf, type Log } from './memory.js';
 const BYTES_READ = 2 ** 18;
 const KEPT = 8;
 const WATCHED_MS = 3_600_000;
-/** Databases and queues. A command that names no port is hardly what was meant to serve one of these. */
+/** The ports of databases and queues. A background command is not assumed to serve one unless it names it. */
 const SERVICE_PORTS = [1433, 3306, 5432, 5672, 6379, 9092, 9200, 11211, 27017];
 
 /** What the file has beyond its first `skipped` bytes, or the end of that. */

@@ -22,7 +22,7 @@ import { enterSession } from './session.js';
 
 const REACHES_THE_MODEL = /^(PostToolUse|AfterTool|UserPromptSubmit)/i;
 
-/** Each field is bounded where it is worded. This is for one that slips through. */
+/** A last limit on a line's length, in case a field was not clipped where the line was built. */
 const LINE_LIMIT = 8000;
 
 const CALLS_APART_MS = 500;
@@ -41,7 +41,7 @@ const worded = (line: string): string => printable(`rw: ${clipped(line, LINE_LIM
 
 const withSubmodules = (repository: Repository): Repository[] => [repository, ...allSubmodules(repository)];
 
-/** That file has a gate of its own, which must know the session too. */
+/** The larger bundle has its own copy of the gate's state, so it must be told the session too. */
 async function loadLargerPart(input: HookInput): Promise<Answers> {
   const answers = await import('./agent-answers.js');
   answers.enterSession(input);

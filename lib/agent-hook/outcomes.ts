@@ -6,7 +6,7 @@ import type { CommandLine } from '../diagnose/command.js';
 import { Note } from '../user/notes.js';
 import type { AgentCall } from './doubts.js';
 
-/** After longer than this, a run outside is hardly a second try at the same thing. */
+/** A run outside counts as a retry of the failed command only within this time. */
 const RETRY_MS = 30 * 60_000;
 
 /** How shells and runtimes report a program that a signal has ended. */
@@ -40,7 +40,7 @@ const failureOf = (output: string): string =>
 const hasFailedInside = ({ event, line }: Run): boolean =>
   Boolean(event.isSandboxed && event.hasFailed && line.text && !line.onlyQuotes);
 
-/** A pass outside bears out the failure before it. A pass inside clears the sandbox. */
+/** A pass outside shows that the sandbox caused the earlier failure. A pass inside shows that it did not. */
 export function notePass({ event, line, situation }: Run): void {
   const note = outcomeOf(situation.project, line);
   const outcome = event.hasFailed === false && !line.hidesStatus ? note.read() : undefined;

@@ -29,7 +29,7 @@ function hasAdviceSince(time: number, cwd: string): boolean {
 
 const isUnseen = (line: CommandLine): boolean => line.goesOnInBackground || line.errorFiles.length > 0;
 
-/** The first look, before it is known whether the command ran in a sandbox. */
+/** A cheap filter that runs first, before it is known whether the command was sandboxed. */
 export function quickLook({ project }: Situation): MayMatter {
   return (output, { command = '', cwd, hasFailed } = { cwd: project, hasFailed: false }) => {
     if (hasTrigger(output)) return true;
@@ -58,7 +58,7 @@ function showsASign(run: Run): boolean {
   );
 }
 
-/** The second look. Of a command that it lets pass, it notes how that ended. */
+/** Whether to load the diagnosis. If not, a failure is recorded, to compare with a later run outside. */
 export function needsDiagnosis(event: CommandEvent, situation: Situation): boolean {
   const run = { event, situation, line: new CommandLine(event.command ?? '', event.cwd) };
   notePass(run);

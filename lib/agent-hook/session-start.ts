@@ -44,7 +44,7 @@ async function hasRuleFile(agent: Agent, situation: Situation): Promise<boolean>
 }
 
 const WORD_LIMIT = 179;
-/** Enough for an id and what it stands for. */
+/** Enough for an entry's id and a short summary. */
 const SHORTEST_LINE = 12;
 const MORE = 'More: rw status, rw log.';
 

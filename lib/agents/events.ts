@@ -62,7 +62,7 @@ export interface HookEvents {
   isForeign?(input: HookInput): boolean;
   /** Writes down what a later replay must know of this event. */
   keep?(input: HookInput): Promise<void>;
-  /** Undefined for an event that is none of rw's business, or is another agent's. */
+  /** Undefined for an event that rw does not handle, or that another agent sent. */
   read(input: HookInput, situation: Situation, mayMatter: MayMatter): Promise<HookEvent | undefined>;
   /** Whether the session's commands run in a sandbox at all. `input` is any of its events. */
   sandboxState?(input: HookInput, situation: Situation): Promise<SandboxState>;

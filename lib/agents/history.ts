@@ -6,7 +6,7 @@ import { MIB, readPlainFile } from '../gate/read.js';
 
 const SIZE_LIMIT = 256 * MIB;
 
-/** rw's own replay, and a script that is called as those that push are. */
+/** Commands that may push: rw's own replay, and scripts with names such as ship or release. */
 const MAY_PUSH = /\brw[ -]flush\b|(\b(run|make|just|yarn|pnpm|sh|bash) +|\/)(ship|push|release|deploy)\b(?!\/)/;
 
 /** What is kept of a command's text, which may hold a secret. */

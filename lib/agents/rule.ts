@@ -11,7 +11,7 @@ const WITH_RW = [
 ];
 const NO_WORKAROUND = 'A denial is no reason to rewrite correct commands, turn off signing, or skip hooks.';
 
-/** Every session pays for these words, so they are few. */
+/** This goes into every session's context, so it is kept short. */
 export function sessionRule({ asksForNetwork, ruleNote }: Agent): string[] {
   return [
     ...WITH_RW,

@@ -67,7 +67,7 @@ export interface Agent {
   notes: string[];
 }
 
-/** Something that keeps rw from working. `cure` is an order, such as "run rw setup". */
+/** Something that keeps rw from working. `cure` is an instruction, such as "run rw setup". */
 export interface Obstacle {
   problem: string;
   cure: string;

@@ -27,9 +27,10 @@ export function defineInstall(command: Define): void {
   command('doctor', 'show what this shell may do, and whether rw is in effect')
     .option('--json', 'print JSON')
     .action(async (options) => (await import('./doctor.js')).doctor(options));
-  command('config [key] [value]', 'show or change the settings replay, fetch, queuedExitCode and autoPush').action(
-    async (key, value) => (await import('./config.js')).config(key, value),
-  );
+  command(
+    'config [key] [value]',
+    'show or change the settings replay, askInAgent, fetch, queuedExitCode and autoPush',
+  ).action(async (key, value) => (await import('./config.js')).config(key, value));
   command('uninstall', 'list unpushed work, then undo setup, init and agents').action(async () =>
     (await import('./uninstall.js')).uninstall(),
   );

@@ -28,7 +28,7 @@ function nextStep(checks: readonly Check[], repository: Repository | undefined):
 async function queueChecks(repository: Repository | undefined): Promise<Check[]> {
   if (!repository || !hasQueueFiles(repository)) return [];
   await renewCopies(repository, KINDS);
-  return [{ name: 'queue', status: 'ok', detail: 'something has not gone out: rw status lists it' }];
+  return [{ name: 'queue', status: 'ok', detail: 'readable, and not empty: see rw status' }];
 }
 
 async function examine(here: CurrentRepository | undefined): Promise<{ sandbox: SandboxName | null; checks: Check[] }> {

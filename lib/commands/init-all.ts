@@ -12,7 +12,7 @@ import { projectsBelow, untrustedUrls } from '../trust/find-repositories.js';
 import { findTrust, repositoryHolds, type TrustChoices } from '../trust/repository.js';
 import { trustAndHook, withdrawTrust } from './init-one.js';
 
-/** A `.git` file or link can point anywhere, and so speaks only for a git directory in its own folder. */
+/** A `.git` file or link can point anywhere, so it is accepted only if it leads into its own folder. */
 function whyPassedOver(folder: string, repository: Repository): string | undefined {
   if (repository.commonDir === folder) return 'it is a bare repository';
   if (isWithin(repository.commonDir, folder)) return undefined;
@@ -22,7 +22,7 @@ function whyPassedOver(folder: string, repository: Repository): string | undefin
     : 'its git directory lies elsewhere. If you mean it, run rw init there';
 }
 
-/** Its agents have had time to change it, and a long list is no place to notice that. */
+/** An agent may have changed a trusted repository, and the user would miss that in a long list. */
 async function whyNotAgain(repository: Repository): Promise<string | undefined> {
   if (!findTrust(repository)) return undefined;
   const config = await readWorkspaceConfig(repository);

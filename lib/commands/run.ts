@@ -77,7 +77,7 @@ function whyItCannotRun(program: string, code: string): UserError {
   return cannot(`there is no such command.${cure}`, 127);
 }
 
-/** Where Node has been started in the place of `bin/rw`'s first lines, or they have found no way. */
+/** The fallback for `node bin/rw run`, and for when the shell lines of `bin/rw` could not start the command. */
 export async function run([program = '', ...args]: string[]): Promise<void> {
   if (program === '') throw new UserError('give a command to run, as in rw run -- npm test.', EXIT.usage);
   const argv = [program, ...args];

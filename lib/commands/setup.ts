@@ -111,7 +111,8 @@ async function offerReplayAtTurnEnd(): Promise<void> {
   if (!hasHooks || readSettings().replay !== 'auto' || !hasPersonAtTerminal()) return;
   print([
     '',
-    'Routine pushes go out from your next shell. They can go as soon as the agent stops, unseen, and may then start CI.',
+    'In a repository that you trust, pushes to feature branches go out from your next shell.',
+    'They can go as soon as the agent stops, unseen and under your name, and may then start CI.',
   ]);
   if (await agrees('Send them at the end of a turn? (rw config replay auto undoes that)'))
     await writeSetting('replay', 'turn');

@@ -8,11 +8,11 @@ import { readPart } from '../gate/read.js';
 import { stepsOf, type ShellStep } from '../shell/parse.js';
 import { NOT_STARTED } from './rules/not-started.js';
 
-/** They print nothing of their own but errors, and never fail for a sandbox's network. */
+/** Programs such as grep and cat: apart from errors, all that they print is quoted from elsewhere. */
 const QUOTES =
   /^([efz]?grep|rg|ag|ack|z?cat|bat|head|tail|less|more|sed|[gm]?awk|jq|yq|cut|sort|uniq|nl|tac|diff|strings|wc|ls|find|fd|tree|man|journalctl|dmesg|tee|tr|column)$/;
 const GIT_QUOTES = /^(log|show|diff|grep|blame|cat-file|shortlog|reflog|notes)$/;
-/** They pass on what was written elsewhere, and need a socket to do so. */
+/** Programs such as ssh, which print another machine's output, and need a socket to get it. */
 const RELAYS =
   /^(ssh |(docker|podman|kubectl)( compose)? (logs|exec|run|build|up)\b|(gh|glab) (\w+ (view|diff|list|trace)|search|api)\b)/;
 const SAYS_NOTHING =
@@ -101,7 +101,7 @@ export class CommandLine {
     return this.steps.filter(acts).flatMap(({ errorFile }) => (errorFile ? this.pathOf(errorFile) : []));
   }
 
-  /** Whether it quotes from somewhere that `isOwn` cannot compare with, beside programs that do something. */
+  /** Whether its output may mix real errors with quoted text that `isOwn` cannot recognise. */
   get mayQuoteUnseen(): boolean {
     const isOpaque = (step: ShellStep): boolean =>
       relays(step) || (programOf(step) === 'git' && quotes(step) && gitVerb(step) !== 'diff');

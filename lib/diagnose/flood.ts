@@ -9,7 +9,7 @@ export class Flood {
   private readonly words = new Map<string, number>();
   hasSkipped = false;
 
-  /** Whether this trigger word has led to so many different lines that no more are read. */
+  /** Whether this trigger word has reached its limit of lines. */
   isSpent(word: string): boolean {
     const isSpent = (this.words.get(word.toLowerCase()) ?? 0) >= PER_WORD;
     this.hasSkipped ||= isSpent;

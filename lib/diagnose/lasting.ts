@@ -37,7 +37,7 @@ function byHand(policy: Policy, lacks: readonly Access[]): string {
   return `for good, in ${abbreviateHome(file)}: ${unique(changes.map(stepOf)).join('; ')}${opens}.${create}`;
 }
 
-/** The fullest first. */
+/** Alternative wordings, the longest first. */
 export function lastingLines({ findings: all, situation, sandbox }: Diagnosis, cures: Cures): string[] {
   const cacheOf = ({ detail, resource }: Finding): string | undefined =>
     detail === 'cache' && situation.commonDir ? findCache(resource ?? '')?.name : undefined;

@@ -8,7 +8,7 @@ import { readSmallText } from '../gate/read.js';
 export interface StartFault {
   /** Follows "as". */
   cause: string;
-  /** An order, for the person. */
+  /** An instruction for the user. */
   repair: string;
 }
 

@@ -3,7 +3,7 @@ import type { Situation } from '../agents/types.js';
 import type { Reach } from '../gate/network/types.js';
 
 /**
- * What a line says, which its rule's author can read off it. How far to believe it is not the author's concern.
+ * How a line words its failure. A rule only classifies it, and `confirm.ts` decides how far to believe it.
  *
  * - `refusal`: that something was refused or cut off, as "Could not resolve host" does.
  * - `vague`: that something failed, and not why, as "fetch failed" does. A failure of the program's own outweighs it.
@@ -11,7 +11,7 @@ import type { Reach } from '../gate/network/types.js';
  */
 export type Wording = 'refusal' | 'vague' | 'ordinary';
 
-/** A denial that something proposes. */
+/** A possible denial, before it has been probed. */
 export interface Suspicion extends Need {
   /** The scanner makes a refusal `rare` if it is seldom seen outside a sandbox. Missing where no line proposed it. */
   wording?: Wording | 'rare';
@@ -68,7 +68,7 @@ export interface Scanned {
   hasOwnFailure: boolean;
 }
 
-/** What can confirm or refute a suspicion. */
+/** A source of probes, which confirm or refute a suspicion. */
 export interface Evidence {
   /** Null without a sign of one. */
   sandbox: SandboxName | null;

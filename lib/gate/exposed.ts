@@ -69,7 +69,7 @@ export function findExposedLink(path: string): string | undefined {
   return follow(path).links.find(isExposedLink);
 }
 
-/** Whether a sandbox can decide what is found at this path: by writing there, or by bending a link on the way. */
+/** Whether a sandbox can decide what is found at this path: by writing there, or by changing a link on the way. */
 export function isExposed(path: string): boolean {
   const { links, end } = follow(path);
   return links.some(isExposedLink) || liesInExposedPlace(end);

@@ -29,7 +29,7 @@ export function inFolder<T>(folder: string, work: () => T): T {
   }
 }
 
-/** Gives `work` a name for the file that no link on the way can bend. The folder above `path` is given by its real path. */
+/** Gives `work` a name for the file that a swapped link cannot redirect. The folder above `path` is given by its real path. */
 export function atPath<T>(path: string, work: (name: string) => T): T {
   const folder = dirname(path);
   return liesInExposedPlace(folder) ? inFolder(folder, () => work(basename(path))) : work(path);

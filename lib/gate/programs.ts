@@ -29,7 +29,7 @@ export function recordedShell(): Shell | undefined {
 
 let knowsSettings: boolean | undefined;
 
-/** Called after the agents' settings have been read, which may expose a folder. One that could not be read counts for good. */
+/** Called after the agents' settings have been read, which may expose a folder. A failure to read one is never cleared. */
 export function noteSettingsRead(wereUsable: boolean): void {
   knowsSettings = wereUsable && knowsSettings !== false;
 }

@@ -20,7 +20,7 @@ export const MIB = 2 ** 20;
 function withPlainFile<T>(path: string, read: (fd: number, size: number) => T): T {
   const link = findExposedLink(path);
   if (link) throw new Error(link === path ? 'it is not a plain file' : 'it lies behind a link');
-  // Merely opening a device or a FIFO can have effects. The second look is for a file that was swapped meanwhile.
+  // Merely opening a device or a FIFO can have effects. It is checked again once open, in case the file was swapped.
   if (!statSync(path).isFile()) throw new Error('it is not a plain file');
   const fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {

@@ -34,7 +34,7 @@ export function requireProgram(name: string): string {
   return program;
 }
 
-/** The rule itself. Everything below that is not approved starts what this returns. */
+/** Checks a program, its folder and its variables. Every function below that takes no Approval goes through it. */
 function checked(
   [name = '', ...args]: readonly string[],
   { cwd = '/', env }: Pick<ExecOptions, 'cwd' | 'env'>,

@@ -45,7 +45,7 @@ export function makeUniqueFolder(prefix: string): string {
   return join(dirname(target), basename(atPath(target, (name) => mkdtempSync(name))));
 }
 
-/** Node's own removal of a tree goes by paths, which a link can bend. */
+/** `fs.rm` goes by paths, so a swapped link could redirect it. */
 function removeTree(target: string): void {
   if (!liesInExposedPlace(target)) return rmSync(target, { recursive: true, force: true });
   const stats = lstat(target);
@@ -111,7 +111,7 @@ function soleName(path: string): string {
   throw new UserError(`${abbreviateHome(path)} ${problem}.`);
 }
 
-/** `target` is from `soleName`. The second look is for a file that was swapped meanwhile. */
+/** `target` is from `soleName`. It is checked again once open, in case the file was swapped. */
 function inPlace(target: string, flags: number, mode: number | undefined, write: (fd: number) => void): void {
   const fd = atPath(target, (name) => openSync(name, flags | O_NOFOLLOW | O_NONBLOCK, mode));
   try {

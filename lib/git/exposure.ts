@@ -39,7 +39,7 @@ export function learnWhatIsExposed(repository = findRepository()): Promise<strin
   return learning;
 }
 
-/** For good. Any folder can point its `.git` at another's, which makes only that folder a sandbox's. */
+/** Records it as exposed, permanently. If its `.git` points at another repository, only this folder is recorded. */
 export function recordRepository(repository: Repository): void {
   recordExposed(isVouched(repository) ? workspaceFolders(repository) : [repository.worktree]);
 }

@@ -37,7 +37,7 @@ export function repositoryAt(folder: string): Repository | undefined {
   return repositoryOf(isInsideDotGit ? dirname(gitDir) : realPath(folder), gitDir);
 }
 
-/** Finds the repository without running git, whose answer the workspace's configuration could bend. */
+/** Finds the repository without running git, whose answer the workspace's configuration could change. */
 export function findRepository(from: string = process.cwd()): Repository | undefined {
   for (const folder of lineage(realPath(from))) {
     const repository = repositoryAt(folder);

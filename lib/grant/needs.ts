@@ -123,7 +123,7 @@ export function ownFileGrantNeeds(policy: Policy, repository: Repository | undef
 
 const CAPABILITY_OF = { host: 'network', network: 'network', ports: 'listen', git: 'git-write' } as const;
 
-/** What the user has asked for by name or by an option is needsByWorkplace for still, so that a new worktree gets it too. */
+/** What the user has asked for by name or by an option is still wanted, so that a new worktree gets it too. */
 export function earlierGrantNeeds(grants: readonly Grant[]): GrantNeed[] {
   return grants
     .filter(({ isAsked }) => isAsked)

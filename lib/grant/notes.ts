@@ -8,7 +8,7 @@ import { outcomeOf } from './items.js';
 import { nameOf, type GrantNeed } from './needs.js';
 import type { Workplace } from './workplace.js';
 
-/** For each agent in the current worktree, what is needsByWorkplace for it. */
+/** For each agent in the current worktree, what is wanted for it. */
 export type NeedsByWorkplace = ReadonlyMap<Workplace, readonly GrantNeed[]>;
 
 function refusalNotes(workplace: Workplace, grantNeeds: readonly GrantNeed[]): string[] {

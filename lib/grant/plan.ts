@@ -54,7 +54,7 @@ function changesIn(workplace: Workplace, proposal: Proposal): (OwnedChange & { f
   }));
 }
 
-/** A setting may wake others that lay idle in a file which the workspace wrote, or a stronger file may overrule it. */
+/** Throws if the edit would also activate settings that a sandbox may have written, or if another file overrides it. */
 function requireOnlyWhatWasChosen(before: Workplace, after: Workplace, proposal: Proposal): void {
   const chosen = chosenFor(before, proposal).filter(isInSettings);
   const expected = [...before.policy.allowed, ...(before.policy.assumed ?? []), ...chosen];

@@ -42,7 +42,7 @@ export interface Request extends Choices {
   risks?: Risk[];
   /** The hosts and folders that the user has named. */
   named?: GrantNeed[];
-  /** Leaves out the recorded denials, which are no lack of the project's: a queued push is one. */
+  /** Leaves out recorded denials. They do not show that the project needs anything: every queued push leaves one. */
   ignoresDenials?: boolean;
 }
 
@@ -53,7 +53,7 @@ export function hasOnlyNamelessDenials(repository: Repository): boolean {
   return denials.length > 0 && denials.every(({ agent }) => !findAgent(agent));
 }
 
-/** What is known of a host holds for every need that names it: a denial's record adds no risk, and takes none away. */
+/** Gives all needs of one host the same risk, so that a recorded denial cannot change it. */
 function withRisksOfHosts(
   grantNeeds: readonly GrantNeed[],
   ofProject: readonly GrantNeed[],

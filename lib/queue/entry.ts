@@ -78,7 +78,7 @@ export interface Entry {
   file: string;
   /** The hash of the bytes that were read. */
   digest: string;
-  /** What to call the place that it goes to. An entry's own word for that may be false. */
+  /** What to call the place that it goes to. The name stored in the entry may be forged. */
   target?: string;
   summary: string;
 }

@@ -29,7 +29,7 @@ const News = v.object({
   lines: v.array(v.string()),
   /** The hash of the lines after the first, which lie with the repository. */
   more: v.optional(v.string()),
-  /** For a failure: the entry's file. Once that is gone, the failure is no news. */
+  /** For a failure: the entry's file. Once that is gone, the failure is no longer reported. */
   whileQueued: v.nullable(v.string()),
   kind: v.optional(v.string()),
   /** How many entries before this one have no file of their own. */

@@ -51,7 +51,7 @@ export function hasStaleCopies(repository: Repository): boolean {
   );
 }
 
-/** The copies whose entries have gone without a trace. They are the entries now. */
+/** Copies whose originals were deleted, as by `git clean`. They take the originals' place. */
 export function survivors(repository: Repository): string[] {
   const copies = jsonFiles(inGitDir(repository), KEPT);
   if (copies.length === 0 || isBehindLink(inGitDir(repository), KEPT)) return [];

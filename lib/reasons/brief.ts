@@ -5,7 +5,7 @@ import { quoted } from '../base/text.js';
 import { doubtOf, type Hold } from './holds.js';
 import { wordReason } from './index.js';
 
-/** The entry's own line says as much, or they say nothing against it. */
+/** Holds that need no warning: the entry's own line shows them, or they are harmless. */
 const UNSAID: Hold['code'][] = [
   ...(['force', 'deletion', 'tag', 'untrusted', 'always-asked', 'before-trust', 'shown-held'] as const),
   ...(['no-push-remote', 'default-unknown', 'submodule-queued', 'needs-hooks', 'no-transcript', 'no-record'] as const),

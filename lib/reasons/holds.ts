@@ -22,6 +22,8 @@ export const HOLDS = {
   'secret-in-message': ({ oid, isTag, kind }: { oid: string; isTag: boolean; kind: string }) =>
     `the message of ${isTag ? 'tag' : 'commit'} ${shortId(oid)} has a secret (${kind})`,
   'key-file': ({ commit, path }: File) => `commit ${shortId(commit)} adds ${quoted(path)}, a file for keys or secrets`,
+  'packed-secret': ({ path, kind }: { path: string; kind?: string }) =>
+    `the package has ${kind ? `a secret (${kind}) in ${quoted(path)}` : `${quoted(path)}, a file for keys or secrets`}`,
   'cut-off': () => 'it was cut off midway, and may already have taken effect',
   'failed-before': ({ failure }: { failure: Failure }) => `its last try failed (${wordFailure(failure)})`,
 
@@ -179,7 +181,7 @@ const among =
 /** The agent can take these out of its commits. */
 export const isAboutSecret = among('secret', 'secret-in-message', 'key-file');
 
-/** These say nothing against the push itself. */
+/** Holds that come from the entry's age alone. */
 export const isAboutAge = among('old', 'before-trust');
 
 /** A question always shows the URL and the refs. So its yes covers these, even if they come to light after it. */
@@ -192,11 +194,11 @@ export const isAboutDestination = among(
   'shown-held',
 );
 
-/** A no, or what may have been one. A push that takes over the commits takes this over too. */
+/** A refusal, or a possible one. A later push of the same commits inherits the hold. */
 export const outlastsEntry = among('declined', 'needs-hooks', 'no-transcript', 'no-record');
 
 const isAboutContent = among('other-remote', 'ci-change', 'policy-change', 'team-path', 'team-ref', 'hook-skipped');
 
-/** With more permission the agent would go round these, and the person who is asked for it would not hear of them. */
+/** The agent is not told to escalate: that would bypass the hold, and its prompt would not mention the reason. */
 export const rulesOutAsking = (hold: Hold): boolean =>
   isAboutSecret(hold) || isAboutContent(hold) || doubtOf(hold) === 'refused' || doubtOf(hold) === 'declined';

@@ -21,7 +21,7 @@ export interface PushTimes {
   isInside: boolean;
 }
 
-/** Whether the session's history stands against a push, whichever of the two came first. */
+/** Whether the user refused a push in this session, before or after it was queued. */
 export function findNo(
   { calls, turnBreaks }: SessionHistory,
   { askedAt, yesAt, isInside }: PushTimes,

@@ -21,7 +21,7 @@ import { type Verdict } from './judge.js';
 import { withOpenQueue } from './open.js';
 import { repositoryKey } from './stored-verdicts.js';
 
-/** By then the agent that asked has moved on. */
+/** A request expires after this, as the agent that asked no longer needs it. */
 const KEPT_MS = 86_400_000;
 
 export function requestLine({ entry, state, reasons, holds }: Verdict): string {

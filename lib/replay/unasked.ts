@@ -25,7 +25,7 @@ function reportOnDelivery(verdict: Verdict): Line[] {
   return deliveryLines(verdict).map((text, index) => ({ text, isDeed: isDeed && index === 0 }));
 }
 
-/** What it waits for changes no file that a prompt watches. */
+/** Whether to retry on a timer, as no file that the prompt watches will change when it can go. */
 const mayGoLater = ({ state, waitsElsewhere, holds }: Verdict): boolean =>
   state === 'unreachable' ||
   waitsElsewhere === true ||
@@ -82,7 +82,7 @@ export async function replayUnasked(repository: Repository, patienceMs: number):
   };
 }
 
-/** The same for the requests for a fetch. One that is held is no news to the person. */
+/** The same for the requests for a fetch. A held one is not reported. */
 export async function fetchUnasked(repository: Repository): Promise<Report> {
   const served = readSettings().replay === 'ask' ? [] : await serveRequests(repository);
   const verdicts = served === 'busy' ? [] : served;

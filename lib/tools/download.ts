@@ -16,7 +16,7 @@ export interface Package {
   host?: string;
   /** The lockfile does not show it at the usual address, so the registry has to say where it is. */
   needsLookup?: boolean;
-  /** It is for another system. pnpm wants the registry's word on it all the same. */
+  /** It is for another system. pnpm needs its metadata all the same. */
   isForOthers?: boolean;
 }
 

@@ -28,7 +28,7 @@ function projectsAt(folder: string): string[] {
 export function projectsBelow(typed: string): string[] {
   const folder = realPath(typed);
   if (typed === '' || !stat(folder)?.isDirectory())
-    throw new UserError(`"${typed}" is not a folder. Name the one that holds your repositories, such as ~/code.`);
+    throw new UserError(`"${typed}" is not a folder. Name the one that holds your repositories.`);
   const outer = lineage(folder).slice(1).find(isProject);
   if (outer) {
     throw new UserError(

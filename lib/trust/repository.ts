@@ -85,6 +85,11 @@ export function proposeTrust(
   });
   // To leave a ref out never lets another one in.
   const kept = !choices.only || (choices.only.length > 0 && choices.only.every(isNegated)) ? earlier : undefined;
+  // A ref that was left out, perhaps because it deploys, stays out until it is named or `--routine` starts afresh.
+  const typed = choices.only ?? [];
+  const stillOut = earlier?.only.filter(
+    (glob) => isNegated(glob) && typed.length > 0 && !typed.includes(glob.slice(1)),
+  );
   // Two remotes may share a URL, which then goes by the name of the one for pushes.
   const names = remoteUrls(repository, config).sort(
     (a, b) => Number(b.remote === remote) - Number(a.remote === remote),
@@ -95,7 +100,7 @@ export function proposeTrust(
     urls: unique(names.map(({ url }) => url)),
     pushUrls: remote === undefined ? [] : usablePushUrls(repository, config, remote),
     names,
-    only: unique([...(kept?.only ?? []), ...(choices.only ?? [])]),
+    only: unique([...(kept?.only ?? []), ...typed, ...(stillOut ?? [])]),
     allows: choices.allows ?? kept?.allows ?? [],
     alternates: borrowedStores(repository, stores).filter(
       (one) => choices.acceptsAlternates || earlier?.alternates.includes(one),

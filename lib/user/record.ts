@@ -14,7 +14,7 @@ import { FORMAT_VERSION, readStored, Version } from './stored.js';
 
 const Folder = v.object({ version: Version, folder: v.string() });
 
-/** It spares reading every record to learn that a folder holds none. */
+/** Marks each parent folder, so that a lookup need not read every record. */
 const markAbove = (folder: string): string => recordOf(folder).replace(/json$/, 'above');
 
 /** Does nothing in a sandbox, which cannot write there. */

@@ -15,7 +15,7 @@ export function hasRunSetup(): boolean {
   return attempt(() => readStored(Owners, ledgerFile()))?.changes.some(({ owner }) => owner === SETUP_OWNER) ?? false;
 }
 
-/** The hosts that a plain y has opened to this agent here. Nobody who said that y meant more than installing. */
+/** The hosts that a plain y granted to this agent here. That y was for installing, and not for publishing. */
 export function hostsForInstalling(commonDir: string, agent: string): string[] {
   const Grant = v.looseObject({ values: v.array(v.string()) });
   const { grants = [] } = attempt(() => readStored(v.object({ grants: v.array(Grant) }), ledgerFile())) ?? {};

@@ -16,7 +16,7 @@ import { findTrust, repositoryHolds } from '../trust/repository.js';
 import type { Trust } from '../trust/store.js';
 import { objectStores } from '../trust/transport-settings.js';
 
-/** A repository that sandboxed code has had its hands on, opened so that none of its configuration takes effect. */
+/** A repository that sandboxed code may have changed, opened so that none of its configuration takes effect. */
 export interface Workspace {
   repository: Repository;
   config: GitConfig;

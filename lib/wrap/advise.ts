@@ -25,7 +25,7 @@ const ANY_NETWORK: Suspicion = { capability: 'network', resource: null };
 
 const isAboutNetwork = ({ capability }: Suspicion): boolean => capability === 'network';
 
-/** Whether an inner wrapper has named this. One that could leave no word of what it said is taken to have said it all. */
+/** Whether an inner wrapper has named this. If it could not record its topics, it is assumed to have covered all. */
 function toldDuring(call: Call, { output }: Ended): (topic: Topic) => boolean {
   if (!output.hasAdvice) return () => false;
   const told = toldSince(findRepository(), call.startedAt || performance.timeOrigin);

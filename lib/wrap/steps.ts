@@ -38,7 +38,7 @@ export function parseStep(argv: string[]): { facts: Facts; call: Call } {
   return { facts, call };
 }
 
-/** Whoever has killed the runner has given the command up, and nothing is queued for it any more. */
+/** Exits when the runner is killed, so that an abandoned command queues nothing. */
 export function endWithRunner({ runner }: Facts): void {
   setInterval(() => failureOf(() => process.kill(Number(runner), 0)) === 'ESRCH' && process.exit(), 100).unref();
 }

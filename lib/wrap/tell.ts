@@ -18,7 +18,7 @@ export const topicOf = ({ capability, resource }: Suspicion): Topic => ({
   resource: subjectOf(resource),
 });
 
-/** Leaves word of what is being named, so that nothing further out names it again. */
+/** Records what is being reported, so that an outer wrapper or a hook does not repeat it. */
 export function noteTold(topics: readonly Topic[]): void {
   const repository = topics.length > 0 && findRepository();
   if (repository) keepTold(repository, topics);

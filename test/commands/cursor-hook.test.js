@@ -250,7 +250,7 @@ test('a failure that shows no sign of a sandbox loads no diagnosis, and a sign i
 });
 
 test('a sandbox that cannot start stops the agent, unless a program in it tried to start its own', async (t) => {
-  const { report } = await arrange(t);
+  const { world, report } = await arrange(t);
   const panic =
     "thread 'main' panicked at linux-sandbox/src/main.rs:1:1:\nerror running landlock: Sandbox(LandlockRestrict)";
   assert.match(await report('pwd', panic), /cannot start, as this kernel does not offer Landlock.*Stop.*The user can/);
@@ -262,6 +262,9 @@ test('a sandbox that cannot start stops the agent, unless a program in it tried 
     ['make', `cc a.c\ncc b.c\n${nested}`],
   ])
     assert.match(await report(command, output), /a sandbox of its own/);
+  world.write('crash.log', `${panic}\n`);
+  for (const command of ['codex sandbox true', 'cat crash.log; make'])
+    assert.doesNotMatch(await report(command, panic), /cannot start/);
 });
 
 test('an error that hides its reason is probed, or else gets rw why once', async (t) => {

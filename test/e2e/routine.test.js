@@ -85,7 +85,8 @@ test('--only stays at the next rw init, negates, and is taken back by --routine'
   await world.commit();
   assert.deepEqual(await after("--only '!main'"), ['outside-only', '', 'tag']);
   assert.deepEqual(await after("--only 'agent/*' && rw init --only '!main'"), Array(3).fill('outside-only'));
-  assert.deepEqual(await after("--only '*'"), ['', '', '']);
+  assert.deepEqual(await after("--only '*'"), ['outside-only', '', '']);
+  assert.deepEqual(await after("--only '*' main"), ['', '', '']);
   assert.deepEqual(await after("--only '*' '!main'"), ['outside-only', '', '']);
   assert.deepEqual(await after('--routine'), ['default-branch', '', 'tag']);
   for (const options of ["--only '!'", "--only 'a b'", '--only a --routine', '--remote nowhere'])

@@ -6,6 +6,7 @@ import { assertAdvice } from '../world/expect.js';
 import { checkout } from '../world/paths.js';
 import { allowing, REAL_SANDBOXES, worldWithTools } from '../world/real.js';
 import { startRegistry } from '../world/registry.js';
+import { madeUpToken } from '../world/secrets.js';
 
 const SCRIPTS = ['prepublishOnly', 'prepack', 'prepare', 'postpack', 'publish', 'postpublish'];
 const integrity = (bytes) => `sha512-${createHash('sha512').update(bytes).digest('base64')}`;
@@ -213,4 +214,20 @@ test('on a terminal, where its output is not read, a blocked publish is queued u
   assert.match((await world.answer([], 'npm publish', { in: 'cursor' })).text, /not queued: the prepublishOnly script/);
   world.write('ready', '');
   assert.equal((await world.answer([], 'npm publish', { in: 'cursor' })).code, 75);
+});
+
+test('a secret in the package is named, and the yes to its branch does not cover it', async (t) => {
+  const { world, registry } = await arrange(t, { scripts: {} });
+  const token = madeUpToken();
+  world.write('.env', 'A=1\n');
+  world.write('config.js', `export const token = '${token}';\n`);
+  await world.plain('git commit -q --allow-empty -m release');
+  await world.queue('git push --force; npm publish');
+  const { text } = await world.answer(['y', 'n']);
+  const [first, second] = text.split('Go ahead?');
+  assert.match(first, /files: .*config\.js.*package\.json/);
+  assert.match(second, /the package has \.env, a file for keys/);
+  assert.match(second, /a secret \(github\) in config\.js/);
+  assert.ok(!text.includes(token));
+  assert.deepEqual(registry.published, []);
 });

@@ -6,7 +6,7 @@ import type { HookInput } from '../events.js';
 import { asText } from '../hook-format.js';
 import { launchArguments } from '../launch.js';
 
-/** Whatever streams its input is asked about hosts, with no prompt tool too. */
+/** Claude Code asks a program that streams its input about hosts, even without `--permission-prompt-tool`. */
 export const passesQuestionsOn = (words: readonly string[]): boolean =>
   words.some((word) => /^--(permission-prompt-tool|sdk-url|input-format)/.test(word));
 

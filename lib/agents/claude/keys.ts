@@ -1,6 +1,6 @@
 const below = (group: string, names: string): string[] => names.split(' ').map((name) => `${group}.${name}`);
 
-/** Every key below `sandbox` that Claude Code publishes, by what rw makes of it. */
+/** Every documented key below `sandbox`, grouped by how rw treats it. */
 export const SANDBOX_KEYS = {
   read: [
     ...['enabled', 'allowUnsandboxedCommands', 'excludedCommands'],

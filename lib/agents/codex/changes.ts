@@ -43,7 +43,7 @@ function startProfile(config: CodexConfig, name: string, staysReadOnly: boolean)
 
 const hasProxyTable = ({ layers }: CodexConfig): boolean => isTable(layers.get(...PROXY));
 
-/** Whether these cannot be had from `sandbox_mode` and its table. */
+/** Whether this access needs a permission profile, as `sandbox_mode` cannot express it. */
 export function needsProfile(config: CodexConfig, accesses: readonly Access[]): boolean {
   const has = (kind: Access['kind']): boolean => accesses.some((access) => access.kind === kind);
   const listsHosts = hasProxyTable(config) && isProxyOn(config) && networkKey(config) !== undefined;

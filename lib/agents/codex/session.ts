@@ -81,7 +81,7 @@ function lastPayload(file: string | undefined, marks: [string, ...string[]], lim
 const endingOf = (file: string | undefined, callId: string | undefined, limit: number): Payload | undefined =>
   callId ? lastPayload(file, [`"id":${JSON.stringify(callId)}`, '"type":"CommandExecution"'], limit) : undefined;
 
-/** The quick look after every command. */
+/** Cheap enough to run after every command. */
 export const readExitCode = (file: string, callId: string | undefined): number | undefined =>
   endingOf(file, callId, 8 * FIRST_BYTES)?.item?.exit_code;
 

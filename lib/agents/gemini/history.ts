@@ -47,7 +47,7 @@ function readHistory(file: string): SessionHistory {
   return { calls: [...calls.values()], turnBreaks };
 }
 
-/** No variable names its session. So the command's folder stands for it, and that project's chats of the last day are read. */
+/** No variable names its session. So the command's folder identifies it, and that project's chats of the last day are read. */
 export const sessions: Sessions = {
   current: () => [process.cwd()],
   read(folder, home, time) {

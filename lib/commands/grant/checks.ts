@@ -24,7 +24,7 @@ const named = (items: readonly GrantItem[]): string =>
 const isShut = (here: Workplace, grantNeed: GrantNeed, all: readonly GrantNeed[]): boolean =>
   Boolean(here.policy.isByHand) || typeof outcomeOf(here, grantNeed, all) === 'string';
 
-/** Where no grant is due. What no setting can give is no problem that the user could mend, so it is only said. */
+/** For an agent with nothing to grant. A need that no setting can meet is reported, but not as a warning. */
 function stateOf(here: Workplace, grantNeeds: readonly GrantNeed[], own: readonly GrantItem[]): string {
   const shut = grantNeeds.filter((grantNeed) => !grantNeed.cache && isShut(here, grantNeed, grantNeeds));
   const declined = own.filter(({ wasDeclined }) => wasDeclined);

@@ -102,7 +102,7 @@ async function probeService({ capability, resource, detail, isListening }: Suspi
   return !(detail === 'ssh-agent' && resource === null) && isUnixSocketDenied(resource && absolute(resource));
 }
 
-/** Nothing can be tried for these, and in a sandbox their words have hardly another cause. */
+/** These cannot be probed, and in a sandbox their errors rarely have another cause. */
 const TAKEN_AT_ITS_WORD: Detail[] = ['redirected', 'ssh-owner', 'sudo'];
 
 const hasSandboxProxy = (): boolean => Boolean(process.env.SANDBOX_RUNTIME ?? process.env.CODEX_NETWORK_PROXY_ACTIVE);

@@ -18,7 +18,7 @@ import {
   userFile,
   variable,
   type Document,
-  type SettingsSource,
+  type ToolFolder,
   type ToolSetting,
 } from '../project/settings.js';
 import { hostOf, LOCKFILE_LIMIT, urlsAt, type Survey } from '../project/survey.js';
@@ -33,7 +33,7 @@ const DEPENDENCY_TABLES = [
   ['patch', '*'],
 ];
 
-const cargoHome = (): SettingsSource => placeOf('cargo', inHome('.cargo'), variable('CARGO_HOME'));
+const cargoHome = (): ToolFolder => placeOf('cargo', inHome('.cargo'), variable('CARGO_HOME'));
 
 /** The rest of cargo's home holds programs, settings and tokens. cargo does without the locks there if it must. */
 const caches = (): Promise<KnownCache[]> =>

@@ -13,7 +13,7 @@ import {
   userFile,
   variable,
   type Document,
-  type SettingsSource,
+  type ToolFolder,
 } from '../project/settings.js';
 import type { Survey } from '../project/survey.js';
 import type { KnownCache, Reader } from '../project/types.js';
@@ -26,7 +26,7 @@ const WHY = 'a repository for Gradle';
 /** All but init.d and gradle.properties, which every build obeys, and the JDKs. */
 const CACHE_FOLDERS = ['.tmp', 'caches', 'daemon', 'native', 'notifications', 'workers', 'wrapper'];
 
-const gradleHome = (): SettingsSource => placeOf(TOOL, inHome('.gradle'), variable('GRADLE_USER_HOME'));
+const gradleHome = (): ToolFolder => placeOf(TOOL, inHome('.gradle'), variable('GRADLE_USER_HOME'));
 
 const caches = (): Promise<KnownCache[]> =>
   Promise.resolve(knownCache(TOOL, GRADLE_CACHE, gradleHome(), { below: CACHE_FOLDERS }));

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Cache } from '../types.js';
-import type { SettingsSource } from './settings.js';
+import type { ToolFolder } from './settings.js';
 import type { KnownCache } from './types.js';
 
 interface Parts {
@@ -13,7 +13,7 @@ interface Parts {
 export function knownCache(
   tool: string,
   cache: Cache,
-  { folder, source }: SettingsSource,
+  { folder, source }: ToolFolder,
   parts: Parts = {},
 ): KnownCache[] {
   if (folder === undefined) return [];

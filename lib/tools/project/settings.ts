@@ -64,7 +64,7 @@ export const keysAt = (data: unknown, ...keys: string[]): string[] =>
 export const stringsAt = (data: unknown, ...keys: string[]): string[] =>
   valuesAt(data, ...keys).filter((value) => typeof value === 'string');
 
-/** The same value's origin, for something else that it says. */
+/** Another value, with the same origin as this one. */
 export const sayingAlso = ({ source, isUsers }: Origin, value: string): ToolSetting => ({ source, isUsers, value });
 
 export function settingsAt(documents: readonly Document[], ...keys: string[]): ToolSetting[] {
@@ -84,14 +84,14 @@ export const xdgConfig = (name: string): string => join(xdgDir('XDG_CONFIG_HOME'
 export const isMac = (): boolean => process.platform === 'darwin';
 export const systemCache = (name: string): string => (isMac() ? inHome('Library/Caches', name) : xdgCache(name));
 
-export interface SettingsSource {
+export interface ToolFolder {
   /** Undefined where the setting is relative, and so names a folder in whichever project the tool runs in. */
   folder: string | undefined;
   source: string;
 }
 
 /** The first of the settings that is the user's own, or else the default. */
-export function placeOf(tool: string, usual: string, ...settings: (ToolSetting | undefined)[]): SettingsSource {
+export function placeOf(tool: string, usual: string, ...settings: (ToolSetting | undefined)[]): ToolFolder {
   const { value = usual, source = `${tool}'s default` } = settings.find((setting) => setting?.isUsers) ?? {};
   const path = expandHome(value);
   return { folder: isAbsolute(path) ? resolve(path) : undefined, source };

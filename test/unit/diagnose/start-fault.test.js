@@ -24,6 +24,7 @@ test("the repair follows from the machine, and not from the sandbox's words alon
     ["bwrap: Can't mount proc on /proc: Operation not permitted", { '/run/.containerenv': 1 }, /systempaths/],
     ['bwrap: Creating new namespace failed', { 'kernel.osrelease': '4.4.0-19041-Microsoft' }, /WSL 2/],
     [UID_MAP, {}, /^it says "bwrap: setting up/],
+    ['bwrap: execvp /bin/sh: Exec format error', APPARMOR, /^it says/],
     ['bwrap: Unknown option --argv0', APPARMOR, /too old/],
     ['error running landlock: Sandbox(LandlockRestrict)', APPARMOR, /Landlock/],
     ['Sandbox dependencies not available: socat not installed', {}, /install the package socat/],

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
+import { swallow } from '../../../base/debug.js';
 import { attempt, errorMessage, UserError } from '../../../base/errors.js';
 import { integrityOf } from '../../../base/hash.js';
-import { indent } from '../../../base/text.js';
+import { count, indent, quoted, shortList } from '../../../base/text.js';
 import type { Approval } from '../../../gate/approval.js';
 import { approvedEnv } from '../../../gate/environment.js';
 import { findApprovedProgram, whyNotFound } from '../../../gate/programs.js';
@@ -18,14 +19,17 @@ import { earlierFromWorktree } from '../../earlier.js';
 import { onlyAfterYes, type ReplayContext, type Replayer, type Result } from '../../types.js';
 import type { PublishEntry } from '../entry.js';
 import { readTarballManifest } from '../tarball.js';
+import { scanTarball, type PackedFiles } from './contents.js';
 
 const COPY = 'package.tgz';
+const FILES_SHOWN = 20;
 
 /** Runs the user's own npm in a folder of rw's, which holds a checked copy of the tarball. */
 interface Staged {
   npm: string;
   cwd: string;
   env: NodeJS.ProcessEnv;
+  files: PackedFiles;
 }
 
 /** Copies the tarball out of the workspace and checks the copy. Throws where it is not what was queued. */
@@ -51,7 +55,7 @@ async function stage({ scratch, env: outside }: Workspace, entry: PublishEntry):
   if (disagrees && Number.parseInt((await run([npm, '--version'], { cwd, env })).stdout) < 11) {
     throw new UserError('its publishConfig names another registry, which only npm 11 or later can override');
   }
-  return { npm, cwd, env };
+  return { npm, cwd, env, files: await scanTarball(join(cwd, COPY)) };
 }
 
 async function publish(entry: PublishEntry, approval: Approval, { npm, cwd, ...staged }: Staged): Promise<Result> {
@@ -88,23 +92,43 @@ export async function openPublishes({
     if (!entry.checkout || !(await isDiscarded(workspace, entry.checkout))) continue;
     outdated.set(entry, [{ code: 'packed-on-discarded', checkout: describeCheckout(entry.checkout) }]);
   }
-  return {
-    holds: (entry) => [...(outdated.get(entry) ?? []), { code: 'always-asked', what: 'a publish' }],
-    waitsFor: (entry) => earlierFromWorktree(entry, all()),
-    prepare: (entry) =>
-      stage(workspace, entry).then(
-        (copy) => void staged.set(entry, copy),
-        (error: unknown): Result => ({ state: 'failed', reason: { code: 'described', text: errorMessage(error) } }),
-      ),
-    review: async ({ name, packageVersion, registry, tag, access, integrity }) => [
+
+  async function stagedFor(entry: PublishEntry): Promise<Staged> {
+    const copy = staged.get(entry) ?? (await stage(workspace, entry));
+    staged.set(entry, copy);
+    return copy;
+  }
+
+  /** Empty for a tarball that cannot be used, which fails when its turn comes. */
+  const pathsIn = async (entry: PublishEntry): Promise<string[]> =>
+    (await stagedFor(entry).catch(swallow))?.files.paths.map((path) => quoted(path)) ?? [];
+
+  async function review(entry: PublishEntry): Promise<string[]> {
+    const { name, packageVersion, registry, tag, access, integrity } = entry;
+    const paths = await pathsIn(entry);
+    return [
       `publish ${name}@${packageVersion} to ${registry}`,
       ...indent([
         `tag ${tag ?? 'latest'}, ${access ?? 'default'} access, no package script runs`,
         `tarball ${integrity}`,
+        ...(paths.length > 0 ? [`${count(paths.length, 'file')}: ${shortList(paths, FILES_SHOWN)}`] : []),
       ]),
+    ];
+  }
+
+  return {
+    holds: (entry) => [
+      ...(staged.get(entry)?.files.holds ?? []),
+      ...(outdated.get(entry) ?? []),
+      { code: 'always-asked', what: 'a publish' },
     ],
-    perform: onlyAfterYes(async (entry, approval) =>
-      publish(entry, approval, staged.get(entry) ?? (await stage(workspace, entry))),
-    ),
+    waitsFor: (entry) => earlierFromWorktree(entry, all()),
+    prepare: (entry) =>
+      stagedFor(entry).then(
+        () => undefined,
+        (error: unknown): Result => ({ state: 'failed', reason: { code: 'described', text: errorMessage(error) } }),
+      ),
+    review,
+    perform: onlyAfterYes(async (entry, approval) => publish(entry, approval, await stagedFor(entry))),
   };
 }

@@ -46,7 +46,7 @@ function standInSettings(push: PushContext, folder: string): string[] {
   ].flatMap((setting) => ['-c', setting]);
 }
 
-/** Lends `work` a dry run against a scratch repository that holds `seed`, the refs that the remote is thought to have. */
+/** Lets `work` make dry runs against a scratch repository that holds `seed`, the refs that the remote is thought to have. */
 export function withRehearsal<T>(
   push: PushContext,
   seed: ReadonlyMap<string, string>,

@@ -8,8 +8,8 @@ import { readObjects, sizesOf } from '../../../git/objects.js';
 import type { Hold } from '../../../reasons/holds.js';
 import { findSecrets } from './secrets.js';
 
-const FILE_LIMIT = 10 * MIB;
-const BYTES_LIMIT = 100 * MIB;
+export const FILE_LIMIT = 10 * MIB;
+export const BYTES_LIMIT = 100 * MIB;
 const FILES_LIMIT = 20_000;
 /** How much is in memory at a time. */
 const BATCH_BYTES = 16 * MIB;

@@ -12,7 +12,7 @@ const COMMITS_REMEMBERED = 20;
 export interface Replacement {
   older: RefPush;
   newer: RefPush;
-  /** The older commit is in the newer one's history. Otherwise it was discarded. */
+  /** The older commit is in the newer one's history. Otherwise it was discarded, as by an amend. */
   isContained: boolean;
 }
 

@@ -52,7 +52,7 @@ interface Progress {
   dependency: Dependency | undefined;
   /** Predicted at first, and confirmed with each answer. */
   assessment: Assessment;
-  /** `rw status` and the agent have called it held, so nobody has had a reason to drop it. */
+  /** It was shown as held, so the user may rely on it not going out. It then stays held. */
   wasShownHeld: boolean;
   /** Set once its remote has answered. */
   answer?: { step: PushStep; remote: Remote };

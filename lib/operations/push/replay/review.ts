@@ -65,7 +65,7 @@ export async function updateLines(
   ];
 }
 
-/** What the user is asked to believe about the repository, where they have not accepted it at `rw init`. */
+/** The repository's transport settings that `rw init` has not accepted, for the user to check. */
 function transportLines(workspace: Workspace): string[] {
   const { repository, config, stores } = workspace;
   return [

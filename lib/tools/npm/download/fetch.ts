@@ -17,7 +17,7 @@ import {
   lockfileOf,
   packageOf,
   wordSource,
-  type LockedPackages,
+  type LockedPackage,
 } from './lockfiles.js';
 import { asVariables, registryOf, usualPath } from './names.js';
 import { readFile } from './project.js';
@@ -146,7 +146,7 @@ class Fetcher {
     return { ...refusing, ...proxy, ...forBoth({ noproxy: hosts.join(), fetch_retries: '0' }) };
   }
 
-  async resolve(wanted: readonly Wanted[][], cache: 'users' | 'empty'): Promise<LockedPackages[]> {
+  async resolve(wanted: readonly Wanted[][], cache: 'users' | 'empty'): Promise<LockedPackage[]> {
     if (wanted.length === 0) return [];
     const folder = this.makeProject(cache, { private: true, workspaces: ['w*'] });
     // An optional one is listed as a plain one too, or the tool would pass over its failure.
@@ -171,7 +171,7 @@ class Fetcher {
     return packages(await readFile(folder, files.at(-1) ?? '', format)).filter(isForThisMachine);
   }
 
-  async fetch(packages: readonly LockedPackages[]): Promise<void> {
+  async fetch(packages: readonly LockedPackage[]): Promise<void> {
     const { files, flat } = lockfileOf(this.download.tool);
     const dependencies = Object.fromEntries(
       packages.map(({ name, version }, index) => [`p${index}`, `npm:${name}@${version}`]),
@@ -203,7 +203,7 @@ export async function fetch(download: Download, fetching: Fetching): Promise<str
   const lookedUp = packages
     .filter(({ needsLookup }) => needsLookup && tool === 'pnpm')
     .map(({ name, version }, index) => ({ key: `p${index}`, name, range: version }));
-  const resolved = new Map<string, LockedPackages>();
+  const resolved = new Map<string, LockedPackage>();
   const leftOut: string[] = [];
   const ranges = [...download.wanted, lookedUp].filter((some) => some.length > 0);
   // pnpm 12 resolves from what it has cached, and renews that only as it fetches.
@@ -214,7 +214,7 @@ export async function fetch(download: Download, fetching: Fetching): Promise<str
     else if (one.host && !(await own.names(hostOf(locked.url) ?? ''))) leftOut.push(wordSource(one.name, one.host));
     else resolved.set(idOf(one), locked);
   }
-  const pinned = packages.map(({ name, version, integrity, needsLookup, isForOthers }): LockedPackages => {
+  const pinned = packages.map(({ name, version, integrity, needsLookup, isForOthers }): LockedPackage => {
     const usual = tool === 'pnpm' ? null : `${registryOf(name, registries)}${usualPath(name, version)}`;
     const url = !needsLookup ? usual : tool === 'pnpm' ? resolved.get(idOf({ name, version }))?.url : undefined;
     return { name, version, integrity, url, os: isForOthers ? [`!${process.platform}`] : undefined };

@@ -63,7 +63,7 @@ async function isSettled(command: Command, downloaded: readonly string[]): Promi
   return wanted.every((one) => downloaded.includes(rangeOf(one)));
 }
 
-/** A store that it can write to may do by itself, so that is given up only after a download. */
+/** A writable store may be enough by itself, so pnpm is made to work offline only after a download. */
 async function lendToPnpm(command: Command, { cache, downloaded }: Lending): Promise<Variables> {
   const store = await usableStore(command);
   if (!store || !exists(store) || !(await isSettled(command, downloaded ?? []))) return {};

@@ -11,7 +11,7 @@ import { isIntegrity, isName, isVersion, registryOf, splitSpec, usualPath } from
 const DEPENDENCY_FIELDS = ['peerDependencies', 'devDependencies', 'dependencies', 'optionalDependencies'];
 
 /** One package, in the lockfile's own words. */
-export interface LockedPackages {
+export interface LockedPackage {
   name: string;
   version: string;
   integrity?: string;
@@ -25,11 +25,11 @@ export interface Lockfile {
   /** The first that exists counts, and rw writes the last. */
   files: string[];
   format: Format;
-  packages(data: unknown): LockedPackages[];
+  packages(data: unknown): LockedPackage[];
   /** What the manifest in this folder asked for, when it was locked. */
   specOf(data: unknown, folder: string, key: string): unknown;
   /** Each package under an alias of its own, with nothing that it depends on. `manifest` has those aliases. */
-  flat(packages: readonly LockedPackages[], manifest: Record<string, string>): object;
+  flat(packages: readonly LockedPackage[], manifest: Record<string, string>): object;
 }
 
 const entriesAt = <T = Json>(data: unknown, ...keys: string[]): [string, T][] =>
@@ -52,12 +52,12 @@ export function dependenciesOf(manifest: unknown): Spec[] {
 
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
-function lockedByNpm(name: string, { version, integrity, resolved, os, cpu }: Json): LockedPackages {
+function lockedByNpm(name: string, { version, integrity, resolved, os, cpu }: Json): LockedPackage {
   return { name, version: textOf(version) ?? '', integrity: textOf(integrity), url: textOf(resolved), os, cpu };
 }
 
 /** The first version of the format is a tree. npm asks the registry about each package in it. */
-function inTree(data: unknown): LockedPackages[] {
+function inTree(data: unknown): LockedPackage[] {
   return entriesAt(data, 'dependencies')
     .filter(([, one]) => !one.bundled)
     .flatMap(([name, one]) => [{ ...lockedByNpm(name, one), url: undefined }, ...inTree(one)]);
@@ -104,9 +104,9 @@ const PNPM: Lockfile = {
       (one, index) => [`p${index}`, { specifier: manifest[`p${index}`], version: idOf(one) }] as const,
     );
     const [dependencies, optionalDependencies] = [true, false].map((isOwn) =>
-      Object.fromEntries(aliases.filter((_, index) => isForThisMachine(packages[index] as LockedPackages) === isOwn)),
+      Object.fromEntries(aliases.filter((_, index) => isForThisMachine(packages[index] as LockedPackage) === isOwn)),
     );
-    const byId = (fields: (one: LockedPackages) => object): object =>
+    const byId = (fields: (one: LockedPackage) => object): object =>
       Object.fromEntries(packages.map((one) => [idOf(one), fields(one)]));
     return {
       lockfileVersion: '9.0',
@@ -125,7 +125,7 @@ function fits(list: unknown, own: string): boolean {
   return !names.includes(`!${own}`) && (allowed.length === 0 || allowed.includes(own) || allowed.includes('any'));
 }
 
-export const isForThisMachine = ({ os, cpu }: LockedPackages): boolean =>
+export const isForThisMachine = ({ os, cpu }: LockedPackage): boolean =>
   fits(os, process.platform) && fits(cpu, process.arch);
 
 export const hostOf = (url: string | null | undefined): string | undefined => attempt(() => new URL(url ?? '').host);
@@ -138,7 +138,7 @@ export const wordSource = (name: string, source: string): string =>
   );
 
 /** A string names one that comes from no registry. */
-export function packageOf(locked: LockedPackages, registries: Record<string, string>): Package | string {
+export function packageOf(locked: LockedPackage, registries: Record<string, string>): Package | string {
   const { name, version, integrity, url } = locked;
   if (!isName(name) || !isVersion(version)) return wordSource(name, version);
   if (url && !/^https?:\/\//.test(url)) return wordSource(name, url);
