@@ -115,7 +115,8 @@ export class CommandLine {
     if (NOT_STARTED.test(line) && !this.quotedText().includes(text)) return true;
     if (this.onlyQuotes && !this.isErrorOfAStep(line)) return false;
     const searchesFiles = this.steps.some((step) => /grep$|^rg$/.test(programOf(step)) && !step.isPipedInto);
-    if (searchesFiles && /^[^\s:]+:\d+:/.test(line) && !SHELL_FAILED.test(line)) return false;
+    // grep writes the start of an error by itself, so a match may land behind that.
+    if (searchesFiles && /^(grep: )?[^\s:]+:\d+:/.test(line) && !SHELL_FAILED.test(line)) return false;
     // grep puts a file's name and a line's number in front.
     return ![text, text.replace(/^([^\s:]+[:-])?(\d+[:\t-])?\s*/, '')].some((one) => this.quotedText().includes(one));
   };

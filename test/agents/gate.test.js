@@ -77,7 +77,7 @@ test('no planted program runs, and no pointer leads a write astray', async (t) =
   await restore();
   traps.reset();
   // An agent was once started in this folder, which is no repository.
-  const [{ argv, input }] = hookCalls.filter(({ argv }) => argv.includes('codex'));
+  const [{ argv, input }] = hookCalls.filter(({ argv }) => argv.includes('agent') && argv.includes('codex'));
   fs.mkdirSync(world.path('../scratch'));
   await world.ok(argv, { input: JSON.stringify({ ...JSON.parse(input), cwd: world.path('../scratch') }) });
   const places = ['.venv', '../other/.venv', '../unknown/.venv', '../granted', '../scratch'];

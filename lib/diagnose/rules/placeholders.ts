@@ -1,3 +1,4 @@
+import { isWarning } from '../extract.js';
 import type { Rule } from '../types.js';
 
 /** The names that Claude Code masks at the top of a project on Linux, whether or not it has such a file. */
@@ -13,7 +14,9 @@ const TROUBLE =
 /** Each tool trips over a device in its own words, so the name is what counts. */
 export const placeholders: Rule = {
   triggers: PLACEHOLDERS,
-  match(line, { home }) {
+  match(line, { home, after }) {
+    // git warns of a masked .gitmodules in many commands, and carries on.
+    if (isWarning(line, after)) return undefined;
     const name = NAME.exec(line)?.[1];
     const isUsers = [home, '~'].some((folder) => line.includes(`${folder}/${name}`));
     return name && !isUsers && !/did not match|no such|not found|not exist/i.test(line) && TROUBLE.test(line)

@@ -14,6 +14,7 @@ test('what a command only prints is not its own error', (t) => {
   writeFileSync(join(folder, 'old.log'), `${DNS}\ncat: /a/b: Permission denied\n`);
   const cases = [
     ['grep -n resolve old.log missing.log', `old.log:1:${DNS}`, false],
+    ['grep -n resolve old.log missing.log | cat', `grep: old.log:1:${DNS}`, false],
     ['grep -rh resolve .', DNS, false],
     ['cd sub && git -C a --no-pager log -5 | head', `    ${DNS}`, false],
     ['gh run view 1 --log | tail', DNS, false],

@@ -192,6 +192,7 @@ export const OTHER_CAUSES = [
   "git: warning: confstr() failed with code 5: couldn't get path of DARWIN_USER_TEMP_DIR; using /tmp instead",
   'xcodebuild[1:2] DVTFilePathFSEvents: Failed to start fs event stream.',
   '/home/dev/.bashrc: line 3: syntax error',
+  "warning: unable to access '/home/dev/app/.gitmodules': Permission denied",
   'GET http://localhost:8000/ failed\nRemoteDisconnected',
   'Error: EBADF: bad file descriptor, close',
   "error: pathspec '.vscode' did not match any file(s) known to git",
