@@ -21,8 +21,8 @@ export async function mayBeInScript({
   for (let pid = process.ppid, step = 0; pid > 0 && step < GENERATIONS; step++) {
     const { parent, words } = await lookAt(pid);
     if (runsScript(words) || (step === 0 && words.length === 0)) return true;
-    // Stop at the agent's own shell: further up is the agent itself, which a script may have started.
-    if (words.slice(1, 5).some((word) => /^-[a-z]*c$/.test(word)) && /sh$/.test(words[0] ?? '')) return false;
+    // Stop at the agent's own shell, or at the agent if zsh has become its last command. A script may have started the agent.
+    if (!/sh$/.test(words[0] ?? '') || words.slice(1, 5).some((word) => /^-[a-z]*c$/.test(word))) return false;
     pid = parent;
   }
   return false;
