@@ -84,7 +84,7 @@ test('it says that the queue stays held, and what became of a hook, which comes 
   world.write('.git/hooks/post-commit', theirs, 0o755);
   await world.commit();
   await world.queue();
-  assert.match(await world.ok('rw doctor'), /queue +ok +something has not gone out/);
+  assert.match(await world.ok('rw doctor'), /queue +ok +readable, and not empty/);
   assert.match(
     await world.ok('rw init --all ..'),
     /No push that was queued before[^]*your own, which is now .*before-rw/,
