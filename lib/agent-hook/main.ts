@@ -8,22 +8,19 @@ import type { Agent, Situation } from '../agents/types.js';
 import { swallow } from '../base/debug.js';
 import { isDisabled } from '../base/disabled.js';
 import { sha256 } from '../base/hash.js';
-import { clipped } from '../base/text.js';
 import { readStandardInput } from '../gate/read.js';
-import { printable, writeAll } from '../gate/show.js';
+import { writeAll } from '../gate/show.js';
 import { findRepository, type Repository } from '../git/repository.js';
 import { situationAt } from '../git/situation.js';
 import { allSubmodules } from '../git/submodules.js';
 import { newsFolder, newsIn } from '../queue/news-folder.js';
 import { hasQueueFiles, hasStaleCopies } from '../queue/places.js';
 import { hasGrown, logsOf, takeoverOf } from './memory.js';
+import { asMessage } from './message.js';
 import { needsDiagnosis, quickLook } from './quick-look.js';
 import { enterSession } from './session.js';
 
 const REACHES_THE_MODEL = /^(PostToolUse|AfterTool|UserPromptSubmit)/i;
-
-/** A last limit on a line's length, in case a field was not clipped where the line was built. */
-const LINE_LIMIT = 8000;
 
 const CALLS_APART_MS = 500;
 
@@ -36,8 +33,6 @@ interface HookCall {
   situation: Situation;
   session: string;
 }
-
-const worded = (line: string): string => printable(`rw: ${clipped(line, LINE_LIMIT)}`);
 
 const withSubmodules = (repository: Repository): Repository[] => [repository, ...allSubmodules(repository)];
 
@@ -130,15 +125,15 @@ async function answer(name: string): Promise<object | undefined> {
   const event = await events.read(input, situation, quickLook(situation));
   if (event?.type === 'turn-end') {
     const line = await lineAtTurnEnd(hookCall, event.cwd);
-    return line ? events.tellPerson?.(worded(line)) : undefined;
+    return line ? events.tellPerson?.(asMessage([line])) : undefined;
   }
   if (!REACHES_THE_MODEL.test(input.hook_event_name ?? '')) return undefined;
   const { lines: advice, forPerson } = await adviceOn(hookCall, event);
   const lines = [...advice, ...(await newsOf(hookCall))];
   if (lines.length === 0) return undefined;
   return {
-    ...events.tellModel(lines.map(worded).join('\n'), input),
-    ...(forPerson && events.tellPerson?.(worded(forPerson))),
+    ...events.tellModel(asMessage(lines), input),
+    ...(forPerson && events.tellPerson?.(asMessage([forPerson]))),
   };
 }
 

@@ -10,8 +10,6 @@ import type { Agent } from '../agents/types.js';
 import { restoreVariables } from '../base/aside.js';
 import { swallow } from '../base/debug.js';
 import { errorMessage } from '../base/errors.js';
-import { clipped } from '../base/text.js';
-import { printable } from '../gate/show.js';
 import { learnWhatIsExposed, recordSettingsOf } from '../git/exposure.js';
 import { findRepository, type Repository } from '../git/repository.js';
 import { situationAt } from '../git/situation.js';
@@ -28,6 +26,7 @@ import { askInWindow } from '../replay/window/ask.js';
 import type { Size } from '../replay/window/offer.js';
 import { deliveryLines } from '../replay/wording.js';
 import { recordExposed } from '../user/record.js';
+import { asMessage } from './message.js';
 import { startFolders } from './session.js';
 import { atTurnEnd } from './turn-end.js';
 
@@ -43,12 +42,8 @@ export type ToTurn = Start | { type: 'reply'; reply: Reply | null };
 export type FromTurn =
   { type: 'ask'; text: string; title: string; timeoutMs: number } | { type: 'end'; answer: HookAnswer };
 
-const LINE_LIMIT = 8000;
 const USUAL_TERMINAL: Size = { rows: 24, columns: 80 };
 const MARGINS = 6;
-
-const worded = (lines: readonly string[]): string =>
-  lines.map((line) => printable(`rw: ${clipped(line, LINE_LIMIT)}`)).join('\n');
 
 const serverGone = once(process, 'disconnect');
 const tell = (message: FromTurn): Promise<unknown> => new Promise((resolve) => process.send?.(message, resolve));
@@ -131,8 +126,8 @@ async function endTurn(start: Start): Promise<HookAnswer> {
   });
   const news = start.mayContinue && hasWork ? takeNews(repository) : [];
   return {
-    ...(lines.length > 0 && { systemMessage: worded(lines) }),
-    ...(news.length > 0 && { decision: 'block', reason: worded(news) }),
+    ...(lines.length > 0 && { systemMessage: asMessage(lines) }),
+    ...(news.length > 0 && { decision: 'block', reason: asMessage(news) }),
   };
 }
 

@@ -14,7 +14,7 @@ import { isSandboxed } from '../../probe/sandbox.js';
 import { areChildPipesBroken } from '../../probe/services.js';
 import { requirementsOf } from '../../tools/npm/registries.js';
 import { remoteUrls } from '../../trust/remotes.js';
-import { readTrusts } from '../../trust/store.js';
+import { findTrust } from '../../trust/repository.js';
 import { exposedSettings } from '../../trust/transport-settings.js';
 import type { Check, CurrentRepository } from './check.js';
 
@@ -40,7 +40,7 @@ function remoteChecks({ repository, config }: CurrentRepository): Promise<Check>
   const exposed = new Set(exposedSettings(repository, config).filter(({ key }) => key === 'core.sshcommand'));
   const safe = new GitConfig(config.settings.filter((setting) => !exposed.has(setting)));
   // A sandbox may have written a URL, and a host's name can carry data out.
-  const trusted = attempt(readTrusts)?.find(({ commonDir }) => commonDir === repository.commonDir)?.urls ?? [];
+  const trusted = attempt(() => findTrust(repository))?.urls ?? [];
   const mayContact = (url: string): boolean => isSandboxed() || trusted.includes(url);
   return remoteUrls(repository, config).map(async ({ remote, url }): Promise<Check> => {
     const name = `remote ${remote}`;

@@ -1,5 +1,6 @@
 // npm packs files that git has never seen, and a publish cannot be taken back. So a tarball is scanned as a push is.
 
+import { unique } from '../../../base/lists.js';
 import type { Hold } from '../../../reasons/holds.js';
 import { isKeyFile } from '../../push/content/paths.js';
 import { BYTES_LIMIT, FILE_LIMIT } from '../../push/content/scan.js';
@@ -32,7 +33,7 @@ export async function scanTarball(file: string): Promise<PackedFiles> {
     else if (size > FILE_LIMIT) holds.push({ code: 'large-file', path, limit: FILE_LIMIT });
   }
   return {
-    paths: [...new Set([...holds, ...files].map(({ path }) => path))],
+    paths: unique([...holds, ...files].map(({ path }) => path)),
     holds: total > BYTES_LIMIT ? [...holds, { code: 'large-push', limit: BYTES_LIMIT, of: 'bytes' }] : holds,
   };
 }
